@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from assistant import comparing, prompts
-from assistant.events import Claim
 from assistant.questions import (
     ASKS_FOR_A_DATE,
     AUXILIARY,
@@ -22,6 +21,7 @@ from assistant.text import coverage, is_whole_sentence, join_sentences, language
 from assistant.trust import exact
 from assistant.trust.checking import premise
 from assistant.trust.figures import figures_in
+from assistant.values import Claim
 
 NOT_FOUND = "No checked finding holds this answer."
 LONGEST_PHRASE = 9  # Words. A longer answer is a statement, and is checked as one.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from assistant.events import Claim
 from assistant.questions import mentions, names_in
 from assistant.text import terms
 from assistant.trust.figures import dates_in, figures_in
+from assistant.values import Claim
 
 EARLIER = re.compile(r"(?i)\b(first|earl(y|ier|iest)|old(er|est)|elder|sooner|before)\b|[更较最]早|先|年长|更老")
 LATER = re.compile(r"(?i)\b(last|lat(er|est)|(young|new)(er|est)|recent(ly)?|after)\b|[更较最][晚新]|年轻")

@@ -3,93 +3,13 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import Field, TypeAdapter
 
-Depth = Literal["quick", "standard", "deep"]
+from assistant.values import Claim, Credibility, Frozen, Options, Quote, Source, Usage
+
 Status = Literal["done", "no_evidence", "stopped", "interrupted", "running", "failed"]
-Verdict = Literal["supported", "inference", "unsupported", "contradicted", "unchecked"]
 Purpose = Literal["gather", "gap", "belief", "settle", "confirm", "check", "compare", "overview", "outlook"]
 Part = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Options(Frozen):
-    depth: Depth = "quick"
-    sources: tuple[Literal["web", "library"], ...] = ("web", "library")
-    collections: tuple[str, ...] | None = None  # None for all but the sample.
-    language: str | None = None  # Of the answer; None for the question's.
-    private: bool = False  # Nothing of the run is stored.
-    share_private_words: bool = False
-    review_plan: bool = False
-    follows: str | None = None  # The run that this question follows up.
-
-
-class Source(Frozen):
-    n: int = 0
-    title: str
-    url: str
-    file_name: str | None = None
-    author: str | None = None
-    published: date | None = None
-    collection: str | None = None  # None for the web.
-    confidential: bool = False
-    snippet: bool = False  # The page could not be read; this is only what the search showed of it.
-    retracted: bool = False
-
-    @property
-    def link(self) -> str:
-        """Only a web address is made a link."""
-        return self.url if self.url.lower().startswith(("http://", "https://")) else ""
-
-
-class Factor(Frozen):
-    value: float | None
-    reason: str
-
-
-class Credibility(Frozen):
-    score: float
-    authority: Factor
-    recency: Factor
-    consistency: Factor
-    rigour: Factor
-    set_aside: str | None = None  # Why.
-
-
-class Quote(Frozen):
-    source: int
-    text: str
-    before: str = ""
-    after: str = ""
-    page: int | None = None
-    place: str | None = None
-    relevance: float = 0
-
-
-class Claim(Frozen):
-    text: str
-    verdict: Verdict
-    quotes: tuple[Quote, ...] = ()
-    verbatim: bool = False
-    reason: str = ""  # Why it is not supported.
-
-    @property
-    def sources(self) -> list[int]:
-        return list(dict.fromkeys(quote.source for quote in self.quotes))
-
-    @property
-    def holds(self) -> bool:
-        return self.verdict in ("supported", "inference")
-
-
-class Usage(Frozen):
-    model: str = ""
-    prompt_tokens: int = 0
-    generated_tokens: int = 0
-    seconds: float = 0
 
 
 class Token(Frozen):

@@ -1,11 +1,11 @@
 """What a round found, in the model's words if the evidence bears them out, and otherwise in the source's."""
 
 from assistant import events as ev
-from assistant.events import Claim, Quote
 from assistant.questions import WEIGHS_THINGS, form_of
 from assistant.research import Research, Step
 from assistant.state import Round
 from assistant.text import coverage
+from assistant.values import Claim, Quote
 
 QUOTABLE_FROM = -1.0  # The ranker's log-odds that a sentence answers the query.
 

@@ -17,13 +17,14 @@ from assistant.text import join_sentences, language_of, shorten, tidy, words
 from assistant.trust import drafts
 from assistant.trust.conflicts import cross_examine
 from assistant.trust.credibility import EXCLUDED
+from assistant.values import Options
 from assistant.workspace import Workspace
 
 LONGEST_QUESTION = 4000
 LONGEST_DRAFT = 200_000
 
 
-def ask(workspace: Workspace, question: str, options: ev.Options, earlier: Sequence[RunState] = ()) -> Session:
+def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence[RunState] = ()) -> Session:
     """`earlier` holds the runs that the question follows up, oldest first."""
     question = tidy(question)
     if not words(question):
@@ -36,7 +37,7 @@ def ask(workspace: Workspace, question: str, options: ev.Options, earlier: Seque
     return Session(workspace, [started], _research, earlier)
 
 
-def check_draft(workspace: Workspace, name: str, draft: str, options: ev.Options) -> Session:
+def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -> Session:
     _check_length(draft)
     _check_sources(workspace, options)
     started = ev.Started(
@@ -102,7 +103,7 @@ def _check_length(draft: str) -> None:
         raise LeadlineError(f"The text has over {LONGEST_DRAFT:,} characters. Check it a part at a time.")
 
 
-def _check_sources(workspace: Workspace, options: ev.Options) -> None:
+def _check_sources(workspace: Workspace, options: Options) -> None:
     if not options.sources:
         raise LeadlineError("There is nothing to search. Choose the web, the library or both.")
     names = options.collections or ()

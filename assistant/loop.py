@@ -2,7 +2,6 @@
 
 from assistant import events as ev
 from assistant.answering import NOT_FOUND, answer, unmet_names
-from assistant.events import Claim
 from assistant.findings import note
 from assistant.questions import WEIGHS_THINGS, form_of, mentions, names_in
 from assistant.report.outline import Outline
@@ -12,6 +11,7 @@ from assistant.search.evidence import NARROW, WIDE, Breadth
 from assistant.state import Round, RunState
 from assistant.text import coverage, repeats, terms
 from assistant.trust.conflicts import cross_examine
+from assistant.values import Claim
 
 FURTHER_SENTENCES = 3  # A why or a how needs more than one finding a round.
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from assistant.events import Claim
 from assistant.export.markdown import to_markdown
 from assistant.report.document import Report
 from assistant.report.layout import GROUNDS, distinct_disputes, lay_out
 from assistant.state import RunState
 from assistant.text import is_whole_sentence
+from assistant.values import Claim
 
 FORMAT = 1
 FACTORS = ("authority", "recency", "consistency", "rigour")

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
-from assistant.events import Claim, Event, Quote
+from assistant.events import Event
 from assistant.models.interface import Meter
 from assistant.models.presets import Budget
 from assistant.report.clock import Clock
@@ -15,6 +15,7 @@ from assistant.state import RunState
 from assistant.transcript import Transcript
 from assistant.trust.checking import Checker
 from assistant.trust.credibility import Rater
+from assistant.values import Claim, Quote
 from assistant.workspace import Workspace
 
 Outcome = TypeVar("Outcome")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from assistant.events import Depth, Options
 from assistant.search.library import SAMPLE
+from assistant.values import Depth, Options
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from assistant.models.interface import Meter
 from assistant.research import Research, Step
 from assistant.state import RunState
 from assistant.text import tidy, words
+from assistant.values import Usage
 from assistant.workspace import Workspace
 
 Job = Callable[["Session", Research], Step[None]]
@@ -93,7 +94,7 @@ class Session:
         except Exception as failure:  # A run must end in the journal, and the next in the queue must start.
             logging.getLogger(__name__).debug("The run failed", exc_info=True)
             error = f"Leadline met an error of its own ({failure!r}). Set LEADLINE_DEBUG=1 to see where."
-        usage = ev.Usage(
+        usage = Usage(
             model=self.state.usage.model,
             prompt_tokens=self.meter.prompt_tokens,
             generated_tokens=self.meter.generated_tokens,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant import events as ev
-from assistant.events import Claim, Credibility, Quote, Source
+from assistant.values import Claim, Credibility, Options, Quote, Source, Usage
 
 
 @dataclass
@@ -52,12 +52,12 @@ class RunState:
     asked: str = ""  # As the user typed it.
     question: str = ""  # As it is researched.
     draft: str = ""
-    options: ev.Options = field(default_factory=ev.Options)
+    options: Options = field(default_factory=Options)
     today: date = field(default_factory=date.today)
     language: str = "en"
     status: ev.Status = "running"
     error: str = ""
-    usage: ev.Usage = field(default_factory=ev.Usage)
+    usage: Usage = field(default_factory=Usage)
     warnings: list[ev.Warned] = field(default_factory=list)
     plan: ev.Planned | None = None
     phase: str | None = None
@@ -118,7 +118,7 @@ class RunState:
                 self.draft = event.draft
                 self.options, self.today, self.language = event.options, event.today, event.language
             case ev.Loaded():
-                self.usage = ev.Usage(model=event.model)
+                self.usage = Usage(model=event.model)
             case ev.Restated():
                 self.question = event.question
             case ev.Warned() if event not in self.warnings:

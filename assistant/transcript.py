@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from assistant.events import Quote
 from assistant.models.interface import Prompt
 from assistant.models.presets import Budget
 from assistant.prompts import in_language, wording_for
 from assistant.slots import Slots, as_text
 from assistant.state import Round, RunState
 from assistant.text import join_sentences, shorten
+from assistant.values import Quote
 
 
 class Transcript:

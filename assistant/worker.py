@@ -8,6 +8,7 @@ from assistant import jobs
 from assistant.errors import LeadlineError
 from assistant.session import Session
 from assistant.state import RunState
+from assistant.values import Options
 from assistant.workspace import Workspace
 
 REMEMBERED = 30  # Finished sessions. A private run exists nowhere else.
@@ -72,7 +73,7 @@ class Worker:
             self._sessions.pop(run_id, None)
         self._workspace.journal.delete(run_id)
 
-    def _ask(self, question: str, options: ev.Options) -> str:
+    def _ask(self, question: str, options: Options) -> str:
         known = {entry.id for entry in self._workspace.journal.runs()} | self._sessions.keys()
         earlier: list[RunState] = []
         run_id = options.follows

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from statistics import mean
 
 from assistant import jobs
-from assistant.events import Options
 from assistant.prompts import ENGLISH
 from assistant.record import record_of
+from assistant.values import Options
 from assistant.workspace import Workspace
 from benchmarks import baselines
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines

@@ -5,9 +5,9 @@ from itertools import cycle
 from pathlib import Path
 
 from assistant import jobs
-from assistant.events import Options
 from assistant.record import record_of
 from assistant.text import is_verbatim
+from assistant.values import Options
 from benchmarks.common import Results, Row, arguments, indexed, peak_gigabytes, print_table, read_lines
 from benchmarks.loopback import Page
 from benchmarks.trust import research

@@ -8,8 +8,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from assistant import jobs
-from assistant.events import Options
 from assistant.record import record_of
+from assistant.values import Options
 from assistant.workspace import Workspace
 from benchmarks.common import MODELS, Results, Row, arguments, print_table
 from benchmarks.loopback import LoopbackWeb, Page

@@ -5,12 +5,13 @@ import threading
 
 from assistant import jobs, prompts
 from assistant.errors import halt_if
-from assistant.events import Options
 from assistant.models.interface import Capabilities
 from assistant.models.loading import LoadedModel
 from assistant.models.presets import Budget
 from assistant.models.toolkit import Toolkit
 from assistant.record import record_of
+from assistant.report import prompts as report
+from assistant.values import Options
 
 
 class ScriptedModel:
@@ -43,19 +44,19 @@ class ScriptedModel:
 
     def _reply(self, prompt):
         reply = prompt.reply
-        if prompt.system == prompts.PLAN.system:
+        if prompt.system == report.PLAN.system:
             return self.plan[reply.count("\n") % len(self.plan)]
         if prompt.system == prompts.RESTATE.system:
             return self.restated
-        if prompt.system == prompts.TABULATE.system:
+        if prompt.system == report.TABULATE.system:
             return self.table["Points" in reply]
         if prompt.system == prompts.EXTRACT.system:
             return next((value for value in self.table[2:] if value in prompt.request), prompts.NOT_STATED)
-        if prompt.system == prompts.WRITE.system:
+        if prompt.system == report.WRITE.system:
             return "Notably, " + reply.rpartition("Note: ")[2]
-        if prompt.system == prompts.FIND_GAP.system:
+        if prompt.system == report.FIND_GAP.system:
             return ""
-        if prompt.system in (prompts.SUPPOSE.system, prompts.CONCLUDE.system):
+        if prompt.system in (report.SUPPOSE.system, report.CONCLUDE.system):
             return "Whales are to blame."
         if reply.endswith("<search>"):
             return self._next_query(prompt)

@@ -9,6 +9,7 @@ from assistant.errors import LeadlineError
 from assistant.questions import form_of, names_in
 from assistant.record import record_of
 from assistant.text import sentences
+from assistant.values import Options
 from benchmarks.loopback import Page
 
 DOCUMENTS = {
@@ -138,7 +139,7 @@ def test_the_real_model_answers_from_the_last_line_of_a_two_megabyte_page(open_h
 def test_stop_keeps_what_was_found(open_home):
     workspace = open_home(queries=HOPS, answer="Dunwick")
     stock(workspace, DOCUMENTS)
-    session = jobs.ask(workspace, QUESTION, ev.Options())
+    session = jobs.ask(workspace, QUESTION, Options())
     session.listener = lambda event: isinstance(event, ev.Noted) and session.stop()
     record = record_of(workspace.run(session.work().id))
     assert (record["status"], len(record["rounds"])) == ("stopped", 1)

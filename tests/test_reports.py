@@ -22,6 +22,7 @@ from assistant.settings import load_settings
 from assistant.state import RunState
 from assistant.text import tidy
 from assistant.trust.drafts import editable_text
+from assistant.values import Claim, Credibility, Factor, Options, Quote, Source
 
 PLAN = ["Why was the tidal barrage built?", "How has the barrage affected birds?", "Who painted the Zorvan frescoes?"]
 TOPIC = "What has the tidal barrage changed on Vellmoor?"
@@ -69,7 +70,7 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
 
 
 def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
-    session = jobs.ask(open_home(plan=PLAN), TOPIC, ev.Options(depth="deep", review_plan=True, **SAMPLE))
+    session = jobs.ask(open_home(plan=PLAN), TOPIC, Options(depth="deep", review_plan=True, **SAMPLE))
 
     def act(event):
         if isinstance(event, ev.Planned) and event.awaiting_review:
@@ -125,7 +126,7 @@ def test_a_follow_up_is_restated_and_reuses_the_evidence(open_home):
     )
     first = workspace.run(ask(workspace, "Which dam is 88 metres high?")["id"])
     workspace.library.delete(collection=workspace.library.catalogue.collection("documents"))
-    state = jobs.ask(workspace, "And how high is it?", ev.Options(follows=first.id), [first]).work()
+    state = jobs.ask(workspace, "And how high is it?", Options(follows=first.id), [first]).work()
     assert (state.question, state.answer.verdict) == (restated, "supported")
 
 
@@ -144,7 +145,7 @@ def test_any_text_stays_text_through_markdown():
     for _ in range(300):
         text = tidy("".join(chance.choices(pieces, k=chance.randrange(1, 8)))) or "x"
         spans = [Span(text)]
-        claimed = Paragraph([Span(text, ev.Claim(text=text, verdict="unchecked"))])
+        claimed = Paragraph([Span(text, Claim(text=text, verdict="unchecked"))])
         blocks = [Heading(text), Paragraph(spans), claimed, Bullets([spans]), Table([spans * 2, spans])]
         tree = html.fromstring(f"<div>{body_html(Report('', '', 'en', None, blocks, ''))}</div>")
         assert [node.text_content() for node in tree.xpath("//h2|//p|//li|//th|//td")] == [text] * 7 + [""]
@@ -154,10 +155,10 @@ def test_any_text_stays_text_through_markdown():
 def awkward():
     """A run with hostile text, five scripts, a ragged table and a very long address."""
     text = "Heat <img src='http://127.0.0.1:1/x'> 热量 ねつ 열기 тепло حرارة {100%} is **rising**."
-    source = ev.Source(n=1, title=text, url="https://site.example/" + "x" * 300)
-    factor = ev.Factor(value=None, reason="")
-    rating = ev.Credibility(score=0.5, authority=factor, recency=factor, consistency=factor, rigour=factor)
-    claim = ev.Claim(text=text, verdict="contradicted", quotes=[ev.Quote(source=1, text=text)])
+    source = Source(n=1, title=text, url="https://site.example/" + "x" * 300)
+    factor = Factor(value=None, reason="")
+    rating = Credibility(score=0.5, authority=factor, recency=factor, consistency=factor, rigour=factor)
+    claim = Claim(text=text, verdict="contradicted", quotes=[Quote(source=1, text=text)])
     state = RunState("id", text, text, status="done", answer=claim, sources={1: source}, credibility={1: rating})
     state.table = ev.Tabled(columns=["a", "b", "c" * 200], rows=[("short", [claim]), ("y" * 200, [None, claim, claim])])
     return state

@@ -6,7 +6,6 @@ from scripted import ask, stock
 
 from assistant import jobs
 from assistant.errors import LeadlineError
-from assistant.events import Options, Quote, Source
 from assistant.record import record_of
 from assistant.report import outline
 from assistant.state import RunState
@@ -16,6 +15,7 @@ from assistant.trust.checking import Checker
 from assistant.trust.credibility import Rater
 from assistant.trust.figures import figures_in
 from assistant.trust.rigour import rigour_of
+from assistant.values import Options, Quote, Source
 from benchmarks.loopback import Page
 
 AGENCY, BLOG = "http://agency.example.gov/p", "http://review.example/p"

@@ -1,20 +1,21 @@
 """The comparison table. Each cell is found by its own search, and is a few words of a quotation."""
 
 from assistant import events as ev
-from assistant import prompts
 from assistant.answering import extract
-from assistant.events import Claim
+from assistant.prompts import in_language
 from assistant.questions import mentions
+from assistant.report import prompts
 from assistant.research import Research, Step
 from assistant.text import coverage
 from assistant.trust import exact
 from assistant.trust.checking import premise
+from assistant.values import Claim
 
 ANSWERS_FROM = -2.0
 
 
 def tabulate(research: Research) -> Step[None]:
-    request = research.transcript.question(None) + prompts.in_language(research.state.language)
+    request = research.transcript.question(None) + in_language(research.state.language)
     things = research.slots.unseen(prompts.TABULATE.prompt(request, "Things:"), 40, one_sentence=False)
     points = research.slots.unseen(
         prompts.TABULATE.prompt(request, f"Things: {things}\nPoints:"), 40, one_sentence=False

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from assistant import events as ev
-from assistant import prompts
-from assistant.events import Claim, Quote
+from assistant.prompts import in_language
 from assistant.questions import COMPARES, mentions, names_in
+from assistant.report import prompts
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline
 from assistant.report.writing import conclude, is_fresh, keeps_to, reads_well, restate, write_section
@@ -16,6 +16,7 @@ from assistant.slots import as_text
 from assistant.state import Round, RunState
 from assistant.text import is_whole_sentence, repeats
 from assistant.trust.conflicts import confirm, cross_examine
+from assistant.values import Claim, Quote
 
 BROAD = Breadth(passages=24, sentences=80)
 ROUND_UNITS = 2  # What a round costs, in written sentences.
@@ -52,7 +53,7 @@ def deep_research(research: Research, review: Callable[[], Sequence[str]]) -> St
 
 
 def _plan(research: Research, size: Size) -> Step[None]:
-    request = f"Topic: {research.transcript.question(None)}{prompts.in_language(research.state.language)}"
+    request = f"Topic: {research.transcript.question(None)}{in_language(research.state.language)}"
     reply, topics = "", list[str]()
     for number in range(1, size.topics + 3):
         topic = yield from research.slots.fill(prompts.PLAN.prompt(request, f"{reply}{number}."), 40, "thought")
@@ -83,7 +84,7 @@ def _gathering(research: Research, size: Size) -> list[Step[None]]:
 
 def _suppose(research: Research, topic: int) -> Step[None]:
     asked = f"Topic: {research.transcript.question(None)}\nQuestion: {research.transcript.question(topic)}"
-    prompt = prompts.SUPPOSE.prompt(asked + prompts.in_language(research.state.language))
+    prompt = prompts.SUPPOSE.prompt(asked + in_language(research.state.language))
     text = yield from research.slots.sentence(prompt, 40, "thought")
     if text and text not in research.state.supposed.values():
         yield ev.Supposed(topic=topic, text=text)
@@ -121,7 +122,7 @@ def _fill_gap(research: Research, topic: int) -> Step[None]:
     known = "".join(f"\n- {as_text(finding.claim.text)}" for finding in state.standing(topic))
     if not known:  # With nothing to go on, the model asks about its worked examples.
         return
-    request = f"Question: {research.transcript.question(topic)}{known}{prompts.in_language(state.language)}"
+    request = f"Question: {research.transcript.question(topic)}{known}{in_language(state.language)}"
     query = yield from research.slots.sentence(prompts.FIND_GAP.prompt(request), research.budget.query, "query")
     if (
         query

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from assistant.events import Claim, Credibility, Quote, Source
 from assistant.translation import Translate, translator
+from assistant.values import Claim, Credibility, Quote, Source
 
 
 @dataclass(frozen=True)

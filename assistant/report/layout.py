@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from assistant.events import Claim, Disputed, Quote
+from assistant.events import Disputed
 from assistant.report.document import Block, Bullets, Heading, Paragraph, Reference, Report, Span, Table
 from assistant.report.method import method
 from assistant.search.library import SAMPLE
 from assistant.state import RunState, WrittenSection
 from assistant.text import FORECAST
 from assistant.translation import translator
+from assistant.values import Claim, Quote
 
 HEADINGS = {
     "summary": "Summary",

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from assistant.events import Quote
 from assistant.report.writing import can_stand_alone, is_fresh
 from assistant.research import Research
 from assistant.search.evidence import CONVINCING_FROM
 from assistant.state import Round
 from assistant.text import FORECAST, coverage, language_of, terms
+from assistant.values import Quote
 
 # The ranker's log-odds. Below these a section would be padded, not informed.
 ANSWERED_FROM = -2.0  # For a search's best sentence.

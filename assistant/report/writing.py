@@ -6,14 +6,15 @@ from difflib import SequenceMatcher
 import regex
 
 from assistant import events as ev
-from assistant import prompts
 from assistant.answering import check_conclusion
-from assistant.events import Claim, Quote
 from assistant.findings import quoted
+from assistant.prompts import in_language
+from assistant.report import prompts
 from assistant.research import Research, Step
 from assistant.slots import as_text
 from assistant.text import coverage, is_whole_sentence, language_of, terms, words
 from assistant.trust.exact import adds_an_aside, drops_a_hedge
+from assistant.values import Claim, Quote
 
 PARAGRAPH = 4  # Sentences.
 REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one already had.
@@ -69,7 +70,7 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
 
 def restate(research: Research, heading: str, quote: Quote, so_far: str = "") -> Step[Claim]:
     """The quotation in the model's words if they are faithful to it, and otherwise as it stands."""
-    request = f"Section: {research.slots.clip(as_text(heading), 60)}{prompts.in_language(research.state.language)}"
+    request = f"Section: {research.slots.clip(as_text(heading), 60)}{in_language(research.state.language)}"
     prompt = prompts.WRITE.prompt(request, so_far + _note(research, quote))
     text = _unconnected((yield from research.slots.sentence(prompt, research.budget.sentence, "sentence")))
     if not text or drops_a_hedge(text, quote.text) or adds_an_aside(text, quote.text):
@@ -106,7 +107,7 @@ def reads_well(research: Research, claim: Claim) -> bool:
 def conclude(research: Research, question: str, premises: Sequence[Claim], shown_as: str) -> Step[Claim | None]:
     """One sentence drawn from checked ones, or None if it does not follow from them."""
     listed = "".join(f"\n- {as_text(claim.text)}" for claim in premises)
-    request = f"Question: {as_text(question)}{listed}{prompts.in_language(research.state.language)}"
+    request = f"Question: {as_text(question)}{listed}{in_language(research.state.language)}"
     text = yield from research.slots.sentence(prompts.CONCLUDE.prompt(request), research.budget.sentence, shown_as)
     if not text or not (claim := check_conclusion(research, text, premises)).holds:
         return None

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 
 from assistant import events as ev
-from assistant.events import Event, Quote, Source
+from assistant.events import Event
 from assistant.reading.document import Block
 from assistant.search.library import Hit
 from assistant.search.privacy import public_query
@@ -20,6 +20,7 @@ from assistant.state import Round, RunState
 from assistant.text import sentences, shorten, terms, tidy, words
 from assistant.trust.credibility import Rater, is_copy
 from assistant.trust.rigour import ADDRESSES_A_MODEL
+from assistant.values import Quote, Source
 from assistant.workspace import Workspace
 
 RELEVANT_FROM = -4.5  # The ranker's log-odds.

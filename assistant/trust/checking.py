@@ -4,10 +4,10 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from assistant.events import Claim, Quote, Source, Verdict
 from assistant.models.encoders import Entailer
 from assistant.text import coverage, is_verbatim, join_sentences, language_of, sentences, terms, words
 from assistant.trust import exact
+from assistant.values import Claim, Quote, Source, Verdict
 
 CONTRADICTED_FROM = 0.85
 LONGEST_EVIDENCE = 900  # In UTF-8 bytes. Beyond it the model is slow and loses the thread.

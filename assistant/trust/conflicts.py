@@ -5,7 +5,6 @@ from datetime import date
 from typing import Literal
 
 from assistant import events as ev
-from assistant.events import Quote
 from assistant.findings import note, quoted
 from assistant.questions import mentions, names_in
 from assistant.research import Research, Step
@@ -13,6 +12,7 @@ from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, WIDE
 from assistant.state import Finding, RunState
 from assistant.text import coverage, is_verbatim, language_of, terms
 from assistant.trust.checking import premise
+from assistant.values import Quote
 
 WITNESSES = 6  # Heard for one finding at a time.
 ANSWERS_FROM = 0.0  # The ranker's log-odds. To disagree, a sentence must answer the same query.

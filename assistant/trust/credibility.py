@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from itertools import pairwise
 
-from assistant.events import Credibility, Factor, Quote, Rated, Source
+from assistant.events import Rated
 from assistant.questions import outlook_of
 from assistant.search.addresses import host_of, registered_domain
 from assistant.state import RunState
@@ -13,6 +13,7 @@ from assistant.text import words
 from assistant.trust.authority import authority_of
 from assistant.trust.figures import figures_in
 from assistant.trust.rigour import rigour_of
+from assistant.values import Credibility, Factor, Quote, Source
 
 UNKNOWN_AUTHORITY = 0.45
 UNKNOWN_RECENCY = 0.7

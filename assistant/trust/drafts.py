@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from assistant import events as ev
-from assistant.events import Claim
 from assistant.reading import formats
 from assistant.reading.plain import LIST_ITEM, paragraphs
 from assistant.report.layout import heading_of
@@ -14,6 +13,7 @@ from assistant.state import RunState
 from assistant.text import join_sentences, sentences, shorten, words
 from assistant.translation import translator
 from assistant.trust.checking import premise
+from assistant.values import Claim
 
 HEADING = re.compile(r"^#{1,6} +(.*)\n?", re.M)
 CITATION_MARK = re.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")

@@ -11,8 +11,8 @@ from storage.errors import LeadlineError
 from ui.terminal.output import AsJson, print_json, print_result, progress, say
 
 if TYPE_CHECKING:
-    from assistant.events import Options
     from assistant.state import RunState
+    from assistant.values import Options
     from assistant.workspace import Workspace
 
 
@@ -97,8 +97,8 @@ def check(
 
 
 def _options(workspace: "Workspace", sources: str | None, collections: list[str] | None, **choices: Any) -> "Options":
-    from assistant.events import Options
     from assistant.search.library import SAMPLE
+    from assistant.values import Options
 
     usual = ["library"] if collections == [SAMPLE] else workspace.settings.sources
     kinds = usual if sources is None else sources.lower().replace(",", " ").split()
