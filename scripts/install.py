@@ -25,18 +25,31 @@ PIP = [PYTHON, "-m", "pip", "install", "--no-deps", "--disable-pip-version-check
 
 
 def main(extras: list[str]) -> None:
-    if unknown := set(extras) - {"ocr", "dev"}:
-        sys.exit(f"There is no extra “{min(unknown)}”. There are ocr and dev.")
+    if unknown := set(extras) - {"ocr", "train", "dev"}:
+        sys.exit(f"There is no extra “{min(unknown)}”. There are ocr, train and dev.")
     VENV.mkdir(exist_ok=True)
     with (VENV / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two first commands at once must not both install.
         provide([part for part, is_there in system_parts(extras).items() if not is_there])
         once("venv", str(ROOT), make_venv)
         for name in ["app", *extras]:
-            pins = (ROOT / "requirements" / f"{name}.txt").read_text().splitlines()
+            pins = read_pins(name)
             once(name, "\n".join(pins), partial(install_pins, pins))
+        [llama] = [pin for pin in read_pins("app") if pin.startswith("llama-cpp-python==")]
+        once("llama", f"{llama} {processor()}", partial(install_llama, llama))
         project = f"{ROOT} {(ROOT / 'pyproject.toml').read_text()}"
         once("project", project, lambda: require(pip("--quiet", "--editable", str(ROOT)), "Leadline itself"))
+
+
+def read_pins(name: str) -> list[str]:
+    return (ROOT / "requirements" / f"{name}.txt").read_text().splitlines()
+
+
+def processor() -> str:
+    """Its vector instructions. A llama.cpp that was compiled for others crashes, as after a move to another machine."""
+    cpuinfo = Path("/proc/cpuinfo")
+    found = re.findall(r"\b(?:avx|amx|sve|i8mm)\w*", cpuinfo.read_text()) if cpuinfo.exists() else []
+    return " ".join(sorted(set(found)))
 
 
 def once(step: str, inputs: str, work: Callable[[], None]) -> None:
@@ -83,14 +96,13 @@ def make_venv() -> None:
 
 
 def install_pins(pins: list[str]) -> None:
-    special = {"torch": install_torch, "llama-cpp-python": install_llama}
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as listed:
-        listed.write("\n".join(pin for pin in pins if pin.partition("==")[0] not in special))
+        listed.write("\n".join(pin for pin in pins if not pin.startswith(("torch==", "llama-cpp-python=="))))
         listed.flush()
         require(pip("--requirement", listed.name), "The Python packages")
     for pin in pins:
-        if install := special.get(pin.partition("==")[0]):
-            install(pin)
+        if pin.startswith("torch=="):
+            install_torch(pin)
 
 
 def install_torch(pin: str) -> None:
@@ -102,6 +114,8 @@ def install_torch(pin: str) -> None:
 
 
 def install_llama(pin: str) -> None:
+    if llama_works(pin):
+        return
     has_card = bool(shutil.which("nvidia-smi")) and not subprocess.call(["nvidia-smi", "-L"], stdout=subprocess.DEVNULL)
     flavour = "metal" if sys.platform == "darwin" else "cu124" if has_card else "cpu"
     prebuilt = [
@@ -114,15 +128,21 @@ def install_llama(pin: str) -> None:
         "--index-url",
         f"{LLAMA_INDEX}/{flavour}",
     ]
-    if LLAMA_INDEX != "none" and pip(pin, *prebuilt, quiet=True) and llama_loads():
+    if LLAMA_INDEX != "none" and pip(pin, "--force-reinstall", *prebuilt, quiet=True) and llama_works(pin):
         return
     print("No prebuilt llama-cpp-python fits this computer, so it is compiled: 5 to 15 minutes, once.", flush=True)
     if not shutil.which("c++"):
         provide(["compiler"])
     cuda = has_card and bool(shutil.which("nvcc"))
     flags = f"-DLLAVA_BUILD=OFF {'-DGGML_CUDA=on' * cuda} {os.environ.get('CMAKE_ARGS', '')}"
-    # pip's cache of built wheels does not know which flags built them.
-    command = [*PIP, "--force-reinstall", "--verbose", *["--no-cache-dir"] * cuda, pin]
+    # pip's cache of built wheels does not know which flags or which processor built them.
+    compile_llama(pin, flags, from_cache=not cuda)
+    if not llama_works(pin):
+        compile_llama(pin, flags, from_cache=False)
+
+
+def compile_llama(pin: str, flags: str, from_cache: bool) -> None:
+    command = [*PIP, "--force-reinstall", "--verbose", *([] if from_cache else ["--no-cache-dir"]), pin]
     environment, log = os.environ | {"CMAKE_ARGS": flags}, []
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
@@ -135,8 +155,11 @@ def install_llama(pin: str) -> None:
     require(not build.returncode, "llama-cpp-python")
 
 
-def llama_loads() -> bool:
-    return not subprocess.call([PYTHON, "-c", "import llama_cpp"], stderr=subprocess.DEVNULL)
+def llama_works(pin: str) -> bool:
+    """Starting its back end is what meets an instruction that this processor lacks."""
+    check = "import llama_cpp as l, sys; l.llama_backend_init(); l.llama_print_system_info()"
+    check += "; sys.exit(l.__version__ != sys.argv[1])"
+    return not subprocess.run([PYTHON, "-c", check, pin.partition("==")[2]], capture_output=True, check=False).returncode
 
 
 def pip(*arguments: str, quiet: bool = False) -> bool:
