@@ -33,6 +33,13 @@ window.leadline = (() => {
       if (["open", "new"].includes(data.action)) document.body.classList.remove("side-open");
       trigger("click", request);
     });
+    // A control goes back to what is stored, and the redraw shows the change only if it was accepted.
+    element.addEventListener("change", ({ target }) => {
+      if (!target.dataset.change) return;
+      const setting = target.type === "checkbox" ? target.checked : target.valueAsNumber || 0;
+      trigger("click", { action: target.dataset.change, value: target.dataset.value, setting });
+      Object.assign(target, target.type === "checkbox" ? { checked: target.defaultChecked } : { value: target.defaultValue });
+    });
     // The address names the run on show, so that a reload comes back to it.
     new MutationObserver(() => {
       const run = element.querySelector("[data-shows]")?.dataset.shows;
@@ -45,7 +52,7 @@ window.leadline = (() => {
   async function download(link) {
     link.ariaBusy = "true";
     const response = await fetch(link.href).finally(() => (link.ariaBusy = null));
-    if (!response.ok) return ask(await response.text());
+    if (!response.ok) return ask((await response.json()).detail);
     const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
     make("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
     for (const warning of JSON.parse(response.headers.get("x-warnings"))) await ask(warning);

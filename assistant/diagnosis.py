@@ -36,7 +36,7 @@ def examine(workspace: Workspace, try_the_web: bool) -> Iterator[Result]:
     settings = workspace.settings
     yield Result("Home", "ok", f"{workspace.home} (models in {cache_folder()})")
     yield _back_end()
-    yield _language_model(settings.model or "default")
+    yield _server(workspace) if settings.server_url else _language_model(settings.model or "default")
     for role, name in {
         "Embedder": settings.embedder,
         "Ranker": RANKER,
@@ -91,6 +91,15 @@ def _language_model(name: str) -> Result:
     if Path(name).expanduser().is_dir():
         return Result("Model", "note", f"{name} is converted on first use")
     return Result("Model", "fault", f"there is no {name}. Set LEADLINE_MODEL to a GGUF file or to {', '.join(PRESETS)}")
+
+
+def _server(workspace: Workspace) -> Result:
+    try:
+        model = workspace.language_model().model
+    except LeadlineError as error:
+        return Result("Model", "fault", str(error))
+    lacks = "" if model.capabilities.probabilities else "; it gives no probabilities, so there is no dynamic retrieval"
+    return Result("Model", "ok", f"{model.name} on a server, {model.capabilities.context:,} tokens of context{lacks}")
 
 
 def _pdf() -> Iterator[Result]:

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from assistant.values import Claim, Credibility, Frozen, Options, Quote, Source, Usage
+from assistant.values import Claim, Credibility, Frozen, Hint, Options, Quote, Route, Source, Usage
 
 Status = Literal["done", "no_evidence", "stopped", "interrupted", "running", "failed"]
-Purpose = Literal["gather", "gap", "belief", "settle", "confirm", "check", "compare", "overview", "outlook"]
+Purpose = Literal[
+    "gather", "gap", "belief", "settle", "confirm", "check", "compare", "overview", "outlook", "unsure", "lookup"
+]
 Part = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
 
 
@@ -16,7 +18,7 @@ class Token(Frozen):
     """A piece of the text being written. Not journalled: the event that follows holds the whole."""
 
     kind: Literal["token"] = "token"
-    slot: Literal["thought", "query", "finding", "answer", "sentence"]
+    slot: Literal["thought", "query", "finding", "answer", "sentence", "step"]
     text: str
 
 
@@ -34,6 +36,7 @@ class Started(Frozen):
     options: Options
     today: date
     language: str
+    problem: str = ""  # The question with its line breaks, where it has any.
     draft: str = ""  # The user's own text, when the run is to check it and `question` only names it.
 
 
@@ -47,6 +50,16 @@ class Restated(Frozen):
 
     kind: Literal["restated"] = "restated"
     question: str
+
+
+class Routed(Frozen):
+    kind: Literal["routed"] = "routed"
+    route: Route
+
+
+class Recalled(Frozen):
+    kind: Literal["recalled"] = "recalled"
+    hints: tuple[Hint, ...]
 
 
 class Warned(Frozen):
@@ -64,7 +77,7 @@ class Planned(Frozen):
 
 class Phase(Frozen):
     kind: Literal["phase"] = "phase"
-    name: Literal["search", "gaps", "cross-check", "compare", "write"]
+    name: Literal["search", "gaps", "cross-check", "compare", "write", "solve"]
 
 
 class Estimated(Frozen):
@@ -88,6 +101,7 @@ class Searched(Frozen):
     query: str
     purpose: Purpose = "gather"
     topic: int | None = None
+    unsure: tuple[str, ...] = ()  # The words whose doubt set it off.
 
 
 class Widened(Frozen):
@@ -155,6 +169,15 @@ class Withdrawn(Frozen):
     with_round: bool = False  # The whole round was built on something withdrawn.
 
 
+class Reasoned(Frozen):
+    """One line of a worked solution."""
+
+    kind: Literal["reasoned"] = "reasoned"
+    text: str
+    calculated: tuple[str, ...] = ()  # The results in it that code computed.
+    is_code: bool = False
+
+
 class Answered(Frozen):
     kind: Literal["answered"] = "answered"
     claim: Claim
@@ -194,6 +217,8 @@ class Cleared(Frozen):
 
     kind: Literal["cleared"] = "cleared"
     edited: bool = False
+    text: str = ""  # As the user edited it.
+    without: int | None = None  # The source that the user excluded.
 
 
 class Finished(Frozen):
@@ -209,6 +234,8 @@ Event = Annotated[
     | Started
     | Loaded
     | Restated
+    | Routed
+    | Recalled
     | Warned
     | Planned
     | Phase
@@ -224,6 +251,7 @@ Event = Annotated[
     | Weighed
     | Disputed
     | Withdrawn
+    | Reasoned
     | Answered
     | Section
     | Wrote

@@ -2,18 +2,25 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
+
+from pydantic import ValidationError
 
 from assistant import events as ev
 from assistant import prompts
 from assistant.errors import LeadlineError
-from assistant.loop import quick_research, write_answer
-from assistant.report.deep import deep_research, write_report
+from assistant.loop import conclude_run, quick_research
+from assistant.memory.hints import recall
+from assistant.reasoning.routing import route_of
+from assistant.report.composing import write_report
+from assistant.report.deep import deep_research
 from assistant.research import Research, Step
 from assistant.search.library import SAMPLE
 from assistant.session import Session
 from assistant.slots import as_text
 from assistant.state import RunState
-from assistant.text import join_sentences, language_of, shorten, tidy, words
+from assistant.text import INVISIBLE, join_sentences, language_of, shorten, tidy, words
+from assistant.translation import translator
 from assistant.trust import drafts
 from assistant.trust.conflicts import cross_examine
 from assistant.trust.credibility import EXCLUDED
@@ -24,17 +31,42 @@ LONGEST_QUESTION = 4000
 LONGEST_DRAFT = 200_000
 
 
+def options_for(
+    workspace: Workspace, sources: Sequence[str] | None, collections: Sequence[str] | None, **choices: Any
+) -> Options:
+    """What a program asked for, with the user's settings where it did not say."""
+    names = [collections] if isinstance(collections, str) else list(collections or ())
+    usual = ["library"] if names == [SAMPLE] else workspace.settings.sources
+    kinds = usual if sources is None else [sources] if isinstance(sources, str) else sources
+    if choices.get("language") not in (None, *prompts.LANGUAGE_NAMES):
+        raise LeadlineError(f"The language must be one of {', '.join(prompts.LANGUAGE_NAMES)}.")
+    try:
+        return Options.model_validate({"sources": list(dict.fromkeys(kinds)), "collections": names or None} | choices)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise LeadlineError(f"{fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}.") from error
+
+
+def name_for_check(draft: str, language: str = "en") -> str:
+    return translator(language)("Check: {}", shorten(tidy(draft).lstrip("# "), 50))
+
+
 def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence[RunState] = ()) -> Session:
     """`earlier` holds the runs that the question follows up, oldest first."""
-    question = tidy(question)
+    problem, question = INVISIBLE.sub("", question).strip(), tidy(question)
     if not words(question):
         raise LeadlineError("The question is empty. Type what you want to know.")
-    if len(question) > LONGEST_QUESTION:
+    if len(problem) > LONGEST_QUESTION:
         raise LeadlineError(f"The question has over {LONGEST_QUESTION:,} characters. Add long text to the library.")
     _check_sources(workspace, options)
-    language = options.language or workspace.settings.language or language_of(question)
-    started = ev.Started(question=question, options=options, today=date.today(), language=language)
-    return Session(workspace, [started], _research, earlier)
+    started = ev.Started(
+        question=question,
+        problem=problem if "\n" in problem else "",
+        options=options,
+        today=date.today(),
+        language=options.language or workspace.settings.language or language_of(question),
+    )
+    return Session(workspace, [started], _carry_on, earlier)
 
 
 def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -> Session:
@@ -43,41 +75,84 @@ def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -
     started = ev.Started(
         question=tidy(name), options=options, today=date.today(), language=language_of(draft), draft=draft
     )
-    return Session(workspace, [started], lambda _, research: drafts.check_draft(research, draft), writes=False)
+    return Session(workspace, [started], _carry_on)
 
 
 def without_source(workspace: Workspace, events: Sequence[ev.Event], source: int) -> Session:
     """A copy of a finished run, written again without one source. The original stays as it is."""
-
-    def job(_session: Session, research: Research) -> Step[None]:
-        state = research.state
-        yield ev.Rated(source=source, credibility=state.credibility[source].model_copy(update={"set_aside": EXCLUDED}))
-        if state.draft:
-            yield from drafts.check_draft(research, state.draft)
-        else:
-            yield from cross_examine(research)
-            yield from write_answer(research) if state.options.depth == "quick" else write_report(research)
-
     if not any(isinstance(event, ev.Found) and event.source.n == source for event in events):
         raise LeadlineError(f"This run has no source {source}.")
-    is_draft = isinstance(events[0], ev.Started) and bool(events[0].draft)
-    return Session(workspace, [*_reopened(events), ev.Cleared()], job, writes=not is_draft)
+    return Session(workspace, [*_reopened(events), ev.Cleared(without=source)], _carry_on)
 
 
-def with_edits(workspace: Workspace, events: Sequence[ev.Event], original: RunState, text: str) -> Session:
+def with_edits(workspace: Workspace, events: Sequence[ev.Event], text: str) -> Session:
     """A copy of a finished run that has the user's wording, checked again."""
     _check_length(text)
-    opening = [*_reopened(events), ev.Cleared(edited=True)]
-    return Session(workspace, opening, lambda _, research: drafts.check_edits(research, original, text), writes=False)
+    return Session(workspace, [*_reopened(events), ev.Cleared(edited=True, text=text)], _carry_on)
 
 
-def _research(session: Session, research: Research) -> Step[None]:
-    if research.earlier:
-        yield from _restate(research)
-    if research.state.options.depth == "quick":
-        yield from quick_research(research)
+def resume(workspace: Workspace, run_id: str) -> Session:
+    """The same run, going on from its last finished step."""
+    entry, events = workspace.journal.entry(run_id), workspace.events(run_id)
+    if entry.status not in ("interrupted", "stopped", "failed"):
+        state = "is still running" if entry.status == "running" else "has finished"
+        raise LeadlineError(f"The run {run_id} {state}, so there is nothing to carry on.")
+    if not events or not isinstance(started := events[0], ev.Started):
+        raise LeadlineError(f"The run {run_id} was cut off before it began. Ask its question again.")
+    while _is_half_a_step(events[-1]):
+        events.pop()
+    earlier = workspace.earlier_runs(started.options)
+    workspace.journal.reopen(run_id, len(events))
+    return Session(workspace, events, _carry_on, earlier, run_id)
+
+
+def _is_half_a_step(event: ev.Event) -> bool:
+    """Part of a search that was never read, or of a check that may not have drawn all its consequences."""
+    searching = isinstance(event, ev.Searched | ev.Widened | ev.HeldBack | ev.Found | ev.Warned | ev.Finished)
+    checking = isinstance(event, ev.Weighed | ev.Disputed | ev.Rated | ev.Withdrawn)
+    return searching or checking or (isinstance(event, ev.Noted) and not event.claim.holds)
+
+
+def _carry_on(session: Session, research: Research) -> Step[None]:
+    """Does what the run's state says is left to do, which for a new run is everything."""
+    state, revision = research.state, research.state.revision or ev.Cleared()
+    is_report = state.options.depth != "quick" and state.options.route != "reasoning" and not state.draft
+    if (state.answer or state.sections) and (revision.edited or not is_report):
+        yield revision  # Only a report is long enough to be worth taking up in mid-text.
+    if revision.without is not None:
+        excluded = state.credibility[revision.without].model_copy(update={"set_aside": EXCLUDED})
+        yield ev.Rated(source=revision.without, credibility=excluded)
+    if revision.edited:
+        original = RunState.of(state.id, session.events[: session.events.index(revision)])
+        yield from drafts.check_edits(research, original, revision.text)
+    elif state.draft:
+        yield from drafts.check_draft(research, state.draft)
+    elif revision.without is not None:
+        yield from cross_examine(research)
+        yield from write_report(research) if is_report else conclude_run(research)
     else:
-        yield from deep_research(research, session.await_review)
+        yield from _orient(session, research, is_report)
+        yield from deep_research(research) if is_report else quick_research(research)
+
+
+def _orient(session: Session, research: Research, is_report: bool) -> Step[None]:
+    """What the question means, what kind it is, and what is remembered of its like."""
+    state, happened = research.state, {event.kind for event in session.events}
+    if research.earlier and "restated" not in happened:
+        yield from _restate(research)
+    yield from (ev.Warned(text=reason) for reason in research.adapters[1])
+    if not is_report and "routed" not in happened:
+        yield ev.Routed(route=state.options.route or route_of(state.question, research.embedder))
+    if state.route != "reasoning" and not research.evidence.has_sources:
+        yield ev.Warned(text="The library is empty. Add documents to it, or search the web as well.")
+    if (
+        state.options.traces
+        and research.settings.traces
+        and not is_report
+        and "recalled" not in happened
+        and not state.rounds
+    ):
+        yield from recall(research, session.workspace.memory)
 
 
 def _restate(research: Research) -> Step[None]:
@@ -104,9 +179,9 @@ def _check_length(draft: str) -> None:
 
 
 def _check_sources(workspace: Workspace, options: Options) -> None:
-    if not options.sources:
+    if not options.sources and options.route != "reasoning":
         raise LeadlineError("There is nothing to search. Choose the web, the library or both.")
     names = options.collections or ()
     if SAMPLE in names and (len(names) > 1 or "web" in options.sources):
         raise LeadlineError("The sample is fiction, so it is searched alone: without the web or other collections.")
-    workspace.library.choose([name for name in names if name != SAMPLE])
+    workspace.collections([name for name in names if name != SAMPLE])

@@ -4,6 +4,8 @@ from assistant import events as ev
 from assistant.answering import NOT_FOUND, answer, unmet_names
 from assistant.findings import note
 from assistant.questions import WEIGHS_THINGS, form_of, mentions, names_in
+from assistant.reasoning.calculator import corrected
+from assistant.reasoning.solving import solve
 from assistant.report.outline import Outline
 from assistant.report.writing import write_section
 from assistant.research import Research, Step
@@ -17,25 +19,43 @@ FURTHER_SENTENCES = 3  # A why or a how needs more than one finding a round.
 
 
 def quick_research(research: Research) -> Step[None]:
-    breadth = WIDE if form_of(research.state.question) == "explanation" else NARROW
-    guessed = False
-    for _ in range(research.budget.rounds):
-        round_ = yield from _think_and_search(research, breadth)
-        if round_ is None:
-            break
-        yield from note(research, round_)
+    state = research.state
+    reply = None if state.route == "reasoning" else (yield from _gather(research))
+    yield from conclude_run(research, reply)
+
+
+def _gather(research: Research) -> Step[Claim | None]:
+    """Searches until there is enough. Gives the answer, if one was tried and stands."""
+    state = research.state
+    breadth = WIDE if form_of(state.question) == "explanation" else NARROW
+    round_, guessed = next(reversed(state.chain()), None), False  # A run that is carried on has a last round.
+    while round_ := round_ or (yield from _think_and_search(research, breadth)):
+        if not round_.findings:
+            yield from note(research, round_)
         yield from cross_examine(research)
-        if research.hurry.is_set() or _is_stuck(research.state):
+        searches = sum(earlier.purpose == "gather" for earlier in state.rounds)
+        if research.hurry.is_set() or searches >= research.budget.rounds or _is_stuck(state):
             break
         if _has_enough(research):
-            reply = yield from answer(research)
+            reply = (yield from answer(research)) if state.route == "knowledge" else None
             if guessed or not reply or reply.reason != NOT_FOUND:
-                return (yield from write_answer(research, reply))
+                return reply
             guessed = True  # The model answered from memory, a hop early. That earns one more search.
-    return (yield from write_answer(research))
+        round_ = None
+    return None
 
 
-def write_answer(research: Research, reply: Claim | None = None) -> Step[None]:
+def conclude_run(research: Research, reply: Claim | None = None) -> Step[None]:
+    state = research.state
+    if state.route == "knowledge":
+        yield from _write_answer(research, reply)
+    elif state.route == "reasoning" or state.standing():
+        yield from solve(research)
+        yield ev.Section(part="analysis")
+        yield from (ev.Wrote(claim=finding.claim) for finding in state.findings if not finding.withdrawn)
+
+
+def _write_answer(research: Research, reply: Claim | None) -> Step[None]:
     """The direct reply, then the findings that explain it."""
     state = research.state
     if not (reply := reply or (yield from answer(research))):
@@ -60,15 +80,31 @@ def _think_and_search(research: Research, breadth: Breadth) -> Step[Round | None
     thought = yield from research.slots.fill(transcript.prompt(None), budget.sentence, "thought", opening)
     prompt = transcript.prompt(None, f"{transcript.gap if chain else ''}{thought}</think>\n<search>")
     query = yield from research.slots.fill(prompt, budget.query, "query", one_sentence=False)
-    asked = [round_.query for round_ in chain]
+    asked = [round_.query for round_ in state.rounds if round_.purpose == "gather"]
     # A model that is stuck still gets to look up what the question names and nothing has yet covered.
-    fallbacks = unmet_names(state) if chain else [transcript.question(None)]
-    for candidate in (query, *fallbacks):
+    fallbacks = [*unmet_names(state), *_leads(state)] if chain else [transcript.question(None)]
+    for candidate in (_anchored(state, query), *fallbacks):
         if terms(candidate) and not repeats(candidate, asked):
-            searched = ev.Searched(thought=thought, query=candidate)
+            searched = ev.Searched(thought=corrected(thought), query=candidate)
             wider = _wider_query(state, candidate)
             return (yield from research.evidence.search(searched, breadth, budget.quotes, wider))
     return None
+
+
+def _leads(state: RunState) -> list[str]:
+    """The question with a name that the last search turned up and the model passed over."""
+    known = " ".join([state.question, *(round_.query for round_ in state.rounds)])
+    names = [name for quote in state.chain()[-1].shown[:1] for name in names_in(quote.text) if " " in name]
+    return [f"{name}: {state.question}" for name in names if not mentions(known, name)][:1]
+
+
+def _anchored(state: RunState, query: str) -> str:
+    """“When did the series air?” finds any series. A query that names nothing gets the names that it is about."""
+    asked, found = names_in(state.question), [names_in(finding.claim.text) for finding in state.standing()]
+    if not terms(query) or names_in(query) or any(mentions(query, name) for name in asked):
+        return query
+    fresh = [name for names in found[-1:] for name in names if not mentions(state.question, name)]
+    return " ".join([query, *(fresh[:1] or asked[:2])])
 
 
 def _wider_query(state: RunState, query: str) -> str:
@@ -76,7 +112,7 @@ def _wider_query(state: RunState, query: str) -> str:
     question = state.question
     found = [name for finding in state.standing() for name in names_in(finding.claim.text)]
     wider = " ".join([question, *dict.fromkeys(name for name in found if not mentions(question, name))])
-    tried = [query, *(text for round_ in state.rounds for text in (round_.query, round_.widened))]
+    tried = [query, *(text for round_ in state.rounds for text in (round_.query, *round_.widened))]
     return "" if repeats(wider, tried) else wider
 
 
@@ -91,7 +127,7 @@ def _is_stuck(state: RunState) -> bool:
 
 def _has_enough(research: Research) -> bool:
     state, wording = research.state, research.transcript.wording
-    weighs_things = form_of(state.question) in WEIGHS_THINGS
+    weighs_things = form_of(state.question) in WEIGHS_THINGS or state.route == "mixed"
     if not state.chain()[-1].standing or (weighs_things and unmet_names(state)):
         return False
     more, enough = research.slots.choose(research.transcript.prompt(None), [wording.more, wording.enough])

@@ -38,6 +38,7 @@ class Wording:
 
     research: Task
     request: str
+    hint: str  # Shows how a similar question was searched.
     first: str
     more: str
     enough: str
@@ -136,6 +137,7 @@ Dunmere Ferries run this year?</think>
         ),
     ),
     request="Today is {today}.\nQuestion: {question}",
+    hint="For a similar question, these searches worked: {way}\n",
     first="I need to find",
     more=" Next I need to find",
     enough=" That is enough to answer:",
@@ -179,6 +181,7 @@ Coastal survey: The Chengwan cannery shut in 1974, after silt from a dam drove t
         ),
     ),
     request="今天是{today}。\n问题：{question}",
+    hint="类似的问题曾这样搜索：{way}\n",
     first="我需要查",
     more="接下来查",
     enough="这些足以回答：",

@@ -1,19 +1,20 @@
 """The run record: the public JSON form of a run. Fields may be added, never renamed or removed."""
 
-from typing import Any
+from typing import cast
 
+from assistant import schema
 from assistant.export.markdown import to_markdown
 from assistant.report.document import Report
 from assistant.report.layout import GROUNDS, distinct_disputes, lay_out
+from assistant.search.library import Hit
 from assistant.state import RunState
 from assistant.text import is_whole_sentence
 from assistant.values import Claim
 
 FORMAT = 1
-FACTORS = ("authority", "recency", "consistency", "rigour")
 
 
-def record_of(state: RunState) -> dict[str, Any]:
+def record_of(state: RunState) -> schema.Record:
     report = lay_out(state)
     numbers = report.numbers
     # A direct answer of a few words is no sentence; `answer_verdict` speaks for it.
@@ -24,13 +25,16 @@ def record_of(state: RunState) -> dict[str, Any]:
         "question": state.asked,
         "status": state.status,
         "answer": state.answer.text if state.answer else "",
-        "answer_verdict": state.answer and state.answer.verdict,
+        "answer_verdict": state.answer.verdict if state.answer else None,
+        "route": state.route,
+        "reasoning": [step.text for step in state.steps],
+        "traces": [{"id": h.trace, "question": h.question, "similarity": h.similarity} for h in state.hints],
         "markdown": to_markdown(report),
         "claims": [_claim(claim, report) for claim in claims],
         "sources": [_source(state, n, number, number <= len(report.references)) for n, number in numbers.items()],
         "rounds": [
-            {"thought": round_.thought, "query": round_.query, "sources": [numbers[n] for n in round_.retrieved]}
-            for round_ in state.rounds
+            {"thought": r.thought, "query": r.query, "sources": [numbers[n] for n in r.retrieved], "purpose": r.purpose}
+            for r in state.rounds
         ],
         "conflicts": [
             {
@@ -41,13 +45,24 @@ def record_of(state: RunState) -> dict[str, Any]:
         ],
         "withdrawn": [{"text": f.claim.text, "reason": f.withdrawn} for f in state.findings if f.withdrawn],
         "warnings": [warning.text for warning in state.warnings] + [state.error] * bool(state.error),
-        "usage": state.usage.model_dump(),
+        "usage": cast(schema.Usage, state.usage.model_dump()),
     }
 
 
-def _claim(claim: Claim, report: Report) -> dict[str, Any]:
+def passage_of(hit: Hit) -> schema.Passage:
+    document, passage = hit.document, hit.passage
+    return {
+        "title": document.title,
+        "text": passage.text,
+        "url": document.url,
+        "page": passage.page,
+        "place": passage.place,
+    }
+
+
+def _claim(claim: Claim, report: Report) -> schema.Claim:
     """`quote` and `page` are those of the first quotation; `quotes` has them all."""
-    quotes = [
+    quotes: list[schema.Quote] = [
         {"source": report.numbers[q.source], "text": q.text, "page": q.page, "place": q.place} for q in claim.quotes
     ]
     return {
@@ -60,7 +75,7 @@ def _claim(claim: Claim, report: Report) -> dict[str, Any]:
     }
 
 
-def _source(state: RunState, n: int, number: int, cited: bool) -> dict[str, Any]:
+def _source(state: RunState, n: int, number: int, cited: bool) -> schema.Source:
     source, rating = state.sources[n], state.credibility[n]
     return {
         "n": number,
@@ -69,5 +84,11 @@ def _source(state: RunState, n: int, number: int, cited: bool) -> dict[str, Any]
         "cited": cited,
         "set_aside": bool(rating.set_aside),
         "snippet": source.snippet,
-        "credibility": {"score": rating.score} | {factor: getattr(rating, factor).value for factor in FACTORS},
+        "credibility": {
+            "score": rating.score,
+            "authority": rating.authority.value,
+            "recency": rating.recency.value,
+            "consistency": rating.consistency.value,
+            "rigour": rating.rigour.value,
+        },
     }

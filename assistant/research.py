@@ -5,6 +5,7 @@ from collections.abc import Generator, Sequence
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
+from assistant.adapters import Adapter
 from assistant.events import Event
 from assistant.models.interface import Meter
 from assistant.models.presets import Budget
@@ -29,9 +30,10 @@ class Research:
     def __init__(
         self, workspace: Workspace, state: RunState, earlier: list[RunState], meter: Meter, hurry: threading.Event
     ) -> None:
-        settings = workspace.settings
-        self._language_model = lambda: workspace.models.language_model(settings.model)
-        self._meter = meter
+        self.settings = settings = workspace.settings
+        self.embedder = workspace.embedder()
+        self._language_model = workspace.language_model
+        self._meter, self._adapters = meter, workspace.adapters
         self.state = state
         self.earlier = earlier  # The runs that this one follows up, oldest first.
         self.hurry = hurry  # "Write it now".
@@ -50,7 +52,21 @@ class Research:
 
     @cached_property
     def transcript(self) -> Transcript:
-        return Transcript(self.state, self.slots, self.budget)
+        adapters = self.adapters[0]
+        is_trained = any(adapter.kind == "search" for adapter in adapters)
+        return Transcript(
+            self.state,
+            self.slots,
+            self.budget,
+            lambda: self._adapters.mixture(adapters, self.state),
+            is_trained or self._language_model().is_searcher,
+        )
+
+    @cached_property
+    def adapters(self) -> tuple[list[Adapter], list[str]]:
+        """Those in use, and why others are not."""
+        loaded = self._language_model()
+        return ([], []) if loaded.is_searcher else self._adapters.usable(loaded.original)
 
     def check(self, text: str, quotes: Sequence[Quote]) -> Claim:
         return self.checker.check(text, list(filter(self.state.is_usable, quotes)), self.state.sources)

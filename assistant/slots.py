@@ -1,18 +1,28 @@
 """Short, bounded stretches of model text. Code decides where each begins and ends."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
+
+import regex
 
 from assistant.events import Event, Token
 from assistant.models.interface import LanguageModel, Meter, Prompt
-from assistant.text import is_whole_sentence, sentences, tidy
+from assistant.text import FUNCTION_WORDS, is_whole_sentence, sentences, tidy
 
 TAG_OPENING = re.compile(r"<(?=\s*/?\s*(?:think|search|information|answer)\b)", re.I)
 SLOT_END = re.compile(r"\n|</|<(?:think|search|information|answer)\b", re.I)
 STUTTER = re.compile(r"(\D.{2,60}?)\1{2}$", re.S)
+FACT_BEARING = regex.compile(r"\b(?P<word>\p{Lu}[\p{Latin}\p{Cyrillic}'’-]+)(?: (?&word))*|\d+(?:[.,]\d+)*|\p{Han}")
+UNSURE_BELOW = 0.35
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    unsure: tuple[str, ...] = ()  # The names, numbers and dates in which the model hesitated.
 
 
 def as_text(untrusted: str) -> str:
@@ -29,20 +39,37 @@ class Slots:
         self, prompt: Prompt, limit: int, shown_as: Any = None, opening: str = "", one_sentence: bool = True
     ) -> Generator[Event, None, str]:
         """Goes on from the prompt's reply and `opening` to the end of a sentence, line or tag."""
+        return (yield from self.draft(prompt, limit, shown_as, opening, one_sentence)).text
+
+    def draft(
+        self, prompt: Prompt, limit: int, shown_as: Any = None, opening: str = "", one_sentence: bool = True
+    ) -> Generator[Event, None, Draft]:
+        """As `fill`, with what the model was unsure of."""
+        written = yield from self._write(prompt, limit, shown_as, opening, lambda text: _end_of(text, one_sentence))
+        return replace(written, text=as_text(written.text.removesuffix("<")))
+
+    def line(self, prompt: Prompt, limit: int, shown_as: Any, opening: str = "") -> Generator[Event, None, Draft]:
+        """The rest of a line just as it is written, with its line break if it came to one."""
+        return (yield from self._write(prompt, limit, shown_as, opening, lambda text: text.find("\n") + 1 or None))
+
+    def _write(
+        self, prompt: Prompt, limit: int, shown_as: Any, opening: str, end_of: Callable[[str], int | None]
+    ) -> Generator[Event, None, Draft]:
         limit = min(limit, self._model.capabilities.context // 4)
         prompt = self._fit(replace(prompt, reply=prompt.reply + opening), limit)
-        text, shown = opening, 0
+        text, shown, certainty = opening, 0, [1.0] * len(opening)
         with closing(self._model.stream(prompt, limit, self._meter)) as pieces:
             for piece in pieces:
-                text += piece
-                end = _end_of(text, one_sentence)
+                text += piece.text
+                certainty += [piece.probability] * len(piece.text)
+                end = end_of(text)
                 text = text[:end]
                 if shown_as and len(visible := text.removesuffix("<")) > shown:
                     yield Token(slot=shown_as, text=visible[shown:])
                     shown = len(visible)
                 if end is not None:
                     break
-        return as_text(text.removesuffix("<"))
+        return Draft(text, _unsure_words(text, certainty))
 
     def sentence(self, prompt: Prompt, limit: int, shown_as: Any, opening: str = "") -> Generator[Event, None, str]:
         """A whole sentence, or nothing if the limit cut it off."""
@@ -62,7 +89,7 @@ class Slots:
         prompt = self._fit(prompt, 8)
         if self._model.capabilities.probabilities:
             return self._model.weigh(prompt, options, self._meter)
-        written = "".join(self._model.stream(prompt, 8, self._meter)).strip().lower()
+        written = "".join(piece.text for piece in self._model.stream(prompt, 8, self._meter)).strip().lower()
         matches = [written.startswith(option.strip().lower()) for option in options]
         return [match / sum(matches) if any(matches) else 1 / len(options) for match in matches]
 
@@ -78,7 +105,9 @@ class Slots:
     def _fit(self, prompt: Prompt, room: int) -> Prompt:
         """The last guard against overflow: sheds examples, then the reply's oldest part, then the request's end."""
         while self._model.count(prompt) + room > self._model.capabilities.context:
-            if prompt.examples:
+            if prompt.precedents:
+                prompt = replace(prompt, precedents=prompt.precedents[1:])
+            elif prompt.examples:
                 prompt = replace(prompt, examples=prompt.examples[:-1])
             elif len(prompt.reply) > len(prompt.request):
                 prompt = replace(prompt, reply=prompt.reply[len(prompt.reply) // 4 + 1 :])
@@ -89,6 +118,20 @@ class Slots:
             else:
                 break
         return prompt
+
+
+def _unsure_words(text: str, certainty: Sequence[float]) -> tuple[str, ...]:
+    """Doubt over a sentence's first word is about how to begin, not about a fact."""
+    opening = len(text) - len(text.lstrip())
+    return tuple(
+        dict.fromkeys(
+            word[0]
+            for word in FACT_BEARING.finditer(text)
+            if word.start() > opening
+            and word[0].lower() not in FUNCTION_WORDS
+            and min(certainty[word.start() : word.end()]) < UNSURE_BELOW
+        )
+    )
 
 
 def _end_of(text: str, one_sentence: bool) -> int | None:

@@ -1,10 +1,11 @@
 """Where a run stands: nothing but its events, folded together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
 from assistant import events as ev
-from assistant.values import Claim, Credibility, Options, Quote, Source, Usage
+from assistant.values import Claim, Credibility, Hint, Options, Quote, Route, Source, Usage
 
 
 @dataclass
@@ -25,7 +26,9 @@ class Round:
     purpose: ev.Purpose
     topic: int | None
     phase: str | None
-    widened: str = ""
+    unsure: tuple[str, ...] = ()
+    widened: list[str] = field(default_factory=list)
+    is_read: bool = False
     held_back: tuple[str, ...] = ()
     retrieved: list[int] = field(default_factory=list)
     shown: tuple[Quote, ...] = ()
@@ -51,6 +54,7 @@ class RunState:
     id: str
     asked: str = ""  # As the user typed it.
     question: str = ""  # As it is researched.
+    problem: str = ""
     draft: str = ""
     options: Options = field(default_factory=Options)
     today: date = field(default_factory=date.today)
@@ -59,6 +63,9 @@ class RunState:
     error: str = ""
     usage: Usage = field(default_factory=Usage)
     warnings: list[ev.Warned] = field(default_factory=list)
+    route: Route = "knowledge"
+    hints: tuple[Hint, ...] = ()
+    steps: list[ev.Reasoned] = field(default_factory=list)
     plan: ev.Planned | None = None
     phase: str | None = None
     seconds_left: float | None = None
@@ -72,9 +79,24 @@ class RunState:
     answer: Claim | None = None
     sections: list[WrittenSection] = field(default_factory=list)
     table: ev.Tabled | None = None
-    edited: bool = False
+    revision: ev.Cleared | None = None
     working: ev.Working | None = None
     typing: list[ev.Token] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, run_id: str, events: Iterable[ev.Event]) -> "RunState":
+        state = cls(run_id)
+        for event in events:
+            state.apply(event)
+        return state
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.status == "running" and bool(self.plan and self.plan.awaiting_review)
+
+    @property
+    def edited(self) -> bool:
+        return bool(self.revision and self.revision.edited)
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -92,6 +114,10 @@ class RunState:
 
     def written(self) -> list[Claim]:
         return [claim for section in self.sections for paragraph in section.paragraphs for claim in paragraph]
+
+    def has_read_private(self) -> bool:
+        read = (self.sources[quote.source] for round_ in self.rounds for quote in round_.relevant)
+        return any(source.confidential for source in read) or any(hint.confidential for hint in self.hints)
 
     def evidence(self) -> list[Quote]:
         """Every quotation that may be reasoned from."""
@@ -115,12 +141,16 @@ class RunState:
                 self.working = event
             case ev.Started():
                 self.asked = self.question = event.question
-                self.draft = event.draft
+                self.problem, self.draft = event.problem, event.draft
                 self.options, self.today, self.language = event.options, event.today, event.language
             case ev.Loaded():
                 self.usage = Usage(model=event.model)
             case ev.Restated():
                 self.question = event.question
+            case ev.Routed():
+                self.route = event.route
+            case ev.Recalled():
+                self.hints = event.hints
             case ev.Warned() if event not in self.warnings:
                 self.warnings.append(event)
             case ev.Planned():
@@ -141,10 +171,18 @@ class RunState:
                 self.supposed[event.topic] = event.text
             case ev.Searched():
                 self.rounds.append(
-                    Round(len(self.rounds), event.thought, event.query, event.purpose, event.topic, self.phase)
+                    Round(
+                        len(self.rounds),
+                        event.thought,
+                        event.query,
+                        event.purpose,
+                        event.topic,
+                        self.phase,
+                        event.unsure,
+                    )
                 )
             case ev.Widened():
-                self.rounds[-1].widened = event.query
+                self.rounds[-1].widened.append(event.query)
             case ev.HeldBack():
                 self.rounds[-1].held_back += event.words
             case ev.Found():
@@ -155,7 +193,7 @@ class RunState:
                 self.credibility[event.source] = event.credibility
             case ev.Read():
                 round_ = self.rounds[event.round]
-                round_.shown, round_.relevant = event.shown, event.relevant
+                round_.shown, round_.relevant, round_.is_read = event.shown, event.relevant, True
                 round_.retrieved = list(dict.fromkeys([quote.source for quote in event.relevant] + round_.retrieved))
             case ev.Noted():
                 self.findings.append(Finding(len(self.findings), event.round, event.claim))
@@ -171,6 +209,8 @@ class RunState:
 
     def _apply_writing(self, event: ev.Event) -> None:
         match event:
+            case ev.Reasoned():
+                self.steps.append(event)
             case ev.Answered():
                 self.answer = event.claim
             case ev.Section():
@@ -185,7 +225,7 @@ class RunState:
             case ev.Tabled():
                 self.table = event
             case ev.Cleared():
-                self.status, self.error, self.edited = "running", "", event.edited
+                self.status, self.error, self.revision = "running", "", event
                 self.answer, self.sections = None, []
                 if not event.edited:  # The user edits the prose; the rest stands.
-                    self.table, self.revised = None, {}
+                    self.table, self.revised, self.steps = None, {}, []

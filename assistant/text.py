@@ -1,9 +1,9 @@
 """Sentences, words and scripts, for English, Chinese and their neighbours."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import regex
 import sentencex
@@ -16,11 +16,15 @@ INVISIBLE = regex.compile(
     r"(?V1)[[\p{Cc}\p{Cs}\p{Co}\u00ad\u200b\u2060\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]--\s]"
 )
 FORECAST = regex.compile(
-    r"(?i)\b((?<!(where|when|if) \w+ )will"
-    r"|(is|are) (\w+ )?(expected|projected|predicted|forecast|likely) to|projections?|forecasts?"
-    r"|(could|may|might|would)\b.*\b(by|in|before) 2[01]\d\d)\b|预计|预测|将会|有望|到20\d\d年"
+    r"(?i)\b((is|are) (\w+ )?(expected|projected|predicted|forecast) to|will (\w+ )?(continue|likely|probably)"
+    r"|(expects|projects|predicts|forecasts) (that|the|an?)"
+    r"|(will|could|may|might|would|likely to)\b.*\b((by|in|before) 2[01][3-9]\d|by 2100|future|century|coming))\b"
+    r"|预计|预测|将会|有望|到20[3-9]\d年"
 )
-AFTER_A_UNIT = regex.compile(r"(?<=\d ?(?:[kcm]?[mg]|ft|mi|°[CF])\.) (?=\p{Lu})")  # The segmenter sees an abbreviation.
+# Units, and ordinary words, that the segmenter takes for abbreviations.
+MISSED_ENDING = regex.compile(
+    r"(?<=(?:\d ?(?:[kcm]?[mg]|ft|mi|°[CF])| (?:fed|sat|sun|man|ill|mass|wash|miss|art|ore))\.) (?=\p{Lu})"
+)
 LONGEST_SENTENCE = 600  # Characters. Longer stretches (lists, logs, unpunctuated text) are cut at a pause.
 
 FUNCTION_WORDS = frozenset(
@@ -43,7 +47,7 @@ def shorten(text: str, characters: int) -> str:
 
 def sentences(text: str) -> list[str]:
     """A line break always ends a sentence: readers put one only between blocks."""
-    lines = (line for line in AFTER_A_UNIT.sub("\n", text).splitlines() if line.strip())
+    lines = (line for line in MISSED_ENDING.sub("\n", text).splitlines() if line.strip())
     return [piece for line in lines for whole in _segment(line) for piece in _bounded(whole.strip())]
 
 
@@ -74,6 +78,10 @@ def _bounded(sentence: str) -> Iterator[str]:
 
 def is_whole_sentence(text: str) -> bool:
     return bool(SENTENCE_END.search(text))
+
+
+def is_forecast(text: str) -> bool:
+    return bool(FORECAST.search(text))
 
 
 def join_sentences(parts: list[str]) -> str:
@@ -115,6 +123,11 @@ def coverage(text: str, within: str) -> float:
     """The share of the text's terms that stand in the other text too."""
     wanted = set(terms(text))
     return len(wanted & set(terms(within))) / len(wanted) if wanted else 0.0
+
+
+def shared_length(*sequences: Sequence[object]) -> int:
+    """How many items they all begin with."""
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False)))
 
 
 def repeats(query: str, earlier: Iterable[str]) -> bool:

@@ -1,7 +1,8 @@
 """The loop's prompt, made afresh from the run's state. It only grows at its end, so the model's cache holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from assistant.adapters import Mixture
 from assistant.models.interface import Prompt
 from assistant.models.presets import Budget
 from assistant.prompts import in_language, wording_for
@@ -12,7 +13,11 @@ from assistant.values import Quote
 
 
 class Transcript:
-    def __init__(self, state: RunState, slots: Slots, budget: Budget) -> None:
+    def __init__(
+        self, state: RunState, slots: Slots, budget: Budget, mixture: Callable[[], Mixture], is_trained: bool
+    ) -> None:
+        """A model that `is_trained` to search needs no worked examples."""
+        self._mixture, self._is_trained = mixture, is_trained
         self._state = state
         self._slots = slots
         self._budget = budget
@@ -34,8 +39,12 @@ class Transcript:
             if not round_.standing:
                 reply += self.wording.nothing
         request = self.wording.request.format(today=self._state.today, question=self.question(topic))
+        ways = [hint.steps for hint in self._state.hints if not hint.answer]
+        request = "".join(self.wording.hint.format(way=way) for way in reversed(ways)) + request
         language = "" if self._state.language == "zh" else in_language(self._state.language)
-        return self.wording.research.prompt(request + language, reply + ending)
+        task = self.wording.research
+        examples = () if self._is_trained else task.examples
+        return Prompt(task.system, examples, request + language, reply + ending, adapters=self._mixture())
 
     @property
     def gap(self) -> str:

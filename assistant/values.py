@@ -23,6 +23,8 @@ class Options(Frozen):
     share_private_words: bool = False
     review_plan: bool = False
     follows: str | None = None  # The run that this question follows up.
+    route: Route | None = None  # None lets Leadline choose.
+    traces: bool = True  # Whether past reasoning is recalled, and this run's kept.
 
 
 class Source(Frozen):
@@ -65,6 +67,7 @@ class Quote(Frozen):
     page: int | None = None
     place: str | None = None
     relevance: float = 0
+    section: float | None = None  # The relevance of its whole section, where that section answers the query.
 
 
 class Claim(Frozen):

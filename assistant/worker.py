@@ -1,94 +1,110 @@
-"""Runs sessions one after another on a thread of its own, so that they outlive the page that started them."""
+"""Works on sessions in threads of its own, so that they outlive the page that started them."""
 
 import logging
 import threading
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
 
-from assistant import events as ev
-from assistant import jobs
-from assistant.errors import LeadlineError
+from assistant.errors import LeadlineError, Stopped
 from assistant.session import Session
-from assistant.state import RunState
-from assistant.values import Options
-from assistant.workspace import Workspace
 
-REMEMBERED = 30  # Finished sessions. A private run exists nowhere else.
+IDLE_AFTER = 20.0  # Seconds. A follow-up often comes at once, and should find the model's cache as it was.
+# Does a little of some work that can wait, gives way when the flag is set, and says whether any is left.
+Chore = Callable[[threading.Event], bool]
 
 
 class Worker:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._sessions: dict[str, Session] = {}
-        self._line: list[Session] = []  # The first is at work.
+    def __init__(self, at_once: int = 1) -> None:
+        self._waiting: list[Session] = []
+        self._at_work: list[Session] = []
+        self._turns: list[Path] = []  # Homes, the one served longest ago first.
+        self._chores: dict[Path, Chore] = {}
+        self._give_way = threading.Event()
         self._changed = threading.Condition()
-        threading.Thread(target=self._serve, daemon=True).start()
+        for number in range(at_once):
+            threading.Thread(target=self._serve, args=(number == 0,), daemon=True).start()
 
-    def submit(self, session: Session) -> str:
+    def submit(self, session: Session) -> None:
         with self._changed:
-            finished = [key for key, old in self._sessions.items() if old not in self._line]
-            for key in finished[:-REMEMBERED]:
-                del self._sessions[key]
-            self._sessions[session.state.id] = session
-            self._line.append(session)
-            self._changed.notify()
-        return session.state.id
+            self._waiting.append(session)
+            self._give_way.set()
+            self._changed.notify_all()
 
-    def session(self, run_id: str) -> Session | None:
-        return self._sessions.get(run_id)
-
-    def state(self, run_id: str) -> RunState:
-        return session.state if (session := self.session(run_id)) else self._workspace.run(run_id)
-
-    def events(self, run_id: str) -> list[ev.Event]:
-        return session.events if (session := self.session(run_id)) else self._workspace.events(run_id)
-
-    def follow_up(self, run_id: str, question: str) -> str:
-        options = self.state(run_id).options.model_copy(update={"depth": "quick", "follows": run_id})
-        return self._ask(question, options)
-
-    def ask_again(self, run_id: str, share_private_words: bool = False) -> str:
-        state = self.state(run_id)
-        self.stop(run_id)
-        return self._ask(state.asked, state.options.model_copy(update={"share_private_words": share_private_words}))
-
-    def at_work(self) -> str | None:
+    def when_idle(self, home: Path, chore: Chore | None) -> None:
+        """Sets a home's chore, or with None takes it away."""
         with self._changed:
-            return self._line[0].state.id if self._line else None
+            self._chores.pop(home, None)
+            self._chores |= {home: chore} if chore else {}
+            self._changed.notify_all()
 
-    def ahead_of(self, run_id: str) -> int:
+    def busy_with(self) -> list[Session]:
+        """Those at work, and then those waiting, in the order in which they will be taken."""
         with self._changed:
-            return next((place for place, session in enumerate(self._line) if session.state.id == run_id), 0)
+            return [*self._at_work, *self._line()]
 
-    def stop(self, run_id: str) -> None:
+    def place_of(self, session: Session) -> int:
+        """In the queue, from 1; 0 if it is not waiting for another run."""
         with self._changed:
-            if not (session := self.session(run_id)):
-                return
+            return self._line().index(session) + 1 if session in self._waiting and self._at_work else 0
+
+    def stop(self, session: Session) -> None:
+        with self._changed:
             session.stop()
-            if session in self._line[1:]:
-                self._line.remove(session)
+            if session in self._waiting:
+                self._waiting.remove(session)
+            if session not in self._at_work and session.state.status == "running":
                 session.work()  # Ends at once, as stopped.
 
-    def delete(self, run_id: str) -> None:
-        self.stop(run_id)
-        with self._changed:
-            self._sessions.pop(run_id, None)
-        self._workspace.journal.delete(run_id)
+    def _line(self) -> list[Session]:
+        """Everyone's first question comes before anyone's second."""
+        asked = Counter(session.workspace.home for session in self._at_work)
+        ranks = {}
+        for session in self._waiting:
+            home = session.workspace.home
+            ranks[session] = (asked[home], self._turns.index(home) if home in self._turns else -1)
+            asked[home] += 1
+        return sorted(ranks, key=ranks.__getitem__)
 
-    def _ask(self, question: str, options: Options) -> str:
-        known = {entry.id for entry in self._workspace.journal.runs()} | self._sessions.keys()
-        earlier: list[RunState] = []
-        run_id = options.follows
-        while run_id and run_id in known:  # An earlier run may have been deleted.
-            earlier.insert(0, self.state(run_id))
-            run_id = earlier[0].options.follows
-        return self.submit(jobs.ask(self._workspace, question, options, earlier))
-
-    def _serve(self) -> None:
+    def _serve(self, does_chores: bool) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._line)
+                self._changed.wait_for(lambda: self._waiting or (does_chores and self._chores))
+                self._changed.wait_for(lambda: self._waiting, IDLE_AFTER)
+                session = self._take()
+                if not session:
+                    self._give_way.clear()
             try:
-                self._line[0].work()
-            except LeadlineError as error:  # Even its last event could not be journalled.
+                self._work(session) if session else self._do_chores()
+            except LeadlineError as error:  # Such as a disk too full even for a run's last event.
                 logging.getLogger(__name__).error("%s", error)
+
+    def _take(self) -> Session | None:
+        # A run whose plan was approved at once may not have left its thread yet.
+        for session in [waiting for waiting in self._line() if waiting not in self._at_work][:1]:
+            self._waiting.remove(session)
+            self._at_work.append(session)
+            queued = {other.workspace.home for other in self._waiting} - {session.workspace.home}
+            self._turns = [*(home for home in self._turns if home in queued), session.workspace.home]
+            return session
+        return None
+
+    def _work(self, session: Session) -> None:
+        try:
+            session.work()
+        finally:
             with self._changed:
-                del self._line[0]
+                self._at_work.remove(session)
+
+    def _do_chores(self) -> None:
+        while not self._give_way.is_set() and not self._at_work:
+            with self._changed:
+                if not self._chores:
+                    return
+                chore = self._chores.pop(home := next(iter(self._chores)))
+            try:
+                is_unfinished = chore(self._give_way)
+            except Stopped:
+                is_unfinished = True
+            if is_unfinished:
+                self.when_idle(home, chore)

@@ -1,19 +1,28 @@
 """One user's home, opened: settings, library, history and the models that work on them."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import assets
+from assistant.adapters import Adapters, name_for_collection
 from assistant.errors import LeadlineError
 from assistant.events import EVENT, Event
+from assistant.memory.traces import Memory, document_mark
 from assistant.models.cache import Progress, silent
+from assistant.models.encoders import Embedder
+from assistant.models.loading import LoadedModel
+from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
+from assistant.reading.document import MAX_BYTES
 from assistant.search.importing import Importer, ImportResult, collection_name
 from assistant.search.library import SAMPLE, Hit, Library
-from assistant.settings import load_settings
+from assistant.settings import Settings, load_settings
 from assistant.state import RunState
+from assistant.values import Options
+from storage.catalogue import Collection
 from storage.database import LOCAL_OWNER, Database
 from storage.journal import Journal
 from storage.shelf import Shelf
@@ -22,20 +31,53 @@ KEPT_PAGES = "kept pages"
 
 
 class Workspace:
+    largest_upload = MAX_BYTES
+
     def __init__(self, home: Path | None = None, models: Toolkit | None = None) -> None:
         database = Database(home or load_settings({}).home)
-        self.home = database.home
+        self.database, self.home = database, database.home
         self.models = models or Toolkit()
         self._saved = Shelf(database, LOCAL_OWNER, "settings")
-        self.settings = load_settings(self._saved.everything())
+        self.settings = self._with_saved({})
         self.journal = Journal(database, LOCAL_OWNER)
-        self.library = Library(database, LOCAL_OWNER, lambda: self.models.embedder(self.settings.embedder))
+        self.memory = Memory(database.home, LOCAL_OWNER, self.embedder)
+        self.library = Library(database, LOCAL_OWNER, self.embedder, self.check_room)
+        self.adapters = Adapters(database.home, Shelf(database, LOCAL_OWNER, "adapters"), self.library.catalogue)
         self.ratings = Shelf(database, LOCAL_OWNER, "ratings")
         self.web_cache = Shelf(database, LOCAL_OWNER, "web")
 
+    def language_model(self, progress: Progress = silent) -> LoadedModel:
+        if self.settings.server_url:
+            return self.models.served_model(self.settings.server_url, self.settings.model, self.settings.server_key)
+        return self.models.language_model(self.settings.model, progress)
+
+    @property
+    def original(self) -> str:
+        """The weights of the chosen model, told without loading it; empty for a model server."""
+        return "" if self.settings.server_url else original_of(self.settings.model or "default")
+
+    def embedder(self, progress: Progress = silent) -> Embedder:
+        return self.models.embedder(self.settings.embedder, progress)
+
     def save_settings(self, changes: Mapping[str, Any]) -> None:
-        self.settings = load_settings({**self._saved.everything(), **changes})
+        self.settings = self._with_saved(changes)
         self._saved.put(changes)
+
+    def _with_saved(self, changes: Mapping[str, Any]) -> Settings:
+        return load_settings({**self._saved.everything(), **changes})
+
+    def check_room(self, more_bytes: int = 0) -> None:
+        """Raises LeadlineError if the user may store no more. At one's own computer, the disk is the only limit."""
+
+    def check_may_run(self, unfinished: int) -> None:
+        """Raises LeadlineError if the user may start no further run."""
+
+    def collections(self, names: Sequence[str] | None) -> list[Collection]:
+        """What can be searched: the named collections, or all but the sample."""
+        return self.library.choose(names)
+
+    def find(self, query: str, names: Sequence[str] | None, limit: int) -> list[Hit]:
+        return self.library.search(query, self.library.choose(names), limit)
 
     def add(
         self, items: Sequence[str], collection: str, progress: Progress = silent, uploaded: bool = False
@@ -47,7 +89,9 @@ class Workspace:
             raise LeadlineError(f"The name “{SAMPLE}” is kept for the fictional sample. Choose another.")
         importer = Importer(self.library, self.library.catalogue.ensure_collection(name), progress)
         importer.add_paths([Path(item) for item in items if "://" not in item], uploaded)
-        fetcher = Fetcher(self.settings.allow_hosts, max_bytes=100_000_000, seconds=120, use_ocr=True)
+        fetcher = Fetcher(
+            self.settings.allow_hosts, max_bytes=min(self.largest_upload, 100_000_000), seconds=120, use_ocr=True
+        )
         for url in (item for item in items if "://" in item):
             importer.add_page(url, fetcher.fetch)
         return importer.finish()
@@ -64,18 +108,18 @@ class Workspace:
 
     def index(self, progress: Progress = silent) -> None:
         if any(collection.documents for collection in self.library.catalogue.collections()):
-            self.models.embedder(self.settings.embedder, progress)
+            self.embedder(progress)
             self.library.fill_vectors(progress)
 
     def search(self, words: str, names: Sequence[str] | None, limit: int, progress: Progress = silent) -> list[Hit]:
         self.prepare_search(names, progress)
-        return self.library.search(words, self.library.choose(names), limit)
+        return self.find(words, names, limit)
 
     def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
         if SAMPLE in (names or ()):
             self._install_sample(progress)
         if any(collection.documents for collection in self.library.choose(names)):
-            self.models.embedder(self.settings.embedder, progress)
+            self.embedder(progress)
             if self.library.passages.embedder not in (None, self.settings.embedder):
                 self.index(progress)
 
@@ -98,9 +142,33 @@ class Workspace:
     def run(self, run_id: str) -> RunState:
         """A run's state, rebuilt from the journal."""
         entry = self.journal.entry(run_id)
-        state = RunState(entry.id, entry.question, entry.question)
-        for event in self.events(run_id):
-            state.apply(event)
+        state = RunState.of(entry.id, self.events(run_id))
+        state.asked, state.question = state.asked or entry.question, state.question or entry.question
         if entry.status == "interrupted":
             state.status = "interrupted"
         return state
+
+    def earlier_runs(self, options: Options, unstored: Mapping[str, RunState] = {}) -> list[RunState]:
+        """The runs that a question follows up, oldest first, as far back as they have not been deleted."""
+        earlier: list[RunState] = []
+        while (run_id := options.follows) and (run_id in unstored or self.journal.has(run_id)):
+            earlier.insert(0, unstored.get(run_id) or self.run(run_id))
+            options = earlier[0].options
+        return earlier
+
+    def delete_run(self, run_id: str) -> None:
+        self.memory.delete([run_id])
+        self.journal.delete(run_id)
+
+    def delete_documents(self, ids: Sequence[int] = (), collection: str | None = None) -> None:
+        """Erases documents, or a whole collection, with what was learnt from them."""
+        catalogue = self.library.catalogue
+        whole = catalogue.collection(collection) if collection else None
+        names = {each.id: each.name for each in catalogue.collections()}
+        documents = catalogue.documents(whole.id) if whole else self.library.require(ids)
+        self.memory.forget_documents(document_mark(names[d.collection], d.url, d.title) for d in documents)
+        if whole:
+            self.adapters.delete(name_for_collection(whole.name))
+        for name in {names[document.collection] for document in documents}:  # Lessons quote the passages.
+            shutil.rmtree(self.adapters.work_folder(name_for_collection(name)), ignore_errors=True)
+        self.library.delete(ids, whole)

@@ -6,11 +6,11 @@ from statistics import mean
 from assistant import jobs
 from assistant.prompts import ENGLISH
 from assistant.record import record_of
+from assistant.scoring import exact_match, f1, normalise, paired_difference
 from assistant.values import Options
 from assistant.workspace import Workspace
 from benchmarks import baselines
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
-from benchmarks.scoring import exact_match, f1, normalise, paired_difference
 
 
 def loop(workspace: Workspace, question: str) -> Row:

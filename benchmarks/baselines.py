@@ -38,14 +38,14 @@ def one_shot(workspace: Workspace, question: str) -> Row:
 
 def warm_up(workspace: Workspace, prompt: Prompt) -> None:
     """No method is charged for its fixed instructions and examples, which are read once and cached."""
-    workspace.models.language_model(workspace.settings.model).model.weigh(prompt, ["yes", "no"], Meter())
+    workspace.language_model().model.weigh(prompt, ["yes", "no"], Meter())
 
 
 def _answer(workspace: Workspace, request: Callable[[], str]) -> Row:
-    model = workspace.models.language_model(workspace.settings.model).model
+    model = workspace.language_model().model
     warm_up(workspace, Prompt(SYSTEM, EXAMPLES, ""))
     meter, started = Meter(), time.perf_counter()
-    text = "".join(model.stream(Prompt(SYSTEM, EXAMPLES, request()), 24, meter))
+    text = "".join(piece.text for piece in model.stream(Prompt(SYSTEM, EXAMPLES, request()), 24, meter))
     return {
         "answer": text.strip().partition("\n")[0],
         "prompt_tokens": meter.prompt_tokens,

@@ -74,11 +74,13 @@ def main() -> None:
     results = Results(options.work / "reports.json")
     for name in (name for name in options.topics if name not in results.rows):
         if name == "bank":
-            record = research(TOPICS[name], mixed_web(options.data), Options(depth="standard", sources=("web",)))
+            record = research(
+                TOPICS[name], mixed_web(options.data), Options(depth="standard", sources=("web",), traces=False)
+            )
         else:
             workspace = indexed(options.data / "climate" / "corpus.jsonl", options.work)
-            chosen = Options(depth="deep" if name == "oceans" else "standard", sources=("library",))
-            record = record_of(jobs.ask(workspace, TOPICS[name], chosen).work())
+            chosen = Options(depth="deep" if name == "oceans" else "standard", sources=("library",), traces=False)
+            record = dict(record_of(jobs.ask(workspace, TOPICS[name], chosen).work()))
         results.save(name, record | {"peak": peak_gigabytes()})
     for name in options.topics:
         record = results.rows[name]

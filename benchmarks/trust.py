@@ -19,7 +19,7 @@ CASES = Path(__file__).with_name("cases")
 
 def research(question: str, pages: list[Page], options: Options) -> Row:
     with LoopbackWeb(pages) as web, tempfile.TemporaryDirectory() as home, patch.dict(os.environ, web.environment()):
-        return record_of(jobs.ask(Workspace(Path(home), MODELS), question, options).work())
+        return dict(record_of(jobs.ask(Workspace(Path(home), MODELS), question, options).work()))
 
 
 def faults(case: Row, record: Row) -> list[str]:
@@ -44,7 +44,7 @@ def main() -> None:
     for case in cases:
         if (question := case["question"]) not in results.rows:
             pages = [Page(url, **page) for page in case["pages"] for url in page.pop("at").split()]
-            results.save(question, research(question, pages, Options(sources=("web",))))
+            results.save(question, research(question, pages, Options(sources=("web",), private=True)))
         if found := faults(case, results.rows[question]):
             print(f"Failed: {question} ({'; '.join(found)})", flush=True)
         passed[case["kind"]] += not found

@@ -2,10 +2,10 @@
 
 import shutil
 
+from assistant.scoring import f1
 from assistant.workspace import Workspace
 from benchmarks.answers import loop
 from benchmarks.common import MODELS, Results, Row, arguments, indexed, read_lines
-from benchmarks.scoring import f1
 
 RIGHT_FROM = 0.5  # F1.
 

@@ -159,7 +159,9 @@ def llama_works(pin: str) -> bool:
     """Starting its back end is what meets an instruction that this processor lacks."""
     check = "import llama_cpp as l, sys; l.llama_backend_init(); l.llama_print_system_info()"
     check += "; sys.exit(l.__version__ != sys.argv[1])"
-    return not subprocess.run([PYTHON, "-c", check, pin.partition("==")[2]], capture_output=True, check=False).returncode
+    return not subprocess.run(
+        [PYTHON, "-c", check, pin.partition("==")[2]], capture_output=True, check=False
+    ).returncode
 
 
 def pip(*arguments: str, quiet: bool = False) -> bool:

@@ -1,1 +1,1 @@
-"""What Leadline keeps on disk: LanceDB for passages, SQLite for everything else."""
+"""What Leadline keeps on disk: LanceDB for passages and traces, SQLite for everything else."""

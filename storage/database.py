@@ -8,6 +8,7 @@ from pathlib import Path
 from storage.errors import LeadlineError
 
 LOCAL_OWNER = "local"
+FILE_NAME = "leadline.sqlite"
 
 # The format of a home is the number of these applied to it. A released migration is never edited.
 MIGRATIONS = [
@@ -45,7 +46,7 @@ MIGRATIONS = [
 class Database:
     def __init__(self, home: Path) -> None:
         self.home = home
-        self._path = home / "leadline.sqlite"
+        self._path = home / FILE_NAME
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:

@@ -3,3 +3,7 @@
 
 class LeadlineError(Exception):
     """Its message names the cause and the next step, and is shown as it is."""
+
+
+class NotFound(LeadlineError):
+    """What was named does not exist, or is someone else's."""

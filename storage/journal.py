@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import psutil
 
 from storage.database import Database
-from storage.errors import LeadlineError
+from storage.errors import LeadlineError, NotFound
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,26 @@ class Journal:
         self._database = database
         self._owner = owner
 
-    def begin(self, run: str, question: str) -> None:
+    def begin(self, run: str, question: str, first_event: str) -> None:
         with self._database.writing() as connection:
             connection.execute(
                 "INSERT INTO runs (id, owner, question, title, status, created, process) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (run, self._owner, question, question, "running", time.time(), _process_mark(os.getpid())),
             )
+            connection.execute("INSERT INTO events VALUES (?, 0, ?, ?)", (run, self._owner, first_event))
+
+    def reopen(self, run: str, events_kept: int) -> None:
+        """Makes a run this process's, unless another has just taken it up."""
+        with self._database.writing() as connection:
+            row = connection.execute("SELECT * FROM runs WHERE id = ? AND owner = ?", (run, self._owner)).fetchone()
+            if not row or _status(row["status"], row["process"]) == "running":
+                raise LeadlineError(f"The run {run} is already being carried on, or has been deleted.")
+            mark = _process_mark(os.getpid())
+            connection.execute("UPDATE runs SET status = 'running', process = ? WHERE id = ?", (mark, run))
+            connection.execute("DELETE FROM events WHERE run = ? AND position >= ?", (run, events_kept))
+
+    def has(self, run: str) -> bool:
+        return bool(self._select("id = ?", run))
 
     def append(self, run: str, body: str, status: str = "running", answer: str = "") -> None:
         """Adds an event and sets the run's status in one step. A run that was deleted meanwhile stays deleted."""
@@ -56,7 +70,7 @@ class Journal:
     def entry(self, run: str) -> RunEntry:
         for entry in self._select("id = ?", run):
             return entry
-        raise LeadlineError(f"There is no run “{run}”. `leadline runs` lists them.")
+        raise NotFound(f"There is no run “{run}”. `leadline runs` lists them.")
 
     def rename(self, run: str, title: str) -> None:
         with self._database.writing() as connection:

@@ -145,16 +145,16 @@ class PassageStore:
 
     def _where(self, condition: str) -> list[StoredPassage]:
         query = self._passages.search().where(condition).select(COLUMNS).limit(None)
-        return [StoredPassage(**row) for row in _despite_compaction(query.to_list)]
+        return [StoredPassage(**row) for row in despite_compaction(query.to_list)]
 
 
 def _ids(query: Any, collections: Sequence[int] | None, limit: int) -> list[int]:
     if collections is not None:
         query = query.where(f"collection IN ({_numbers(collections)})")
-    return _despite_compaction(query.limit(limit).to_arrow)["id"].to_pylist()
+    return despite_compaction(query.limit(limit).to_arrow)["id"].to_pylist()
 
 
-def _despite_compaction(read: Callable[[], Any]) -> Any:
+def despite_compaction(read: Callable[[], Any]) -> Any:
     """Another process may drop the version that a read began on; the second try sees the new one."""
     try:
         return read()

@@ -2,15 +2,20 @@
 
 import os
 import socket
+import sys
 
 import pytest
 from scripted import ScriptedModel, ScriptedToolkit
 
+from assistant import workspace
 from assistant.models.toolkit import Toolkit
 from assistant.search.providers import base
 from assistant.settings import load_settings
 from assistant.workspace import Workspace
 from benchmarks.loopback import LoopbackWeb
+from ui.cli import main
+
+pytest_plugins = ["browsing"]
 
 
 @pytest.fixture(scope="session")
@@ -66,3 +71,19 @@ def serve(monkeypatch):
             return web
 
         yield start
+
+
+@pytest.fixture
+def leadline(models, monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, so that the models are loaded once. Gives its status, output and errors."""
+    monkeypatch.setattr(workspace, "Toolkit", lambda: models)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dam.md").write_text("# Arlo Dam\n\nThe Arlo Dam was designed by Nessa Quill.")
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["leadline", *arguments])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run

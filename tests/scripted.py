@@ -1,14 +1,17 @@
 """A language model that says what a test tells it to, and what the tests share to drive it."""
 
 import json
+import re
 import threading
 
 from assistant import jobs, prompts
 from assistant.errors import halt_if
-from assistant.models.interface import Capabilities
+from assistant.memory.rewriting import REWRITE
+from assistant.models.interface import Capabilities, Piece
 from assistant.models.loading import LoadedModel
-from assistant.models.presets import Budget
+from assistant.models.presets import Budget, original_of
 from assistant.models.toolkit import Toolkit
+from assistant.reasoning.prompts import SOLVE
 from assistant.record import record_of
 from assistant.report import prompts as report
 from assistant.values import Options
@@ -20,9 +23,10 @@ class ScriptedModel:
     name = "scripted"
     capabilities = Capabilities(context=4096, probabilities=True)
 
-    def __init__(self, queries=(), says=None, answer="", plan=(), restated="", table=()):
+    def __init__(self, queries=(), says=None, answer="", plan=(), restated="", table=(), steps=(), unsure=()):
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table
+        self.steps, self.unsure = steps, unsure
         self.prompts = []
         self.may_write = threading.Event()
         self.may_write.set()
@@ -34,7 +38,11 @@ class ScriptedModel:
         self.prompts.append(prompt)
         while not self.may_write.wait(0.02):
             halt_if(meter.stop)
-        yield from self._reply(prompt)
+        reply = self._reply(prompt)
+        meter.generated_tokens += 1
+        doubted = [match.span() for word in self.unsure for match in re.finditer(word, reply)]
+        for n, character in enumerate(reply):
+            yield Piece(character, 0.1 if any(start <= n < end for start, end in doubted) else 0.9)
 
     def weigh(self, prompt, options, meter):
         return [1, 0] if self._next_query(prompt) else [0, 1]
@@ -46,6 +54,11 @@ class ScriptedModel:
         reply = prompt.reply
         if prompt.system == report.PLAN.system:
             return self.plan[reply.count("\n") % len(self.plan)]
+        if prompt.system == SOLVE.system:
+            line = [*self.steps, "Answer:"][min(reply.count("\n") - reply.count("Known:"), len(self.steps))]
+            return (line(reply) if callable(line) else line)[len(reply.rpartition("\n")[2]) :] + "\n"
+        if prompt.system == REWRITE.system:
+            return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
         if prompt.system == prompts.RESTATE.system:
             return self.restated
         if prompt.system == report.TABULATE.system:
@@ -64,16 +77,17 @@ class ScriptedModel:
             return self.answer(reply) if callable(self.answer) else self.answer
         if reply.endswith("</information>\n<think>"):
             query = reply.rpartition("<search>")[2].partition("<")[0]
-            return self.says.get(query) or reply.splitlines()[-3].partition(": ")[2]
+            return self.says.pop(query, None) or reply.splitlines()[-3].partition(": ")[2]
         return " more."
 
 
 class ScriptedToolkit(Toolkit):
     def __init__(self, real, model):
+        super().__init__()
         self.embedder, self.ranker, self.entailer, self.model = real.embedder, real.ranker, real.entailer, model
 
     def language_model(self, name, progress=None):
-        return LoadedModel(self.model, Budget())
+        return LoadedModel(self.model, Budget(), original=original_of("tiny"))
 
 
 def stock(workspace, documents, collection="documents"):

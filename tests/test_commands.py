@@ -4,25 +4,6 @@ import sys
 
 import pytest
 
-from assistant import workspace
-from ui.cli import main
-
-
-@pytest.fixture
-def leadline(models, monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, so that the models are loaded once. Gives its status, output and errors."""
-    monkeypatch.setattr(workspace, "Toolkit", lambda: models)
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "dam.md").write_text("# Arlo Dam\n\nThe Arlo Dam was designed by Nessa Quill.")
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["leadline", *arguments])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
-
 
 def test_add_search_ask_list_export_and_delete(leadline, tmp_path):
     status, _, errors = leadline("add", "dam.md", "missing.pdf")

@@ -1,93 +1,19 @@
 """The page, in a real browser."""
 
 import re
-import socket
-import threading
 from pathlib import Path
 
 import httpx
 import pypdfium2
-import pytest
-import uvicorn
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from browsing import DAM, QUESTION, button, download, serious_faults, submit, wait_for
+from playwright.sync_api import expect
 from scripted import stock
 from starlette.datastructures import Headers
 
 import assets
-from assistant.system import find_browser
 from assistant.translation import catalogue, translator
 from benchmarks.loopback import Page
-from ui.desk.server import build_app, refusal
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
-DAM = {"Arlo Dam": "Work began in spring. The Arlo Dam was designed by Nessa Quill. It is 88 metres high."}
-QUESTION = "Who designed the Arlo Dam?"
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Serves a home and opens it. The page may ask for nothing from elsewhere, and may raise no error."""
-    server, listener, faults = (
-        uvicorn.Server(uvicorn.Config(None, log_level="critical")),
-        socket.create_server(("127.0.0.1", 0)),
-        [],
-    )
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-
-    def start(workspace, **options):
-        server.config.app = build_app(workspace)
-        threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-        page = browser.new_page(**options)
-        page.on(
-            "request",
-            lambda request: (
-                address[:-1] in request.url or request.url.startswith("data:") or faults.append(request.url)
-            ),
-        )
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(address)
-        expect(page.locator(".examples")).to_be_visible()
-        return page
-
-    yield start
-    for context in browser.contexts:
-        context.close()
-    server.should_exit = server.force_exit = True
-    assert faults == []
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def submit(page, question):
-    page.locator("#question textarea").fill(question)
-    page.locator("#ask").click()
-    expect(page.locator(".run-head h1")).to_have_text(question)
-
-
-def wait_for(page, status):
-    expect(page.locator("[data-status]:visible")).to_have_attribute("data-status", status, timeout=180_000)
-
-
-def download(page, name):
-    with page.expect_download(timeout=60_000) as started:
-        page.locator(".downloads").get_by_role("link", name=name).click()
-    return started.value
-
-
-def serious_faults(page):
-    found = Axe().run(page, context=".panel").response["violations"]
-    return [(fault["id"], fault["nodes"][0]["html"]) for fault in found if fault["impact"] in ("serious", "critical")]
+from ui.web.gate import refusal
 
 
 def test_the_real_model_from_an_example_to_a_downloaded_pdf(visit, open_home):
@@ -225,9 +151,9 @@ def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, ser
 
 def test_other_sites_and_relays_are_refused():
     own = {"host": "127.0.0.1:7860"}
-    assert refusal(Headers(own | {"origin": "http://127.0.0.1:7860"}), "/config") is None
-    assert refusal(Headers(own | {"origin": "http://other.example"}), "/gradio_api/upload")
-    assert refusal(Headers(own), "/gradio_api/file=HTTPS%3A//site.example/a")
+    assert refusal(Headers(own | {"origin": "http://127.0.0.1:7860"}), "/config", True) is None
+    assert refusal(Headers(own | {"origin": "http://other.example"}), "/gradio_api/upload", True)
+    assert refusal(Headers(own), "/gradio_api/file=HTTPS%3A//site.example/a", True)
 
 
 def test_every_wording_in_a_template_has_its_chinese():

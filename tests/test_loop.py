@@ -59,7 +59,8 @@ def test_a_model_that_only_repeats_itself_still_ends_with_an_answer(open_home):
     workspace = open_home(queries=[HOPS[0], HOPS[0].upper()], answer="Nessa Quill " * 40)
     stock(workspace, DOCUMENTS)
     record = ask(workspace, HOPS[0])
-    assert (len(record["rounds"]), record["answer"]) == (1, "Nessa Quill")
+    assert [round_["query"] for round_ in record["rounds"]] == [HOPS[0], f"Nessa Quill: {HOPS[0]}"]
+    assert record["answer"] == "Nessa Quill"
 
 
 def test_code_compares_across_units_whatever_the_model_says(open_home):
@@ -163,6 +164,7 @@ def test_the_form_of_a_question(question, form):
 
 def test_units_neither_join_sentences_nor_pass_for_names():
     assert sentences("It is 410 m. Next comes Dr. Voss.") == ["It is 410 m.", "Next comes Dr. Voss."]
+    assert sentences("They fed. Dunlin left.") == ["They fed.", "Dunlin left."]
     assert names_in("It fell by 4 mmHg in Arlo.") == ["Arlo"]
 
 

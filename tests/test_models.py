@@ -3,9 +3,10 @@ import random
 import threading
 
 import gguf
-import numpy as np
 import pytest
+import torch
 from scripted import ask, stock
+from transformers import Qwen3Config, Qwen3ForCausalLM
 
 from assistant import prompts
 from assistant.errors import LeadlineError, Stopped
@@ -26,15 +27,12 @@ QWEN_TEMPLATE = (
 CONTROL, MARKERS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], ["<think>", "</think>"]
 
 
-@pytest.fixture(scope="module")
-def qwen_file(tmp_path_factory):
-    """Qwen3's architecture, template and special tokens, with random weights and a vocabulary of bytes."""
-    path = tmp_path_factory.mktemp("qwen") / "random-qwen3.gguf"
+def write_qwen3(path, shape, tensors):
+    """Qwen3's architecture, template and special tokens, with a vocabulary of bytes."""
     plain = [*gguf.vocab.bytes_to_unicode().values(), "th"]
     kinds = [gguf.TokenType.NORMAL] * len(plain) + [gguf.TokenType.CONTROL] * 3 + [gguf.TokenType.USER_DEFINED] * 2
     writer = gguf.GGUFWriter(path, "qwen3")
-    shape = {"max_position_embeddings": 8192, "hidden_size": 64, "num_hidden_layers": 1, "intermediate_size": 64}
-    to_gguf._add_shape(writer, shape | {"num_attention_heads": 2, "num_key_value_heads": 1, "rms_norm_eps": 1e-6})
+    to_gguf._add_shape(writer, shape)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("qwen2")
     writer.add_token_list(plain + CONTROL + MARKERS)
@@ -43,25 +41,30 @@ def qwen_file(tmp_path_factory):
     writer.add_bos_token_id(len(plain))
     writer.add_eos_token_id(len(plain) + 2)
     writer.add_chat_template(QWEN_TEMPLATE)
-    block = dict.fromkeys(["attn_q", "attn_output", "ffn_gate", "ffn_up", "ffn_down"], (64, 64))
-    block |= {
-        "attn_k": (32, 64),
-        "attn_v": (32, 64),
-        "attn_q_norm": 32,
-        "attn_k_norm": 32,
-        "attn_norm": 64,
-        "ffn_norm": 64,
-    }
-    shapes = {"token_embd": (len(kinds), 64), "output_norm": 64} | {
-        f"blk.0.{name}": size for name, size in block.items()
-    }
-    for name, size in shapes.items():
-        writer.add_tensor(f"{name}.weight", np.random.default_rng(len(name)).normal(size=size).astype(np.float32))
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.QWEN3, shape["num_hidden_layers"])
+    for name, tensor in tensors.items():
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.numpy())
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
     return path
+
+
+def random_qwen3(words=262):
+    torch.manual_seed(1)
+    shape = {"hidden_size": 64, "intermediate_size": 96, "num_attention_heads": 4, "num_key_value_heads": 2}
+    return Qwen3ForCausalLM(
+        Qwen3Config(vocab_size=words, num_hidden_layers=2, head_dim=32, initializer_range=0.15, **shape)
+    )
+
+
+@pytest.fixture(scope="module")
+def qwen_file(tmp_path_factory):
+    model = random_qwen3()
+    return write_qwen3(
+        tmp_path_factory.mktemp("qwen") / "random-qwen3.gguf", model.config.to_dict(), model.state_dict()
+    )
 
 
 @pytest.fixture
@@ -113,9 +116,9 @@ def test_stop_is_heard_while_a_prompt_is_read(tiny, monkeypatch):
 
 def test_the_cache_and_guessing_ahead_change_nothing_that_is_written(tiny, monkeypatch):
     prompt, first, second = Prompt("", (), "Repeat this: one two three four five six.", "one two"), Meter(), Meter()
-    guessed = "".join(tiny.stream(prompt, 5, first))
+    guessed = "".join(piece.text for piece in tiny.stream(prompt, 5, first))
     monkeypatch.setattr(tiny, "drafting", False)
-    assert "".join(tiny.stream(prompt, 5, second)) == guessed
+    assert "".join(piece.text for piece in tiny.stream(prompt, 5, second)) == guessed
     assert "three four" in guessed
     assert second.prompt_tokens == 1 < first.prompt_tokens
 

@@ -3,7 +3,6 @@ import random
 import re
 import subprocess
 import sys
-import threading
 
 import docx
 import pypdfium2
@@ -72,16 +71,13 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
 def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
     session = jobs.ask(open_home(plan=PLAN), TOPIC, Options(depth="deep", review_plan=True, **SAMPLE))
 
-    def act(event):
-        if isinstance(event, ev.Planned) and event.awaiting_review:
-            assert session.state.seconds_left is not None
-            threading.Timer(0.05, session.approve, [["", "What does power cost now?", PLAN[1]]]).start()
-        elif isinstance(event, ev.Noted):
-            session.hurry.set()
-
-    session.listener = act
+    assert session.work().awaits_review
+    assert session.state.seconds_left is not None
+    session.approve(["", "What does power cost now?", PLAN[1]])
+    session.listener = lambda event: isinstance(event, ev.Read) and session.hurry.set()
     state = session.work()
-    assert (state.status, [round_.query for round_ in state.rounds]) == ("done", ["What does power cost now? Vellmoor"])
+    assert state.status == "done"
+    assert [round_.query for round_ in state.rounds] == [TOPIC, "What does power cost now? Vellmoor"]
     assert state.written()
 
 
@@ -111,7 +107,7 @@ def test_edits_are_checked_again_and_the_rest_keeps_its_verdicts(brief):
     text = (
         editable_text(original) + "\n\n## Mine\n\nSkarrow Light was first lit in 1887. The barrage is made of cheese."
     )
-    edited = jobs.with_edits(workspace, workspace.events(original.id), original, text).work()
+    edited = jobs.with_edits(workspace, workspace.events(original.id), text).work()
     *kept, true, false = edited.written()
     assert (kept, edited.answer) == (original.written(), original.answer)
     assert (true.verdict, false.holds) == ("supported", False)

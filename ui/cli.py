@@ -3,12 +3,13 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from storage.errors import LeadlineError
-from ui.terminal import doctor, history, library, research
+from assistant.errors import LeadlineError, describe
+from ui.terminal import doctor, history, library, research, sharing, traces, training
 from ui.terminal.output import say
 
 app = typer.Typer(
@@ -27,18 +28,34 @@ def open_the_app_by_default(context: typer.Context) -> None:
 
 @app.command()
 def serve(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 7860,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 7860,
+    host: Annotated[str | None, typer.Option(help="The address to listen on; 127.0.0.1 by default.")] = None,
+    hosted: Annotated[bool, typer.Option("--hosted", help="Give each visitor a private library and history.")] = False,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
 ) -> None:
     """Open the app. This is what `leadline` alone does."""
-    from ui.desk.server import launch
+    from ui.web.server import launch
 
-    launch(port, open_browser=not no_browser)
+    launch(host, port, hosted, open_browser=not no_browser)
 
 
-for command in (research.ask, research.check, library.add, library.search, history.runs, history.export, doctor.doctor):
+COMMANDS: list[Callable[..., None]] = [
+    research.ask,
+    research.resume,
+    research.check,
+    library.add,
+    library.search,
+    history.runs,
+    history.export,
+]
+COMMANDS += [doctor.doctor, sharing.mcp, sharing.backup, sharing.restore]
+for command in COMMANDS:
     app.command()(command)
 app.add_typer(library.manage, name="library")
+app.add_typer(sharing.space, name="space")
+app.add_typer(training.train, name="train")
+app.add_typer(training.adapters, name="adapters")
+app.add_typer(traces.manage, name="traces")
 app.add_typer(library.ratings, name="ratings")
 
 
@@ -50,6 +67,6 @@ def main() -> None:
     sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="leadline")
-    except LeadlineError as error:
-        say(str(error), "red")
+    except (LeadlineError, OSError) as error:
+        say(describe(error) if isinstance(error, OSError) else str(error), "red")
         sys.exit(1)

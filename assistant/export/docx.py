@@ -1,6 +1,7 @@
 """A Word document with real headings, lists and tables, and citations that link to their references."""
 
 import io
+import re
 from collections.abc import Sequence
 
 from docx import Document
@@ -10,7 +11,7 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from assistant.report.document import Bullets, Heading, Paragraph, Report, Span
+from assistant.report.document import Bullets, Heading, Listing, Paragraph, Report, Span
 from assistant.text import tidy
 
 PAPER = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
@@ -33,6 +34,9 @@ def to_docx(report: Report, appendix: bool = False, paper: str = "a4") -> bytes:
             _write(
                 document.add_paragraph(style="Quote" if block.role == "note" else None), block.spans, report, block.role
             )
+        elif isinstance(block, Listing):
+            code = "\n".join(re.sub(r"\s", " ", line.expandtabs(4)) for line in block.lines)
+            document.add_paragraph().add_run(code).font.name = "Courier New"
         elif isinstance(block, Bullets):
             for item in block.items:
                 _write(document.add_paragraph(style="List Bullet"), item, report)

@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 import assets
 from assistant.export.markdown import block_markdown, escape
-from assistant.report.document import Heading, Paragraph, Report, Span
+from assistant.report.document import Heading, Listing, Paragraph, Report, Span
 from assistant.text import join_sentences
 
-TAGS = {"p", "h2", "h3", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "a", "span"}
+TAGS = {"p", "pre", "h2", "h3", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "a", "span"}
 ATTRIBUTES = {"*": {"class", "id", "dir"}, "a": {"href", "data-claim", "data-source"}}
 
 
@@ -49,6 +49,8 @@ def body_html(report: Report, anchor: str = "") -> Markup:
     for position, block in enumerate(report.blocks):
         if isinstance(block, Heading):
             parts.append(f'<h{block.level} id="{anchor}part-{position}">{escape_html(block.text)}</h{block.level}>')
+        elif isinstance(block, Listing):
+            parts.append("<pre>{}</pre>".format(escape_html("\n".join(block.lines))))
         elif isinstance(block, Paragraph):
             html = converter.reset().convert(join_sentences([write(span) for span in block.spans]))
             parts.append(html.replace("<p>", f'<p class="{block.role}" dir="auto">', 1))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote as percent_encode
 
-from assistant.report.document import Block, Bullets, Heading, Paragraph, Report, Span
+from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Report, Span
 from assistant.text import join_sentences, tidy
 
 SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|#$")
@@ -35,6 +35,9 @@ def to_markdown(report: Report, appendix: bool = False) -> str:
 def block_markdown(block: Block, write: Callable[[Span], str]) -> str:
     if isinstance(block, Heading):
         return f"{'#' * block.level} {escape(f'. {block.text}')[2:]}"  # Nothing is special at a heading's start.
+    if isinstance(block, Listing):
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`*", " ".join(block.lines)))))
+        return "\n".join([fence, *block.lines, fence])
     if isinstance(block, Bullets):
         return "\n".join(f"- {join_sentences([write(span) for span in item])}" for item in block.items)
     if isinstance(block, Paragraph):

@@ -41,6 +41,14 @@ def physical_cores() -> int:
     return max(1, cores)
 
 
+def available_memory() -> int:
+    """In bytes, within a container's limit if there is one."""
+    limit_file, free = Path("/sys/fs/cgroup/memory.max"), psutil.virtual_memory().available
+    if limit_file.exists() and (limit := limit_file.read_text().strip()).isdecimal():
+        return min(free, int(limit) - psutil.Process().memory_info().rss)
+    return free
+
+
 @contextmanager
 def building(target: Path) -> Iterator[Path | None]:
     """Yields a scratch path that becomes `target` only on success, or None if another process built it first."""

@@ -1,8 +1,11 @@
 """Turns a prompt into token ids, so that only the model's own chat template yields special tokens."""
 
+import io
 import re
+from contextlib import redirect_stderr
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
 import llama_cpp
 from jinja2 import TemplateError
@@ -12,6 +15,12 @@ from assistant.errors import LeadlineError
 from assistant.models.interface import Prompt
 
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
+
+
+def open_vocabulary(path: Path) -> llama_cpp.Llama:
+    """A model's tokenizer and metadata, without its weights."""
+    with redirect_stderr(io.StringIO()):  # llama.cpp warns that a model without weights has no context.
+        return llama_cpp.Llama(str(path), vocab_only=True, verbose=False)
 
 
 class ChatFormat:
@@ -46,15 +55,19 @@ class ChatFormat:
         return [token for part in parts for token in self._llama.tokenize(part, add_bos=False, special=False)]
 
     def encode(self, prompt: Prompt) -> tuple[list[int], int]:
-        """The prompt's tokens, and how many of them come before the request and so never change."""
-        contents = [prompt.system, *(text for example in prompt.examples for text in example), prompt.request]
+        """The prompt's tokens, and how many of them are instructions and examples, which never change."""
+        shown = prompt.examples + prompt.precedents
+        contents = [prompt.system, *(text for example in shown for text in example), prompt.request]
         tokens: list[int] = []
         fixed = 0
-        for part in self._frame(len(prompt.examples)):
-            if part == len(contents) - 1:
+        for part in self._frame(len(shown)):
+            if part == 1 + 2 * len(prompt.examples):
                 fixed = len(tokens)
             tokens += self.plain(contents[part]) if isinstance(part, int) else part
         return tokens + self.plain(prompt.reply), fixed
+
+    def bytes_of(self, token: int) -> bytes:
+        return self._llama.detokenize([token])
 
     def _render_frame(self, examples: int) -> list[list[int] | int]:
         """The template's own tokens, with the number of a message wherever its content goes."""

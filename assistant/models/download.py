@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import httpx
 from filelock import FileLock
 
 from assistant.errors import LeadlineError
-from assistant.models.cache import Progress, cache_folder
+from assistant.models.cache import Progress, building, cache_folder
 from assistant.network import http_client
 
 ATTEMPTS = 3
@@ -52,7 +53,21 @@ def download_weights(repo: str, progress: Progress) -> Path:
     return download_folder(repo)
 
 
+def weights_for_training(repo: str, progress: Progress) -> Path:
+    """Kept apart from downloads, which are deleted once converted, and found again without the network."""
+    kept = cache_folder("weights") / repo.replace("/", "--")
+    with building(kept) as scratch:
+        if scratch:
+            shutil.copytree(download_weights(repo, progress), scratch)
+            shutil.rmtree(download_folder(repo), ignore_errors=True)
+    return kept
+
+
 def download_file(repo: str, name: str, progress: Progress) -> Path:
+    from huggingface_hub import try_to_load_from_cache
+
+    if name.endswith(".gguf") and isinstance(known := try_to_load_from_cache(repo, name), str):
+        return Path(known)
     target = download_folder(repo) / name
     target.parent.mkdir(exist_ok=True)
     with FileLock(f"{target}.lock"):

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,13 @@ class Prompt:
     examples: tuple[tuple[str, str], ...]  # Fixed requests with their replies; a back end may cache up to here.
     request: str
     reply: str = ""
+    precedents: tuple[tuple[str, str], ...] = ()  # Further examples that are the user's, and so are never cached.
+    adapters: tuple[tuple[Path, float], ...] = ()  # LoRA files to apply, each with its strength.
+
+
+class Piece(NamedTuple):
+    text: str
+    probability: float = 1.0  # Also where the back end cannot tell.
 
 
 @dataclass
@@ -38,7 +46,7 @@ class LanguageModel(Protocol):
     def count(self, text: str | Prompt) -> int:
         """Its length in tokens."""
 
-    def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[str, None, None]:
+    def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[Piece, None, None]:
         """Continues the reply by at most `limit` tokens. Raises Stopped soon after the meter's flag is set."""
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:

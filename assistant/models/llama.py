@@ -7,16 +7,19 @@ import os
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
-from itertools import islice, takewhile
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import llama_cpp
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
-from assistant.models.cache import cache_folder, physical_cores
-from assistant.models.chat_format import ChatFormat
-from assistant.models.interface import Capabilities, Meter, Prompt
+from assistant.models.cache import available_memory, cache_folder, physical_cores
+from assistant.models.chat_format import ChatFormat, open_vocabulary
+from assistant.models.interface import Capabilities, Meter, Piece, Prompt
+from assistant.text import shared_length
 
 BATCH = 512
 SLICE_SECONDS = 0.9  # A prompt is read in slices of about this long, between which Stop is heard.
@@ -29,6 +32,7 @@ class LlamaModel:
     def __init__(self, path: Path, name: str, context: int) -> None:
         cores, has_gpu = physical_cores(), llama_cpp.llama_supports_gpu_offload()
         try:
+            _check_memory(path, context, has_gpu)
             self._llama = llama_cpp.Llama(
                 str(path),
                 n_ctx=context,
@@ -40,9 +44,11 @@ class LlamaModel:
                 verbose=False,
             )
         except ValueError as error:
+            if "context" in str(error).replace(str(path), ""):
+                raise _too_little_memory(context) from error
             raise LeadlineError(
-                f"The model {path} could not be loaded: the file is damaged, or memory is too short for it. "
-                "Delete the file to fetch it again, or choose a smaller model with LEADLINE_MODEL."
+                f"The model file {path} is damaged, or is no GGUF that this llama.cpp can read. "
+                "Delete it to fetch it again, or choose another model with LEADLINE_MODEL."
             ) from error
         self.name = name
         trained_context = llama_cpp.llama_model_n_ctx_train(self._llama.model)
@@ -55,47 +61,74 @@ class LlamaModel:
         self.drafting = not any(
             test(self._llama.model) for test in (llama_cpp.llama_model_is_recurrent, llama_cpp.llama_model_is_hybrid)
         )
+        self._adapters: list[tuple[Path, int, float]] = []  # Those in force: file, its time, strength.
+        self._handles: dict[tuple[Path, int], Any] = {}
         self._slice = 8
         self._lock = threading.Lock()
 
     def count(self, text: str | Prompt) -> int:
         return len(self.format.plain(text) if isinstance(text, str) else self.format.encode(text)[0])
 
-    def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[str, None, None]:
+    def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[Piece, None, None]:
         decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")  # A character may span tokens.
         with self._lock:
+            self._adapt(prompt.adapters)
             self._read(*self.format.encode(prompt), meter)
-            for token in islice(self._greedy_tokens(meter), limit):
+            for token, probability in islice(self._greedy_tokens(meter), limit):
                 if token in self.format.special:
                     return
                 meter.generated_tokens += 1
-                yield decoder.decode(self._llama.detokenize([token]))
+                yield Piece(decoder.decode(self._llama.detokenize([token])), probability)
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
         tokens, fixed = self.format.encode(prompt)
         spellings = [self.format.plain(option) for option in options]
-        shared = min(_shared_length(spellings), min(map(len, spellings)) - 1)
+        shared = min(shared_length(*spellings), min(map(len, spellings)) - 1)
         with self._lock:
+            self._adapt(prompt.adapters)
             self._read(tokens + spellings[0][:shared], fixed, meter)
             logits = self._logits()[[spelling[shared] for spelling in spellings]]
         weights = np.exp(logits - logits.max())
         return (weights / weights.sum()).tolist()
 
-    def _greedy_tokens(self, meter: Meter) -> Iterator[int]:
+    def _adapt(self, adapters: Sequence[tuple[Path, float]]) -> None:
+        wanted = [(path, path.stat().st_mtime_ns, strength) for path, strength in adapters if path.exists()]
+        if wanted == self._adapters:
+            return
+        for path, time_written, _ in wanted:
+            if (path, time_written) not in self._handles:
+                if not (handle := llama_cpp.llama_adapter_lora_init(self._llama.model, bytes(path))):
+                    raise LeadlineError(f"The adapter {path} is damaged, or does not fit {self.name}. Delete it.")
+                self._handles[path, time_written] = handle
+        handles = (llama_cpp.llama_adapter_lora_p_ctypes * len(wanted))(*(self._handles[a[:2]] for a in wanted))
+        strengths = (ctypes.c_float * len(wanted))(*(strength for *_, strength in wanted))
+        llama_cpp.llama_set_adapters_lora(self._llama.ctx, handles, len(wanted), strengths)
+        self._adapters = wanted
+        self._keep(0)  # What is cached was computed with other weights.
+        for path, time_written in list(self._handles):
+            if not path.exists() or path.stat().st_mtime_ns != time_written:
+                llama_cpp.llama_adapter_lora_free(self._handles.pop((path, time_written)))
+
+    def _greedy_tokens(self, meter: Meter) -> Iterator[tuple[int, float]]:
         """The likeliest tokens. Much of a reply is copied from its prompt, so copies are guessed ahead."""
-        token = int(self._logits().argmax())
+        token, probability = self._likeliest(-1)
         while True:
-            yield token
+            yield token, probability
             halt_if(meter.stop)
             room = self.capabilities.context - len(self._cached) - 1
             guess = likely_continuation([*self._cached, token])[:room] if self.drafting else []
             self._decode([token, *guess], all_logits=True)
             for position, guessed in enumerate([*guess, None]):
-                token = int(self._logits(position).argmax())
+                token, probability = self._likeliest(position)
                 if token != guessed:
                     self._keep(len(self._cached) - len(guess) + position)
                     break
-                yield token
+                yield token, probability
+
+    def _likeliest(self, position: int) -> tuple[int, float]:
+        logits = self._logits(position)
+        token = int(logits.argmax())
+        return token, float(1 / np.exp(logits - logits[token]).sum())
 
     def _read(self, tokens: list[int], fixed: int, meter: Meter) -> None:
         """Brings the cache to exactly these tokens, evaluating only what it does not hold."""
@@ -104,13 +137,15 @@ class LlamaModel:
             self._restore_prefix(tokens[:fixed], meter)
         if tokens != self._cached or not self._logits_are_last:
             # The last token is evaluated again if need be, for its logits.
-            self._keep(_shared_length([self._cached, tokens[:-1]]))
+            self._keep(shared_length(self._cached, tokens[:-1]))
             self._evaluate(tokens[len(self._cached) :], meter)
 
     def _restore_prefix(self, prefix: list[int], meter: Meter) -> None:
         """Instructions and worked examples are evaluated once per model; they hold nothing of the user's."""
-        folder = cache_folder("prefixes")
-        file = folder / hashlib.sha256(f"{self._identity} {prefix}".encode()).hexdigest()[:32]
+        # An adapter is made from the user's text, so what it computed stays beside it.
+        folder = self._adapters[0][0].with_name("prefixes") if self._adapters else cache_folder("prefixes")
+        folder.mkdir(exist_ok=True)
+        file = folder / hashlib.sha256(f"{self._identity} {prefix}{self._adapters or ''}".encode()).hexdigest()[:32]
         tokens = (llama_cpp.llama_token * len(prefix))(*prefix)
         self._keep(0)
         loaded = ctypes.c_size_t()
@@ -166,8 +201,24 @@ class LlamaModel:
         return np.ctypeslib.as_array(logits, (self._llama.n_vocab(),))
 
 
-def _shared_length(sequences: Sequence[list[int]]) -> int:
-    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*sequences, strict=False)))
+def _check_memory(path: Path, context: int, has_gpu: bool) -> None:
+    """Asked first, because the system grants memory that it does not have and later kills the process."""
+    with closing(open_vocabulary(path)) as header:
+        facts = {key.partition(".")[2]: int(value) for key, value in header.metadata.items() if value.isdecimal()}
+    heads = facts.get("attention.head_count", 1)
+    head_size = facts.get("attention.key_length", facts.get("embedding_length", 0) // heads)
+    cache = 4 * context * facts.get("block_count", 0) * facts.get("attention.head_count_kv", heads) * head_size
+    if not has_gpu and (needed := cache + path.stat().st_size) > (free := available_memory()):
+        raise _too_little_memory(
+            context, f" (about {needed / 1e9:.1f} GB are needed, and {free / 1e9:.1f} GB are free)"
+        )
+
+
+def _too_little_memory(context: int, figures: str = "") -> LeadlineError:
+    return LeadlineError(
+        f"There is too little memory for this model with its context of {context:,} tokens{figures}. "
+        "Close other programs, or choose a smaller model with LEADLINE_MODEL."
+    )
 
 
 def likely_continuation(tokens: list[int]) -> list[int]:

@@ -9,7 +9,7 @@ from assistant.errors import LeadlineError
 from assistant.models import download
 from assistant.models.cache import Progress, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
-from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset
+from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset, original_of
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class LoadedModel:
     model: LanguageModel
     budget: Budget
     warning: str = ""
+    original: str = ""  # The weights that it was made from; empty where it can take no adapter.
+    is_searcher: bool = False  # It has learnt the loop, or is learning it, and is shown no worked examples.
 
 
 def load_model(choice: str | None, progress: Progress) -> LoadedModel:
@@ -35,7 +37,7 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
     progress("Loading the language model", None)
     budget = PRESETS[name].budget if name in PRESETS else GENEROUS
     shown_name = name if name in PRESETS or download.is_hub_name(name) else Path(name).name
-    return LoadedModel(LlamaModel(path, shown_name, budget.context), budget, warning)
+    return LoadedModel(LlamaModel(path, shown_name, budget.context), budget, warning, original_of(name))
 
 
 def find_gguf(name: str, progress: Progress) -> Path:

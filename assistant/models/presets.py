@@ -1,6 +1,7 @@
 """The language-model presets, and how much each may read and write."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -14,9 +15,13 @@ class Budget:
     quote: int = 110
     quotes: int = 2  # How many one search shows the model.
     rounds: int = 5
+    solution: int = 360  # All the steps of a worked solution.
+    hints: int = 260  # All that is shown of past reasoning.
 
 
-GENEROUS = Budget(context=8192, question=640, sentence=96, query=40, quote=160, quotes=4, rounds=7)
+GENEROUS = Budget(
+    context=8192, question=640, sentence=96, query=40, quote=160, quotes=4, rounds=7, solution=1200, hints=700
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +30,24 @@ class Preset:
     budget: Budget
     file: str | None = None  # A GGUF in the repository; without one, its safetensors are converted.
     quantisation: str = "Q4_K_M"
+    original: str | None = None  # Where the safetensors are, if not in `repo`.
 
 
 PRESETS = {
-    "default": Preset("unsloth/Qwen3-4B-Instruct-2507-GGUF", GENEROUS, file="Qwen3-4B-Instruct-2507-Q4_K_M.gguf"),
+    "default": Preset(
+        "unsloth/Qwen3-4B-Instruct-2507-GGUF",
+        GENEROUS,
+        file="Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+        original="Qwen/Qwen3-4B-Instruct-2507",
+    ),
     "small": Preset("HuggingFaceTB/SmolLM2-1.7B-Instruct", Budget()),
     "tiny": Preset("HuggingFaceTB/SmolLM2-135M-Instruct", Budget(rounds=3), quantisation="Q8_0"),
 }
+
+
+def original_of(model: str) -> str:
+    """The weights that a model was made from, by which an adapter is matched to it."""
+    if preset := PRESETS.get(model):
+        return preset.original or preset.repo
+    local = Path(model).expanduser()
+    return str(local.resolve()) if local.exists() else model

@@ -102,6 +102,11 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
+def in_llama_order(weights: Any, heads: int) -> Any:
+    """For Llama, llama.cpp rotates neighbouring pairs where transformers rotates halves."""
+    return weights.reshape(heads, 2, -1, *weights.shape[1:]).swapaxes(1, 2).reshape(weights.shape)
+
+
 def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     from safetensors import safe_open
 
@@ -116,8 +121,7 @@ def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) 
                 weights = tensors.get_tensor(name)
                 weights = (weights.half() if weights.ndim > 1 else weights.float()).numpy()
                 if heads := rotated.get(name.split(".")[-2]):
-                    # llama.cpp rotates neighbouring pairs where transformers rotates halves.
-                    weights = weights.reshape(heads, 2, -1, *weights.shape[1:]).swapaxes(1, 2).reshape(weights.shape)
+                    weights = in_llama_order(weights, heads)
                 converted_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
                 if converted_name is None:
                     sys.exit(f"the Llama architecture has no tensor {name}")

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import CHECKER, RANKER, Embedder, Entailer, Ranker
 from assistant.models.loading import LoadedModel, load_model
+from assistant.models.presets import GENEROUS, Budget
+from assistant.models.server import ServerModel
 
 Model = TypeVar("Model")
 
@@ -18,6 +20,13 @@ class Toolkit:
 
     def language_model(self, name: str | None, progress: Progress = silent) -> LoadedModel:
         return self._get("language", name, progress, lambda: load_model(name, progress))
+
+    def served_model(self, url: str, name: str | None, key: str | None) -> LoadedModel:
+        def connect() -> LoadedModel:
+            model = ServerModel(url, name, key)
+            return LoadedModel(model, GENEROUS if model.capabilities.context >= GENEROUS.context else Budget(quotes=3))
+
+        return self._get("language", f"{url} {name} {key}", silent, connect)
 
     def embedder(self, name: str, progress: Progress = silent) -> Embedder:
         return self._get("embedding", name, progress, lambda: Embedder(name, progress))

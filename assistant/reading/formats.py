@@ -149,3 +149,12 @@ def _read_archive(data: bytes) -> Document:
     except (*damage, NotImplementedError, etree.Error, OpcError, PythonPptxError) as error:
         raise Unreadable("is damaged; download or export it again") from error
     raise Unreadable("is a zip archive, but not DOCX, PPTX, XLSX or EPUB; unpack it and add the folder")
+
+
+def json_lines(file: Path) -> list[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    with naming(file):
+        text = decode(file_bytes(file))
+    if not text.strip():
+        raise LeadlineError(f"{file.name} is empty. Put one JSON object on each line.")
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]

@@ -38,7 +38,14 @@ class Table:
     rows: list[list[Span]]  # The first is the header.
 
 
-Block = Heading | Paragraph | Bullets | Table
+@dataclass(frozen=True)
+class Listing:
+    """Program code, shown as it is."""
+
+    lines: list[str]
+
+
+Block = Heading | Paragraph | Bullets | Table | Listing
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,7 @@ class Report:
         for block in self.blocks:
             if isinstance(block, Paragraph):
                 found += block.spans
-            elif not isinstance(block, Heading):
+            elif isinstance(block, Bullets | Table):
                 found += [span for row in (block.items if isinstance(block, Bullets) else block.rows) for span in row]
         return found
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from assistant.events import Disputed
-from assistant.report.document import Block, Bullets, Heading, Paragraph, Reference, Report, Span, Table
+from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Reference, Report, Span, Table
 from assistant.report.method import method
 from assistant.search.library import SAMPLE
 from assistant.state import RunState, WrittenSection
-from assistant.text import FORECAST
+from assistant.text import is_forecast
 from assistant.translation import translator
 from assistant.values import Claim, Quote
 
@@ -40,7 +41,7 @@ OUTCOMES = {
 
 def lay_out(state: RunState) -> Report:
     _ = translator(state.language)
-    is_long = state.options.depth == "deep" and bool(state.sections)
+    is_long = state.options.depth == "deep" and bool(state.sections) and state.route != "reasoning"
     byline = ["Leadline", str(state.today), _("Checked automatically"), *[_("Edited by the user")] * state.edited]
     report = Report(
         title=state.question,
@@ -101,7 +102,21 @@ class _Layout:
             if found:
                 yield Heading(_("Found so far"))
                 yield Bullets(found)
+        yield from self.solution()
         yield from self.six_parts() if is_long else self.short_form()
+
+    def solution(self) -> Iterator[Block]:
+        steps, _ = [step for step in self.state.steps if step.is_code or not step.text.startswith("```")], self._
+        if steps:
+            yield Heading(_("Reasoning"))
+        for is_code, run in groupby(steps, key=lambda step: step.is_code):
+            lines = [step.text for step in run]
+            yield Listing(lines) if is_code else Bullets([[Span(_(line))] for line in lines])
+        if steps:
+            sums = [Span(_("The arithmetic was computed by code."))] * any(step.calculated for step in steps)
+            yield Paragraph([Span(_("These steps are the model's reasoning, and are not checked.")), *sums], "note")
+            if self.state.written():
+                yield Heading(_("Evidence"))
 
     def short_form(self) -> Iterator[Block]:
         for section in self.state.sections:
@@ -151,13 +166,23 @@ class _Layout:
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         for paragraph in section.paragraphs:
             if spans := [self.span(claim) for claim in paragraph if claim != self.state.answer]:
+                sources = {n for claim in paragraph for n in claim.sources}
+                if section.part == "sources" and len(sources) == 1:
+                    spans.insert(0, Span(self._("From “{}”:", self.state.sources[sources.pop()].title)))
                 yield Paragraph(spans)
 
     def supposition(self, topic: int | None) -> Iterator[Block]:
         state, _ = self.state, self._
         if topic is not None and (claim := state.revised.get(topic)):
             outcome = _(OUTCOMES.get(claim.verdict, OUTCOMES["unsupported"]))
-            yield Paragraph([Span(_("Supposed before searching:")), self.span(claim), Span(outcome)], "note")
+            yield Paragraph(
+                [
+                    Span(_("Supposed before searching:")),
+                    self.span(claim),
+                    Span(outcome),
+                ],
+                "note",
+            )
         for finding in state.findings:
             if (
                 finding.withdrawn
@@ -205,9 +230,11 @@ class _Layout:
 
     def span(self, claim: Claim) -> Span:
         marks = [] if claim.verdict == "supported" else [self._(claim.verdict)]
-        if claim.reason and not claim.holds:
+        if claim is self.state.answer and self.state.steps and claim.verdict == "unchecked":
+            marks = [self._("reasoning")]
+        elif claim.reason and not claim.holds:
             marks = [f"{marks[0]}: {self._(claim.reason).rstrip('.。')}"]
-        if claim.holds and FORECAST.search(claim.text):
+        if claim.holds and is_forecast(claim.text):
             marks.append(self._("forecast"))
         return Span(f"“{claim.text}”" if claim.verbatim else claim.text, claim, tuple(marks))
 

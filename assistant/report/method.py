@@ -16,6 +16,8 @@ PURPOSES = {
     "compare": "Comparing",
     "overview": "Overview",
     "outlook": "Outlook",
+    "unsure": "The model was unsure",
+    "lookup": "Looking up a fact or formula",
 }
 
 
@@ -30,10 +32,7 @@ def method(state: RunState) -> Iterator[Block]:
         _("Each cited sentence was checked automatically against its quotation, and credibility scores are estimates."),
     ]  # fmt: skip
     yield Paragraph([Span(sentence) for sentence in account])
-    rows = [
-        [" → ".join(filter(None, [r.query, r.widened])), _(PURPOSES[r.purpose]), str(len(r.retrieved))]
-        for r in state.rounds
-    ]
+    rows = [[" → ".join([r.query, *r.widened]), _(PURPOSES[r.purpose]), str(len(r.retrieved))] for r in state.rounds]
     yield Table([[Span(cell) for cell in row] for row in [[_("Query"), _("Purpose"), _("Sources")], *rows]])
     if aside:
         yield Paragraph([Span(_("These sources were set aside:"))])

@@ -1,21 +1,29 @@
 """Assigns the evidence to the report's sections, each quotation to one, before anything is written."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
+import regex
 
+from assistant.questions import COMPARES, mentions, names_in
 from assistant.report.writing import can_stand_alone, is_fresh
 from assistant.research import Research
-from assistant.search.evidence import CONVINCING_FROM
+from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, CONVINCING_FROM
 from assistant.state import Round
-from assistant.text import FORECAST, coverage, language_of, terms
+from assistant.text import coverage, is_forecast, language_of, terms
 from assistant.values import Quote
 
 # The ranker's log-odds. Below these a section would be padded, not informed.
 ANSWERED_FROM = -2.0  # For a search's best sentence.
 WORTH_WRITING_FROM = -3.5
 FAR_BEHIND = 0.6  # In standard deviations below the average candidate.
+ANSWERS_FROM = 3.0  # The ranker's log-odds.
+FITS_FROM = 0.025  # This and the next are in cosine similarity.
+NEARLY_AS_WELL = 0.012
+VAGUE_SUBJECT = regex.compile(r"The (?P<noun>\p{Ll}+) (is|was|are|were|ha[sd]|have|would|will|did|aims|\w+ed)\b")
+LONGEST_LEAD = 190  # Characters, for a sentence of the summary.
 REUSE_PENALTY = 0.15  # For each time that its source is already cited.
 
 
@@ -26,8 +34,26 @@ class Outline:
 
     def take(self, rounds: Sequence[Round], most: int, forecasts_only: bool = False) -> list[Quote]:
         """The best unused quotations of these rounds, spread over sources, in an order that reads on."""
+        return _threaded(self.best(rounds, most, lambda quote: not forecasts_only or is_forecast(quote.text)))
+
+    def headline(self, overview: Sequence[Round]) -> list[Quote]:
+        """The quotation that answers the whole question, if one does."""
+        names = names_in(self._research.state.question)
+        return self.best(
+            overview, 1, lambda q: q.relevance >= 0 and is_brief(q) and all(mentions(q.text, n) for n in names)
+        )
+
+    def by_source(self, rounds: Sequence[Round], sources: int, most: int) -> list[list[Quote]]:
+        """Unused quotations of the sources that have most to say."""
+        weights = Counter[int]()
+        for quote, merit in self._merits(rounds).items():
+            weights[quote.source] += merit > 0 and quote not in self._taken
+        chosen = [n for n, weight in weights.most_common(sources) if weight]
+        return [self.best(rounds, most, lambda quote, n=n: quote.source == n) for n in chosen]  # type: ignore[misc]
+
+    def best(self, rounds: Sequence[Round], most: int, wanted: Callable[[Quote], bool] = bool) -> list[Quote]:
         merit = self._merits(rounds)
-        pool = [q for q in merit if merit[q] > -FAR_BEHIND and (not forecasts_only or FORECAST.search(q.text))]
+        pool = [quote for quote in merit if merit[quote] > -FAR_BEHIND and wanted(quote)]
         chosen: list[Quote] = []
         while pool and len(chosen) < most:
             uses = Counter(quote.source for quote in self._taken)
@@ -35,29 +61,74 @@ class Outline:
             if is_fresh((best := pool.pop()).text, [quote.text for quote in self._taken]):
                 chosen.append(best)
                 self._taken.append(best)
-        return _threaded(chosen)
+        return chosen
 
     def _merits(self, rounds: Sequence[Round]) -> dict[Quote, float]:
         state = self._research.state
         found = [
-            (quote, round_.query)
+            (quote, round_)
             for round_ in filter(self._is_answered, rounds)
             for quote in round_.relevant
             if quote.relevance >= _needed(quote, round_) and state.is_usable(quote) and can_stand_alone(quote)
+            if self._has_its_subject(quote)
         ]
         if not found:
             return {}
-        signals = np.array([self._signals(quote, topic) for quote, topic in found])
+        signals = np.array([self._signals(quote, state.question_of(round_.topic)) for quote, round_ in found])
         standardised = (signals - signals.mean(axis=0)) / (signals.std(axis=0) + 1e-6)
-        return {quote: merit for (quote, _), merit in zip(found, standardised.mean(axis=1).tolist(), strict=True)}
+        merits = zip(found, standardised.mean(axis=1).tolist(), strict=True)
+        return {
+            quote: merit if quote.section is None else max(merit, 0)
+            for (quote, round_), merit in merits
+            if self._belongs(quote, round_.topic)
+        }
+
+    def _belongs(self, quote: Quote, topic: int | None) -> bool:
+        """Every search finds the sentences that name the report's subject. Each goes only where it fits best."""
+        topics = self._research.state.topics
+        if topic is None or len(topics) < 2:
+            return True
+        rounds = [round_ for round_ in self._research.state.rounds if round_.purpose == "gather"]
+        claims = [
+            (q.section, r.topic) for r in rounds for q in r.relevant if q.text == quote.text and q.section is not None
+        ]
+        if claims:
+            return max(claims)[1] == topic
+        fit = self._closeness(quote) - self._usual_closeness
+        is_apt = fit[topic] >= FITS_FROM or quote.relevance >= ANSWERS_FROM
+        return bool(is_apt and fit[topic] >= fit.max() - NEARLY_AS_WELL)
+
+    def _closeness(self, quote: Quote) -> np.ndarray:
+        return np.array([self._research.evidence.closeness(quote, topic) for topic in self._research.state.topics])
+
+    @cached_property
+    def _usual_closeness(self) -> np.ndarray:
+        """For each sub-question. A vague one is near to everything, which must not win it everything."""
+        state = self._research.state
+        found = {
+            quote.text: quote for round_ in state.rounds if round_.purpose == "gather" for quote in round_.relevant
+        }
+        return np.mean([self._closeness(quote) for quote in list(found.values())[::3]], axis=0)
+
+    def _has_its_subject(self, quote: Quote) -> bool:
+        """“The plan was dropped” needs its source to say which plan, unless that source is about our subject."""
+        state = self._research.state
+        opening, title = VAGUE_SUBJECT.match(quote.text), state.sources[quote.source].title
+        is_placed = quote.section is not None or coverage(title, state.question) >= 0.5
+        return not opening or is_placed or coverage(opening["noun"], state.question) > 0
 
     def _is_answered(self, round_: Round) -> bool:
         """Sentences about the report's subject, with none of the words that set this query apart, answer nothing."""
-        own = set(terms(round_.query)) - set(terms(self._research.state.question))
+        question = self._research.state.question
+        # In a comparison, which of the things a query names is what sets it apart.
+        own = set(terms(round_.query)) - set(terms("" if COMPARES.search(question) else question))
         return any(quote.relevance >= ANSWERED_FROM for quote in round_.relevant) and (
             round_.topic is None
             or not own
-            or any(own & set(terms(q.text)) or q.relevance >= CONVINCING_FROM for q in round_.relevant)
+            or any(
+                own & set(terms(q.text)) or q.relevance >= CONVINCING_FROM or q.section is not None
+                for q in round_.relevant
+            )
         )
 
     def _signals(self, quote: Quote, topic: str) -> list[float]:
@@ -73,17 +144,28 @@ class Outline:
         ]
 
 
+def is_brief(quote: Quote) -> bool:
+    return len(quote.text) <= LONGEST_LEAD
+
+
 def _needed(quote: Quote, round_: Round) -> float:
-    return WORTH_WRITING_FROM if language_of(quote.text) == language_of(round_.query) else CONVINCING_FROM
+    return WORTH_WRITING_FROM if language_of(quote.text) == language_of(round_.query) else CERTAIN_ACROSS_LANGUAGES
 
 
 def _threaded(quotes: list[Quote]) -> list[Quote]:
     """The best first, and after each the one most like it."""
+    texts = [quote.text for quote in quotes]
+    quotes = sorted(quotes, key=lambda quote: quote.before in texts)  # None begins that follows on from another.
     ordered, rest = quotes[:1], quotes[1:]
     while rest:
         last = ordered[-1]
         ordered.append(
-            max(rest, key=lambda quote: coverage(quote.text, last.text) + 0.2 * (quote.source == last.source))
+            max(
+                rest,
+                key=lambda quote: (
+                    coverage(quote.text, last.text) + 0.2 * (quote.source == last.source) + (quote.before == last.text)
+                ),
+            )
         )
         rest.remove(ordered[-1])
     return ordered

@@ -4,11 +4,13 @@ from assistant.prompts import Task
 
 # Its examples are far apart, because a single one draws every plan towards its own subject.
 PLAN = Task(
-    "Split the topic into short, distinct questions that a report on it must answer. Cover its different sides. "
-    "Each question names the subject and asks one thing.",
+    "Split the topic into short, distinct questions that a report on it must answer. Cover its different sides, "
+    "as far as the sources cover them. "
+    "Each question names the subject and asks about one concrete part of the answer.",
     (
         (
-            "Topic: Why did the Corvane dynasty fall?",
+            "Topic: Why did the Corvane dynasty fall?\n"
+            "The sources cover: Government; Debt; Salt revolt; Foreign powers; Abdication; Aftermath",
             """1. How was the Corvane dynasty governed?
 2. What weakened the finances of the Corvane dynasty?
 3. Which revolts did the Corvane dynasty face?
@@ -17,9 +19,10 @@ PLAN = Task(
 6. What replaced the Corvane dynasty?""",
         ),
         (
-            "Topic: How is remote work changing cities?",
-            """1. How common has remote work become?
-2. How does remote work affect office rents?
+            "Topic: How is remote work changing cities?\n"
+            "The sources cover: Telework; Office rent; Commuting; Housing market; Property tax; Zoning",
+            """1. How does remote work affect office rents?
+2. How common has remote work become?
 3. How does remote work change commuting?
 4. How has remote work moved house prices?
 5. What does remote work mean for city tax revenue?
@@ -27,11 +30,11 @@ PLAN = Task(
         ),
         (
             "Topic: How can Brill syndrome be prevented?",
-            """1. What causes Brill syndrome?
-2. How well do vaccines prevent Brill syndrome?
-3. How does diet affect the risk of Brill syndrome?
-4. What can screening do against Brill syndrome?
-5. Which public policies have reduced Brill syndrome?
+            """1. How well do vaccines prevent Brill syndrome?
+2. How does diet lower the risk of Brill syndrome?
+3. What can screening do against Brill syndrome?
+4. Which public policies have reduced Brill syndrome?
+5. How does clean water help to prevent Brill syndrome?
 6. What does preventing Brill syndrome cost?""",
         ),
     ),

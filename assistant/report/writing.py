@@ -7,10 +7,12 @@ import regex
 
 from assistant import events as ev
 from assistant.answering import check_conclusion
+from assistant.doubt import doubts, search_for_doubt
 from assistant.findings import quoted
 from assistant.prompts import in_language
 from assistant.report import prompts
 from assistant.research import Research, Step
+from assistant.search.evidence import CONVINCING_FROM
 from assistant.slots import as_text
 from assistant.text import coverage, is_whole_sentence, language_of, terms, words
 from assistant.trust.exact import adds_an_aside, drops_a_hedge
@@ -25,13 +27,14 @@ FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,5}(this|these|such(?! as))\b"
     r"|(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
-    r"|the (latter|former|other|authors?|data|study|report|results?|paper|researchers)\b|an example is\b"
+    r"|the (latter|former|other|authors?|data|study|report|results?|paper|researchers)\b"
+    r"|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|the (system|plan|process|scheme|proposal|commission|committee) (?!of|for)|[这那它他她其该]"
 )
 # These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
-    r"|Consequently|Finally|Instead|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
+    r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
     r"|In (addition|fact|contrast|turn|particular)|On the other hand), (?P<first>\w)"
 )
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
@@ -47,14 +50,17 @@ def is_fresh(text: str, said: Sequence[str]) -> bool:
 
 def can_stand_alone(quote: Quote) -> bool:
     text = _unconnected(quote.text)
-    is_prose = len(words(text)) >= 6 and (is_whole_sentence(text) or ": " in text) and not text[0].islower()
+    is_prose = (
+        len(words(text)) >= 6 and (is_whole_sentence(text) or ": " in text) and not text[0].islower() and text[0] != "("
+    )
     return is_prose and not CITED_TITLE.fullmatch(text) and not DANGLING.match(text)
 
 
 def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
     """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
     so_far, length = "", 0
-    for position, quote in enumerate(filter(research.state.is_usable, quotes)):
+    cited = [quote.text for claim in research.state.written() for quote in claim.quotes]
+    for position, quote in enumerate(q for q in quotes if research.state.is_usable(q) and q.text not in cited):
         claim = yield from restate(research, heading, quote, so_far)
         if not reads_well(research, claim):
             claim = quoted(quote)
@@ -68,11 +74,20 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
         yield from research.clock.tick(1)
 
 
-def restate(research: Research, heading: str, quote: Quote, so_far: str = "") -> Step[Claim]:
+def restate(research: Research, heading: str, quote: Quote, so_far: str = "", may_search: bool = True) -> Step[Claim]:
     """The quotation in the model's words if they are faithful to it, and otherwise as it stands."""
+    if language_of(quote.text) != language_of(heading):
+        # Names cannot be checked across scripts, so the model is shown none to borrow.
+        may_search, heading, so_far = False, "", ""
     request = f"Section: {research.slots.clip(as_text(heading), 60)}{in_language(research.state.language)}"
     prompt = prompts.WRITE.prompt(request, so_far + _note(research, quote))
-    text = _unconnected((yield from research.slots.sentence(prompt, research.budget.sentence, "sentence")))
+    draft = yield from research.slots.draft(prompt, research.budget.sentence, "sentence")
+    if may_search and (unsure := doubts(research, draft, quote.text)):
+        side_round = yield from search_for_doubt(research, draft.text, unsure, None)
+        for best in side_round.shown[:1] if side_round else ():
+            if best.relevance >= CONVINCING_FROM and best.text != quote.text and can_stand_alone(best):
+                return (yield from restate(research, heading, best, so_far, may_search=False))
+    text = _unconnected(draft.text) if is_whole_sentence(draft.text) else ""
     if not text or drops_a_hedge(text, quote.text) or adds_an_aside(text, quote.text):
         return quoted(quote)
     claim, is_translation = research.check(text, [quote]), language_of(text) != language_of(quote.text)

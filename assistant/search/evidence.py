@@ -3,13 +3,14 @@
 import math
 import threading
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
 
 from assistant import events as ev
 from assistant.events import Event
+from assistant.questions import mentions, names_in
 from assistant.reading.document import Block
 from assistant.search.library import Hit
 from assistant.search.privacy import public_query
@@ -17,16 +18,19 @@ from assistant.search.providers.base import Result
 from assistant.search.ranking import best_first, fuse, keyword_scores
 from assistant.search.web import Web
 from assistant.state import Round, RunState
-from assistant.text import sentences, shorten, terms, tidy, words
+from assistant.text import is_forecast, sentences, shorten, terms, tidy, words
 from assistant.trust.credibility import Rater, is_copy
 from assistant.trust.rigour import ADDRESSES_A_MODEL
 from assistant.values import Quote, Source
 from assistant.workspace import Workspace
 
 RELEVANT_FROM = -4.5  # The ranker's log-odds.
+PROMISING_FROM = -2.0
 CONVINCING_FROM = 1.0
 CERTAIN_ACROSS_LANGUAGES = 4.0  # There no name can be matched, so the ranker alone must tell the subject.
 BEHIND_THE_BEST = 4.0  # A sentence this much weaker than the best would only distract.
+SECTION_FROM = -3.5
+NEAR_THE_BEST = 1.5
 CREDIBILITY_WEIGHT = 3.0
 
 
@@ -34,6 +38,7 @@ CREDIBILITY_WEIGHT = 3.0
 class Breadth:
     passages: int
     sentences: int
+    sections: int = 0  # How many passages under headings are also judged whole, as a report needs.
 
 
 NARROW = Breadth(passages=6, sentences=20)
@@ -48,8 +53,30 @@ class Passage:
     authority: float | None = None  # The user's rating of its collection.
 
     @property
+    def heading(self) -> str:
+        return "" if self.block.place == self.source.title else self.block.place or ""
+
+    @property
     def body(self) -> str:
         return f"{self.source.title}\n{self.block.text}"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a search is after, which follows the stage of the work."""
+
+    question: str
+    breadth: Breadth
+    purpose: ev.Purpose
+    passed_over: set[str]  # Addresses. To check a source takes others.
+
+    def admits(self, passage: Passage) -> bool:
+        return not (passage.source.link and passage.source.url in self.passed_over)
+
+    def suits(self, quote: Quote) -> bool:
+        """An overview is in a paragraph's opening, and a worked example has an equation."""
+        suited = {"overview": not quote.before, "outlook": is_forecast(quote.text), "lookup": "=" in quote.text}
+        return suited.get(self.purpose, False)
 
 
 class Evidence:
@@ -64,28 +91,51 @@ class Evidence:
         self._ranker = workspace.models.ranker()
         self._vectors: dict[tuple[str, str], np.ndarray] = {}
         options = state.options
-        self._collections = workspace.library.choose(options.collections) if "library" in options.sources else []
+        self._collections = options.collections if "library" in options.sources else ()
         cache = None if options.private else workspace.web_cache
         self._web = Web(workspace.settings, cache, stop) if "web" in options.sources else None
 
+    @property
+    def has_sources(self) -> bool:
+        return bool(self._web or self._earlier) or any(
+            c.documents for c in self._workspace.collections(self._collections)
+        )
+
     def search(
-        self, opening: ev.Searched, breadth: Breadth = NARROW, shown: int = 3, wider: str = ""
+        self,
+        opening: ev.Searched,
+        breadth: Breadth = NARROW,
+        shown: int = 3,
+        wider: str | None = None,
+        apart_from: Sequence[int] = (),
+        ranked_by: str = "",
     ) -> Generator[Event, None, Round]:
-        """One round. If its query finds nothing convincing, the `wider` one is tried as well."""
+        """One round. With `wider` it widens in stages for as long as it finds little: first to that query, if it
+        is not empty, then to its own with the names that have turned up. `apart_from` are sources to pass over."""
+        for earlier in self._state.rounds:  # A run that is carried on repeats no search.
+            if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
+                return earlier
         yield opening
-        round_ = self._state.rounds[-1]
-        relevant = yield from self._retrieve(opening.query, breadth)
+        round_, query = self._state.rounds[-1], opening.query
+        wanted = Wanted(ranked_by or query, breadth, opening.purpose, {self._state.sources[n].url for n in apart_from})
+        relevant = yield from self._retrieve(query, wanted)
         if wider and all(quote.relevance < CONVINCING_FROM for quote in relevant):
             yield ev.Widened(query=wider)
-            both = sorted([*relevant, *(yield from self._retrieve(wider, breadth))], key=lambda quote: quote.relevance)
-            relevant = list({(quote.source, quote.text): quote for quote in both}.values())
-            relevant.sort(key=lambda quote: -quote.relevance)
+            found = yield from self._retrieve(wider, replace(wanted, question=wider))
+            read = {quote.text for earlier in self._state.chain(opening.topic) for quote in earlier.shown}
+            relevant = _merged(relevant, [quote for quote in found if quote.text not in read])
+        if wider is not None and all(quote.relevance < PROMISING_FROM for quote in relevant):
+            leads = [name for quote in relevant[:2] for name in names_in(quote.text) if not mentions(query, name)]
+            if leads:
+                yield ev.Widened(query=(enriched := " ".join([query, *list(dict.fromkeys(leads))[:3]])))
+                relevant = _merged(relevant, (yield from self._retrieve(enriched, replace(wanted, breadth=WIDE))))
         yield ev.Read(round=round_.number, shown=self.choose(relevant, shown), relevant=tuple(relevant))
         return round_
 
-    def _retrieve(self, query: str, breadth: Breadth) -> Generator[Event, None, list[Quote]]:
+    def _retrieve(self, query: str, wanted: Wanted) -> Generator[Event, None, list[Quote]]:
+        breadth = wanted.breadth
         rankings = [self._from_earlier_runs(query, breadth)]
-        hits = self._workspace.library.search(query, self._collections, breadth.passages)
+        hits = self._workspace.find(query, self._collections, breadth.passages)
         rankings.append([_library_passage(hit) for hit in hits])
         if self._web:
             public, held = public_query(query, self._state, self._earlier)
@@ -95,9 +145,9 @@ class Evidence:
                 results, warnings = self._web.search(public)
                 yield from warnings
                 passages = [passage for result in results for passage in _web_passages(result)]
-                rankings.append(self._best_passages(query, passages, breadth))
-        relevant = []
-        for passage, quote in self._best_sentences(query, fuse(rankings), breadth):
+                rankings.append(self._best_passages(query, list(filter(wanted.admits, passages)), breadth))
+        relevant, passages = [], list(filter(wanted.admits, fuse(rankings)))
+        for passage, quote in self._with_sections(self._best_sentences(passages, wanted), passages, wanted):
             n = yield from self._number(passage)
             relevant.append(quote.model_copy(update={"source": n}))
         return relevant
@@ -116,12 +166,12 @@ class Evidence:
         return quote.relevance + CREDIBILITY_WEIGHT * math.log(max(0.01, self._state.credibility[quote.source].score))
 
     def closeness(self, quote: Quote, question: str) -> float:
-        said = f"{self._state.sources[quote.source].title}: {quote.text}"
+        said = f"{quote.place or self._state.sources[quote.source].title}: {quote.text}"
         return float(self._vector(said, "document") @ self._vector(question, "query"))
 
     def _vector(self, text: str, role: str) -> np.ndarray:
         if (text, role) not in self._vectors:
-            embedder = self._workspace.models.embedder(self._workspace.settings.embedder)
+            embedder = self._workspace.embedder()
             self._vectors[text, role] = embedder.embed([text], role, self._stop)[0]
         return self._vectors[text, role]
 
@@ -137,19 +187,24 @@ class Evidence:
         best_of_each = {passage.source.url: passage for passage in [*reversed(passages), *reversed(by_keyword)]}
         pool = list(dict.fromkeys([*by_keyword[: 2 * breadth.passages], *best_of_each.values()]))
         pool += [passage for passage in passages if passage not in pool][: max(0, 2 * breadth.passages - len(pool))]
-        embedder = self._workspace.models.embedder(self._workspace.settings.embedder)
+        embedder = self._workspace.embedder()
         closeness = embedder.embed([p.body for p in pool], stop=self._stop) @ embedder.embed([query], "query")[0]
         ranked = fuse([by_keyword[: len(pool)], [pool[n] for n in best_first(closeness.tolist())]])
         # Every page gets a hearing, or one long page would crowd out those that contradict it.
         hearing = {passage.source.url: passage for passage in reversed(ranked)}
         return list(dict.fromkeys([*ranked[: breadth.passages], *hearing.values()]))
 
-    def _best_sentences(self, query: str, passages: list[Passage], breadth: Breadth) -> list[tuple[Passage, Quote]]:
+    def _best_sentences(self, passages: list[Passage], wanted: Wanted) -> list[tuple[Passage, Quote]]:
+        query, breadth = wanted.question, wanted.breadth
         candidates = [(rank, passage, quote) for rank, passage in enumerate(passages) for quote in _quotes(passage)]
-        texts = [f"{passage.source.title}: {quote.text}" for _, passage, quote in candidates]
+        # A title that repeats a report's subject would win its document every sub-question.
+        texts = [f"{(breadth.sections and p.heading) or p.source.title}: {quote.text}" for _, p, quote in candidates]
         keyword = keyword_scores(query, texts)
         top = max(keyword, default=0) or 1
-        promise = [score / top + 1 / (1 + rank) for score, (rank, _, _) in zip(keyword, candidates, strict=True)]
+        promise = [
+            score / top + 1 / (1 + rank) + wanted.suits(quote) / 2
+            for score, (rank, _, quote) in zip(keyword, candidates, strict=True)
+        ]
         order = best_first(promise)
         best_of_each = {candidates[n][0]: n for n in reversed(order)}
         shortlist = list(dict.fromkeys([*best_of_each.values(), *order]))[: max(breadth.sentences, len(passages))]
@@ -162,6 +217,28 @@ class Evidence:
             for n in best_first(scores)[: breadth.passages * 2]
             if scores[n] >= RELEVANT_FROM
         ]
+
+    def _with_sections(
+        self, found: list[tuple[Passage, Quote]], passages: list[Passage], wanted: Wanted
+    ) -> list[tuple[Passage, Quote]]:
+        """Within a section on the very point, few sentences name that point, and yet all of them bear on it."""
+        headed = [passage for passage in passages if passage.heading][: wanted.breadth.sections]
+        scores = self.relevance(wanted.question, [f"{passage.heading}: {passage.block.text}" for passage in headed])
+        is_survey = wanted.purpose == "overview"  # It is after the headings, and takes only each section's opening.
+        needed = max(SECTION_FROM, max(scores, default=0) - NEAR_THE_BEST)
+        by_text = {(passage, quote.text): quote for passage, quote in found}
+        for passage, score in zip(headed, scores, strict=True):
+            for quote in _quotes(passage)[: 1 if is_survey else None if score >= needed else 0]:
+                alone = by_text.get((passage, quote.text))
+                relevance = max(
+                    alone.relevance if alone else RELEVANT_FROM, RELEVANT_FROM if is_survey else PROMISING_FROM
+                )
+                by_text[passage, quote.text] = quote.model_copy(
+                    update={"relevance": relevance, "section": round(score, 2)}
+                )
+        return sorted(
+            ((passage, quote) for (passage, _), quote in by_text.items()), key=lambda pair: -pair[1].relevance
+        )
 
     def _from_earlier_runs(self, query: str, breadth: Breadth) -> list[Passage]:
         """A follow-up starts with what the questions before it found."""
@@ -182,6 +259,12 @@ class Evidence:
         credibility = self._rater.rate(source, passage.whole_text or passage.block.text, passage.authority)
         yield ev.Found(source=source, credibility=credibility)
         return source.n
+
+
+def _merged(*found: list[Quote]) -> list[Quote]:
+    """Best first, each sentence once."""
+    rising = sorted((quote for quotes in found for quote in quotes), key=lambda quote: quote.relevance)
+    return sorted({(quote.source, quote.text): quote for quote in rising}.values(), key=lambda quote: -quote.relevance)
 
 
 def _quotes(passage: Passage) -> list[Quote]:

@@ -6,29 +6,31 @@ from collections.abc import Callable
 from assistant.errors import LeadlineError
 from assistant.models.cache import Progress
 
+ONE_AT_A_TIME = threading.Lock()  # Among all the libraries of this process.
+
 
 class Indexer:
     def __init__(self, index: Callable[[Progress], None]) -> None:
         self._index = index
-        self._wanted = threading.Event()
+        self._is_wanted = False
         self.doing: tuple[str, float | None] | None = None
         self.error = ""
-        threading.Thread(target=self._serve, daemon=True).start()
 
     def wake(self) -> None:
         self.doing = self.doing or ("Indexing by meaning", None)
-        self._wanted.set()
+        if not self._is_wanted:
+            self._is_wanted = True
+            threading.Thread(target=self._serve, daemon=True).start()
 
     def _serve(self) -> None:
-        while self._wanted.wait():
-            self._wanted.clear()
+        with ONE_AT_A_TIME:
+            self._is_wanted, self.error = False, ""
             try:
-                self.error = ""
                 self._index(self._report)
             except LeadlineError as error:
                 self.error = str(error)
             finally:
-                if not self._wanted.is_set():
+                if not self._is_wanted:
                     self.doing = None
 
     def _report(self, text: str, fraction: float | None) -> None:

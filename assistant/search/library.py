@@ -46,7 +46,10 @@ class Hit:
 
 
 class Library:
-    def __init__(self, database: Database, owner: str, embedder: Callable[[], Embedder]) -> None:
+    def __init__(
+        self, database: Database, owner: str, embedder: Callable[[], Embedder], check_room: Callable[[int], None]
+    ) -> None:
+        self._check_room = check_room
         self.catalogue = Catalogue(database, owner)
         self._owner = owner
         self._folder = database.home / "library"
@@ -88,7 +91,7 @@ class Library:
         return [Hit(passage, documents[passage.document], chosen[passage.collection]) for passage in ranked[:limit]]
 
     def read(self, document: int) -> list["StoredPassage"]:
-        self._require([document])
+        self.require([document])
         return self.passages.of_documents([document])
 
     def store(self, collection: Collection, origins: Sequence[Origin]) -> int:
@@ -106,6 +109,8 @@ class Library:
                     elif digest not in fresh:
                         pieces = document.passages()
                         fresh[digest] = (_describe(origin, document, digest, len(pieces)), pieces)
+            # A small file can unpack to much text. Its index and vectors take several times as much again.
+            self._check_room(5 * sum(len(piece.text) for _, pieces in fresh.values() for piece in pieces))
             new_ids = self.catalogue.reserve(collection.id, [description for description, _ in fresh.values()])
             rows = []
             for number, (description, pieces) in zip(new_ids, fresh.values(), strict=True):
@@ -160,13 +165,15 @@ class Library:
 
     def delete(self, documents: Sequence[int] = (), collection: Collection | None = None) -> None:
         """Removes documents, or a whole collection, and erases their text from the library's files."""
-        self._require(documents)
+        self.require(documents)
         with self._writing():
             self.catalogue.mark_deleted(documents, collection.id if collection else None)
 
-    def _require(self, documents: Sequence[int]) -> None:
-        if unknown := set(documents) - self.catalogue.by_id(documents).keys():
+    def require(self, ids: Sequence[int]) -> list[StoredDocument]:
+        documents = self.catalogue.by_id(ids)
+        if unknown := set(ids) - documents.keys():
             raise LeadlineError(f"There is no document {min(unknown)}. `leadline library list NAME` gives the ids.")
+        return list(documents.values())
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

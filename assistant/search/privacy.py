@@ -16,12 +16,12 @@ def public_query(query: str, state: RunState, earlier: list[RunState]) -> tuple[
     """
     runs = [*earlier, state]
     read = [(run.sources[quote.source], quote) for run in runs for round_ in run.rounds for quote in round_.relevant]
-    if state.options.share_private_words or not any(source.confidential for source, _ in read):
+    if state.options.share_private_words or not any(run.has_read_private() for run in runs):
         return query, []
     public = [f"{run.asked} {run.draft}" for run in runs]
     public += [f"{source.title} {quote.text}" for source, quote in read if not source.confidential]
-    # A first question's plan was written before anything was read; a follow-up's may carry what was.
-    public += [topic for topic in state.topics if not earlier]
+    # A plan may carry the headings of private documents, unless the user has seen it and let it go.
+    public += state.topics if state.options.review_plan else []
     text = " ".join(public)
     known_terms, known_words = set(terms(text)), set(words(text))
     held: list[str] = []

@@ -48,9 +48,11 @@ def confirm(research: Research, quotes: Sequence[Quote]) -> Step[None]:
     doubtful = sorted((quote for quote in quotes if merit(quote.source) < WEAK_BELOW), key=lambda q: merit(q.source))
     for quote in doubtful[:MOST_CONFIRMED]:
         if not research.hurry.is_set() and research.state.is_usable(quote):
-            round_ = yield from research.evidence.search(ev.Searched(thought="", query=quote.text, purpose="confirm"))
-            yield ev.Noted(round=round_.number, claim=quoted(quote))
-            yield from _examine(research, research.state.findings[-1], set())
+            searched = ev.Searched(thought="", query=quote.text, purpose="confirm")
+            round_ = yield from research.evidence.search(searched, apart_from=[quote.source])
+            if not round_.findings:
+                yield ev.Noted(round=round_.number, claim=quoted(quote))
+                yield from _examine(research, research.state.findings[-1], set())
 
 
 def _hear(research: Research, finding: Finding) -> Step[None]:
@@ -97,9 +99,8 @@ def _search_again(research: Research, finding: Finding) -> Step[None]:
         and all(other.query != query for other in state.rounds)
     ):
         purpose: ev.Purpose = "settle" if finding.opposing else "confirm"
-        yield from research.evidence.search(
-            ev.Searched(thought="", query=query, purpose=purpose, topic=round_.topic), WIDE
-        )
+        searched = ev.Searched(thought="", query=query, purpose=purpose, topic=round_.topic)
+        yield from research.evidence.search(searched, WIDE, apart_from=finding.claim.sources)
         yield from _hear(research, finding)
 
 

@@ -1,13 +1,12 @@
 """Checks a draft that the user wrote."""
 
-from pathlib import Path
+from typing import Any
 
 import gradio as gr
 
 from assistant import jobs
-from assistant.text import shorten, tidy
 from assistant.trust.drafts import read_draft
-from ui.desk.context import Desk
+from ui.desk.context import AS_SENT, Desk
 from ui.desk.run_view import RunView, Watch
 from ui.desk.source_choices import SourceChoices, options_of
 
@@ -26,17 +25,17 @@ class CheckTab:
                 start = desk.make(gr.Button, "Check the draft", variant="primary")
                 file = desk.make(gr.UploadButton, label="Open a file")
         view = RunView(desk, "check-", history)
-        desk.on(file.upload, self._open, file, draft)
+        desk.on(file.upload, self._open, file, draft, **AS_SENT)
         view.follow_after(desk.on(start.click, self._check, [view.watch, draft, *self.choices.inputs]))
 
-    def _open(self, upload: str) -> str:
+    def _open(self, file: Any) -> str:
+        [upload] = self._desk.uploaded(file)
         try:
-            return read_draft(Path(upload))
+            return read_draft(upload)
         finally:
-            Path(upload).unlink()
+            upload.unlink()
 
     def _check(self, watch: Watch, draft: str, sources: list[str], collections: list[str]) -> None:
-        name = self._desk.translate("Check: {}", shorten(tidy(draft).lstrip("# "), 50))
-        watch.run_id = self._desk.worker.submit(
-            jobs.check_draft(self._desk.workspace, name, draft, options_of(sources, collections))
-        )
+        name = jobs.name_for_check(draft, self._desk.seat.language)
+        workspace, options = self._desk.workspace, options_of(sources, collections)
+        watch.run_id = self._desk.runs.submit(lambda: jobs.check_draft(workspace, name, draft, options))

@@ -1,51 +1,60 @@
 """What the tabs share: the engine, the interface language, and the ways to make and wire a component."""
 
-import copy
 import html
 from collections.abc import Callable
 from functools import partial, wraps
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from gradio.context import LocalContext
 
 from assistant.errors import LeadlineError
 from assistant.export.html import templates
-from assistant.search.indexer import Indexer
-from assistant.state import RunState
+from assistant.house import House
+from assistant.runs import Runs
+from assistant.seat import Seat
 from assistant.translation import translator
-from assistant.worker import Worker
 from assistant.workspace import Workspace
+from ui.web.uploads import own_upload
 
 WORDED = ("label", "placeholder", "info")
 QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private", "concurrency_limit": None}
 
+# Left to itself, Gradio would fetch whatever address or path the page gave as an upload's.
+AS_SENT: dict[str, Any] = {"preprocess": False}
+
 
 class Desk:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.worker = Worker(workspace)
-        self.indexer = Indexer(workspace.index)
-        self.browser_language = "en"
+    """One page serves every visitor, so whatever is the user's is reached through the request at hand."""
+
+    def __init__(self, house: House) -> None:
+        self.house = house
         self.wordings: dict[Any, dict[str, Any]] = {}  # Each component's English, for `relabel`.
-        if workspace.library.catalogue.without_vectors():
-            self.indexer.wake()
 
     @property
-    def language(self) -> str:
-        return self.workspace.settings.interface_language or self.browser_language
+    def seat(self) -> Seat:
+        request = LocalContext.request.get(None)
+        return self.house.seat(request.request.state.visitor if self.house.is_hosted else None)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.seat.workspace
+
+    @property
+    def runs(self) -> Runs:
+        return self.seat.runs
 
     def translate(self, text: str, *values: object) -> str:
-        return translator(self.language)(text, *values)
+        return translator(self.seat.language)(text, *values)
 
-    def snapshot(self, run_id: str) -> RunState:
-        """A run's state, safe to read while the run goes on."""
-        if not (session := self.worker.session(run_id)):
-            return self.workspace.run(run_id)
-        with session.lock:
-            return copy.deepcopy(session.state)
+    def uploaded(self, files: Any) -> list[Path]:
+        """The files that the page names, if they are this user's own uploads."""
+        return [own_upload(self.workspace, file["path"]) for file in (files if isinstance(files, list) else [files])]
 
     def render(self, template: str, macro: str, *values: Any) -> str:
-        module = templates().get_template(template).make_module({"_": self.translate})
+        known = {"_": translator(self.seat.language), "is_hosted": self.house.is_hosted}
+        module = templates().get_template(template).make_module(known)
         return str(getattr(module, macro)(*values))
 
     def make(self, kind: Any, *arguments: Any, **options: Any) -> Any:
@@ -56,10 +65,12 @@ class Desk:
         return component
 
     def relabel(self) -> dict[Any, Any]:
+        translate = translator(self.seat.language)
+
         def in_language(wording: Any) -> Any:
             if isinstance(wording, str):
-                return self.translate(wording)
-            return [(self.translate(label), value) for label, value in wording]
+                return translate(wording)
+            return [(translate(label), value) for label, value in wording]
 
         return {
             component: gr.update(**{name: in_language(wording) for name, wording in wordings.items()})

@@ -10,15 +10,17 @@ import gradio as gr
 from assistant.errors import LeadlineError
 from assistant.search.library import DEFAULT_COLLECTION
 from assistant.trust.authority import parse_score
-from ui.desk.context import QUIETLY, Desk, panel
+from ui.desk.context import AS_SENT, QUIETLY, Desk, panel
 
 LISTED = 100
 PREVIEWED = 60
+ANY_PLACE = {"label": "Or a folder, file or web address", "placeholder": "~/Documents/papers"}
+ANY_ADDRESS = {"label": "Or a web address", "placeholder": "https://"}
 
 
 class LibraryTab:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._workspace = desk, desk.workspace
+        self._desk = desk
         with gr.Row():
             with gr.Column(scale=2, min_width=280, elem_classes="card"):
                 self._name = name = desk.make(
@@ -28,9 +30,7 @@ class LibraryTab:
                 files = desk.make(
                     gr.File, label="Drop files here", file_count="multiple", height=170, elem_classes="drop"
                 )
-                place = desk.make(
-                    gr.Textbox, label="Or a folder, file or web address", placeholder="~/Documents/papers"
-                )
+                place = desk.make(gr.Textbox, **(ANY_ADDRESS if desk.house.is_hosted else ANY_PLACE))
                 add = desk.make(gr.Button, "Add", variant="primary")
                 self._public = desk.make(gr.Checkbox, label="Public: its words may enter web searches", container=False)
                 self._authority = desk.make(
@@ -44,7 +44,9 @@ class LibraryTab:
                 self._outcome, self._indexing, self._listing = panel("outcome"), panel("indexing"), panel("listing")
         self._outputs = [name, self._public, self._authority, self._listing]
 
-        self.refresh_on(files.upload(self._add_uploads, [name, files], [self._outcome, files], **QUIETLY).then)
+        self.refresh_on(
+            files.upload(self._add_uploads, [name, files], [self._outcome, files], **QUIETLY, **AS_SENT).then
+        )
         for trigger in (add.click, place.submit):
             self.refresh_on(trigger(self._add_place, [name, place], [self._outcome, place], **QUIETLY).then)
         desk.on([name.input, words.submit], self._refresh, [name, words], self._outputs)
@@ -56,11 +58,11 @@ class LibraryTab:
         refreshed.then(self._watch_indexing, outputs=self._indexing, **QUIETLY)
 
     def _refresh(self, name: str, words: str) -> dict[Any, Any]:
-        library = self._workspace.library
+        library = self._desk.workspace.library
         collections = {collection.name: collection for collection in library.choose(None)}
         chosen = collections.get(name)
         if chosen and words.strip():
-            listing = self._desk.render("library.html", "hits", self._workspace.search(words, [name], 10))
+            listing = self._desk.render("library.html", "hits", self._desk.workspace.search(words, [name], 10))
         else:
             documents = library.catalogue.documents(chosen.id, limit=LISTED) if chosen else []
             listing = self._desk.render("library.html", "documents", chosen, documents)
@@ -72,14 +74,14 @@ class LibraryTab:
         }
 
     async def _watch_indexing(self) -> AsyncIterator[str]:
-        indexer = self._desk.indexer
+        indexer = self._desk.seat.indexer
         while doing := indexer.doing:
             yield self._desk.render("library.html", "indexing", *doing)
             await asyncio.sleep(0.7)
         yield self._desk.render("library.html", "outcome", "", [indexer.error] if indexer.error else [])
 
-    async def _add_uploads(self, name: str, uploads: list[str]) -> AsyncIterator[tuple[str, None]]:
-        async for status in self._add(name, uploads, uploaded=True):
+    async def _add_uploads(self, name: str, files: Any) -> AsyncIterator[tuple[str, None]]:
+        async for status in self._add(name, list(map(str, self._desk.uploaded(files))), uploaded=True):
             yield status, None
 
     async def _add_place(self, name: str, place: str) -> AsyncIterator[tuple[str, str]]:
@@ -95,8 +97,8 @@ class LibraryTab:
             try:
                 if not items:
                     return "", ["Drop some files, or type a folder, file or web address."]
-                result = self._workspace.add(items, name or "", lambda *report: doing.append(report), uploaded)
-                self._desk.indexer.wake()
+                result = self._desk.workspace.add(items, name or "", lambda *report: doing.append(report), uploaded)
+                self._desk.seat.indexer.wake()
                 return result.summary(), result.problems
             except LeadlineError as error:
                 return "", [str(error)]
@@ -112,18 +114,18 @@ class LibraryTab:
 
     def _describe(self, name: str, public: bool, authority: str) -> None:
         score = parse_score(authority) if authority.strip() else None
-        self._workspace.describe_collection(name, kind="public" if public else "private", authority=score)
+        self._desk.workspace.describe_collection(name, kind="public" if public else "private", authority=score)
         self._desk.tell("Saved.")
 
     def _act(self, name: str, words: str, event: gr.EventData) -> dict[Any, Any]:
-        library = self._workspace.library
+        library = self._desk.workspace.library
         match event.action:
             case "preview":
                 passages = library.read(number := int(event.value))
                 document = library.catalogue.by_id([number])[number]
                 return {self._listing: self._desk.render("library.html", "preview", document, passages[:PREVIEWED])}
             case "delete":
-                library.delete([int(event.value)])
+                self._desk.workspace.delete_documents([int(event.value)])
             case "delete-all":
-                library.delete(collection=library.catalogue.collection(event.value))
+                self._desk.workspace.delete_documents(collection=event.value)
         return self._refresh(name, words)

@@ -4,11 +4,13 @@ from typing import Any
 
 import gradio as gr
 
+from ui.desk.adapter_list import AdapterList
 from ui.desk.check_tab import CheckTab
 from ui.desk.context import Desk, panel
 from ui.desk.library_tab import LibraryTab
 from ui.desk.research_tab import ResearchTab
 from ui.desk.settings_tab import SettingsTab
+from ui.desk.traces_tab import TracesTab
 
 # The colours are those of desk.css, which has a light and a dark set.
 COLOURS = {
@@ -50,7 +52,7 @@ THEME = gr.themes.Base(primary_hue="cyan", font=["system-ui", "sans-serif"], rad
 
 
 def build_page(desk: Desk) -> gr.Blocks:
-    with gr.Blocks(title="Leadline", analytics_enabled=False, fill_width=True, delete_cache=(600, 3600)) as page:
+    with gr.Blocks(title="Leadline", analytics_enabled=False, fill_width=True) as page:
         with gr.Row(elem_id="desk"):
             with gr.Column(elem_id="side", scale=0, min_width=0):
                 side = panel("side-head")
@@ -65,14 +67,16 @@ def build_page(desk: Desk) -> gr.Blocks:
                         library = LibraryTab(desk)
                     with desk.make(gr.Tab, label="Check", id="check") as check_tab:
                         check = CheckTab(desk, history)
+                    with desk.make(gr.Tab, label="Traces", id="traces") as traces_tab:
+                        traces = TracesTab(desk)
                     with desk.make(gr.Tab, label="Settings", id="settings") as settings_tab:
-                        settings = SettingsTab(desk)
+                        settings, adapters = SettingsTab(desk), AdapterList(desk)
 
         def greet(request: gr.Request) -> dict[Any, Any]:
-            desk.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
+            desk.seat.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
             own = {
                 side: desk.render("desk.html", "side"),
-                masthead: desk.render("desk.html", "masthead", desk.language),
+                masthead: desk.render("desk.html", "masthead", desk.seat.language),
             }
             return desk.relabel() | own
 
@@ -83,7 +87,9 @@ def build_page(desk: Desk) -> gr.Blocks:
         research.choices.refresh_on(research_tab.select)
         check.choices.refresh_on(check_tab.select)
         library.refresh_on(library_tab.select)
+        traces.refresh_on(traces_tab.select)
         settings.refresh_on(settings_tab.select)
+        adapters.refresh_on(settings_tab.select)
         settings.refresh_on(settings.saved.success)
         research.view.wire_actions(side, tabs)
     return page

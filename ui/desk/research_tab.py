@@ -4,7 +4,6 @@ from typing import Any
 
 import gradio as gr
 
-from assistant import jobs
 from assistant.errors import LeadlineError
 from assistant.sample import EXAMPLES
 from ui.desk.context import Desk, panel
@@ -46,11 +45,11 @@ class ResearchTab:
 
     def _restore(self, watch: Watch, request: gr.Request) -> None:
         """After a reload, shows the run in the address; in a new tab, the one at work."""
-        worker = self._desk.worker
-        watch.run_id = watch.run_id or request.query_params.get("run") or worker.at_work()
+        runs = self._desk.runs
+        watch.run_id = watch.run_id or request.query_params.get("run") or next(iter(runs.unfinished()), None)
         try:
             if watch.run_id:
-                worker.state(watch.run_id)
+                runs.state(watch.run_id)
         except LeadlineError:  # It has been deleted.
             watch.run_id = None
 
@@ -65,13 +64,13 @@ class ResearchTab:
         collections: list[str],
     ) -> str:
         options = options_of(sources, collections, depth=depth, review_plan=review, private=private)
-        watch.run_id = self._desk.worker.submit(jobs.ask(self._desk.workspace, question, options))
+        watch.run_id = self._desk.runs.ask(question, options)
         return ""
 
     def _ask_example(self, watch: Watch, review: bool, event: gr.EventData) -> None:
         example = EXAMPLES[int(event.value)]
         options = example.options.model_copy(update={"review_plan": review})
-        watch.run_id = self._desk.worker.submit(jobs.ask(self._desk.workspace, example.question, options))
+        watch.run_id = self._desk.runs.ask(example.question, options)
 
     def _search_history(self, watch: Watch, words: str) -> str:
         watch.history_filter = words.strip()

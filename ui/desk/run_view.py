@@ -1,7 +1,7 @@
 """One run, live: its state, timeline, report and sources, and what the user can do with it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,6 +11,7 @@ import gradio as gr
 from assistant import jobs
 from assistant.export.files import FORMATS
 from assistant.export.html import body_html
+from assistant.memory.traces import leaves_a_trace
 from assistant.report.layout import distinct_disputes, lay_out
 from assistant.report.method import PURPOSES
 from assistant.sample import EXAMPLES
@@ -92,10 +93,10 @@ class RunView:
         shown: dict[Any, Any] = {}
         drawn_at = None
         while watch.stream == stream:
-            worker, run_id = self._desk.worker, watch.run_id or ""
-            session = worker.session(run_id)
+            runs, run_id = self._desk.runs, watch.run_id or ""
+            session = runs.session(run_id)
             is_live = bool(session and session.state.status == "running")
-            moment = (session and session.changes, worker.ahead_of(run_id), is_live)
+            moment = (session and session.changes, runs.place_of(run_id), is_live)
             if moment != drawn_at:
                 drawn_at, wanted = moment, await asyncio.to_thread(self._draw, watch)
                 changes = {part: value for part, value in wanted.items() if shown.get(part) != value}
@@ -107,14 +108,14 @@ class RunView:
             await asyncio.sleep(REDRAW_SECONDS)
 
     def _draw(self, watch: Watch) -> dict[Any, dict[str, Any]]:
-        desk, state = self._desk, self._desk.snapshot(watch.run_id) if watch.run_id else None
+        desk, state = self._desk, self._desk.runs.state(watch.run_id) if watch.run_id else None
         html = dict.fromkeys([self._head, self._timeline, self._report, self._sources], "") | (
             self._panels(state) if state else {}
         )
         html[self._history] = self.history_html(watch)
         if self._welcome:
             html[self._welcome] = "" if state else desk.render("desk.html", "welcome", EXAMPLES)
-        reviewing = bool(state and state.status == "running" and state.plan and state.plan.awaiting_review)
+        reviewing = bool(state and state.awaits_review)
         return {part: {"value": value} for part, value in html.items()} | {
             self._review: {"visible": reviewing},
             self._plan: {"value": "\n".join(state.topics) if state and reviewing else ""},
@@ -125,12 +126,26 @@ class RunView:
 
     def _panels(self, state: RunState) -> dict[Any, str]:
         desk, report, settings = self._desk, lay_out(state), self._desk.workspace.settings
-        engines = {} if settings.searxng_url else {key: name for key, name in NAMES.items() if key != settings.engine}
-        has_text = state.status != "running" or bool(state.answer or state.sections)
+        engines = (
+            {}
+            if settings.searxng_url or desk.house.is_hosted
+            else {k: v for k, v in NAMES.items() if k != settings.engine}
+        )
+        has_text = state.status != "running" or bool(state.answer or state.sections or state.steps)
         cites_web = any(not reference.source.collection for reference in report.references)
-        ahead = desk.worker.ahead_of(state.id)
+        is_settled = state.status == "done" and not state.options.private
+        trace = desk.workspace.memory.get(state.id) if is_settled else None
+        facts = {
+            "place": desk.runs.place_of(state.id),
+            "formats": FORMATS,
+            "engines": engines,
+            "cites_web": cites_web,
+            "may_rate": is_settled and settings.traces and leaves_a_trace(state),
+            "standing": trace.standing if trace else None,
+            "link": desk.house.link_to(desk.workspace, state.id) if is_settled else None,
+        }
         return {
-            self._head: desk.render("run.html", "head", state, ahead, FORMATS, engines, cites_web, self._anchor),
+            self._head: desk.render("run.html", "head", state, facts, self._anchor),
             self._timeline: desk.render("run.html", "timeline", state, PURPOSES, distinct_disputes(state)),
             self._report: desk.render("run.html", "sheet", state, report, body_html(report, self._anchor), self._anchor)
             * has_text,
@@ -138,46 +153,58 @@ class RunView:
         }
 
     def _act(self, watch: Watch, event: gr.EventData) -> None:
-        desk, worker, workspace = self._desk, self._desk.worker, self._desk.workspace
+        desk, runs, workspace = self._desk, self._desk.runs, self._desk.workspace
         run_id, watch.editing = event.run, event.action == "edit"
         match event.action:
             case "new":
                 watch.run_id = None
             case "open":
-                watch.run_id = worker.state(run_id).id
+                watch.run_id = runs.state(run_id).id
             case "stop":
-                worker.stop(run_id)
-            case "hurry" if session := worker.session(run_id):
-                session.hurry.set()
+                runs.stop(run_id)
+            case "resume":
+                watch.run_id = runs.resume(run_id)
+            case "hurry":
+                runs.hurry(run_id)
             case "rename" if tidy(event.value):
                 workspace.journal.rename(run_id, tidy(event.value)[:200])
             case "delete":
-                worker.delete(run_id)
+                runs.delete(run_id)
                 watch.run_id = None if watch.run_id == run_id else watch.run_id
             case "exclude":
-                self._revise(watch, jobs.without_source(workspace, worker.events(run_id), int(event.value)))
+                self._revise(watch, lambda: jobs.without_source(workspace, runs.events(run_id), int(event.value)))
             case "keep":
-                result = workspace.keep_cited_pages(worker.state(run_id))
-                desk.indexer.wake()
+                result = workspace.keep_cited_pages(runs.state(run_id))
+                desk.seat.indexer.wake()
                 desk.tell(" ".join([desk.translate(result.summary()), *result.problems]))
+            case "approve":
+                workspace.memory.approve(runs.state(run_id))
+                runs.rewrite_when_idle()
+            case "reject":
+                workspace.memory.delete([run_id])
+            case "link":
+                desk.house.share(workspace, run_id)
+            case "unlink":
+                desk.house.revoke(workspace, run_id)
+            case "route":
+                watch.run_id = runs.ask_again(run_id, route=event.value)
             case "retry" | "engine" | "share":
                 if event.action == "engine":
                     workspace.save_settings({"engine": event.value})
-                watch.run_id = worker.ask_again(run_id, share_private_words=event.action == "share")
+                watch.run_id = runs.ask_again(run_id, share_private_words=event.action == "share")
 
     def _approve(self, watch: Watch, plan: str) -> None:
-        if session := self._desk.worker.session(watch.run_id or ""):
-            session.approve(plan.splitlines())
+        self._desk.runs.approve_plan(watch.run_id or "", plan.splitlines())
 
     def _recheck(self, watch: Watch, text: str) -> None:
-        worker, run_id = self._desk.worker, watch.run_id or ""
-        self._revise(watch, jobs.with_edits(self._desk.workspace, worker.events(run_id), worker.state(run_id), text))
+        events = self._desk.runs.events(watch.run_id or "")
+        self._revise(watch, lambda: jobs.with_edits(self._desk.workspace, events, text))
 
-    def _revise(self, watch: Watch, session: Session) -> None:
-        title = self._desk.translate("{} (revised)", session.state.asked)
-        self._desk.workspace.journal.rename(session.state.id, title)
-        watch.run_id, watch.editing = self._desk.worker.submit(session), False
+    def _revise(self, watch: Watch, make: Callable[[], Session]) -> None:
+        desk = self._desk
+        watch.run_id, watch.editing = desk.runs.submit(make), False
+        desk.workspace.journal.rename(watch.run_id, desk.translate("{} (revised)", desk.runs.state(watch.run_id).asked))
 
     def _follow_up(self, watch: Watch, question: str) -> str:
-        watch.run_id = self._desk.worker.follow_up(watch.run_id or "", question)
+        watch.run_id = self._desk.runs.follow_up(watch.run_id or "", question)
         return ""

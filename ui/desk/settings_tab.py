@@ -1,16 +1,15 @@
 """The settings, and the user's ratings of sites."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from assistant.reading.formats import file_bytes, naming
 from assistant.search.providers.engines import NAMES
-from assistant.settings import Settings
+from assistant.settings import VISITORS_MAY_SET, Settings
 from assistant.trust.authority import parse_rating, read_ratings
-from ui.desk.context import Desk, panel
+from ui.desk.context import AS_SENT, Desk, panel
 
 LANGUAGES = [
     ("English", "en"),
@@ -50,6 +49,8 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
             gr.Radio,
             {"label": "Language of this page", "choices": [("As the browser", ""), *LANGUAGES[:2]]},
         ),
+        ("traces", gr.Checkbox, {"label": "Learn from past reasoning"}),
+        ("dynamic_retrieval", gr.Checkbox, {"label": "Search again when the model is unsure"}),
         ("paper", gr.Radio, {"label": "Paper", "choices": [("A4", "a4"), ("Letter", "letter")]}),
         ("appendix", gr.Checkbox, {"label": "Add each claim's quotation to exports"}),
     ],
@@ -75,12 +76,14 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
 
 class SettingsTab:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._workspace = desk, desk.workspace
+        self._desk = desk
         self._fields: dict[str, Any] = {}
         with gr.Row():
             for card in CARDS:
                 with gr.Column(elem_classes="card", min_width=300):
-                    for name, kind, options in card:
+                    for name, kind, options in (
+                        f for f in card if f[0] in VISITORS_MAY_SET or not desk.house.is_hosted
+                    ):
                         fixed = (
                             {"interactive": False, "info": f"Set by LEADLINE_{name.upper()}."}
                             if _is_fixed(name)
@@ -99,14 +102,14 @@ class SettingsTab:
                 file = desk.make(gr.UploadButton, label="Import a CSV of sites and scores")
         self.saved = desk.on(save.click, self._save, list(self._fields.values()))
         desk.on(rate.click, self._rate, [site, score], self._ratings)
-        desk.on(file.upload, self._import, file, self._ratings)
+        desk.on(file.upload, self._import, file, self._ratings, **AS_SENT)
         desk.on(self._ratings.click, self._remove, outputs=self._ratings)
 
     def refresh_on(self, trigger: Any) -> None:
         self._desk.on(trigger, self._refresh, outputs=[*self._fields.values(), self._ratings])
 
     def _refresh(self) -> list[Any]:
-        stored = self._workspace.settings.model_dump(mode="json")
+        stored = self._desk.workspace.settings.model_dump(mode="json")
         values = [
             ", ".join(stored[name])
             if isinstance(stored[name], list) and isinstance(field, gr.Textbox)
@@ -116,31 +119,33 @@ class SettingsTab:
         return [*("" if value is None else value for value in values), self._ratings_html()]
 
     def _save(self, *values: Any) -> None:
-        embedder, changes = self._workspace.settings.embedder, {}
+        embedder, changes = self._desk.workspace.settings.embedder, {}
         for name, value in zip(self._fields, values, strict=True):
             value = value.strip() if isinstance(value, str) else value
             if not _is_fixed(name):
                 changes[name] = Settings.model_fields[name].default if value in ("", None) else value
-        self._workspace.save_settings(changes)
-        if self._workspace.settings.embedder != embedder:
-            self._desk.indexer.wake()
+        self._desk.workspace.save_settings(changes)
+        if self._desk.workspace.settings.embedder != embedder:
+            self._desk.seat.indexer.wake()
         self._desk.tell("Saved.")
 
     def _rate(self, site: str, score: str) -> str:
-        self._workspace.ratings.put(dict([parse_rating(site, score)]))
+        self._desk.workspace.ratings.put(dict([parse_rating(site, score)]))
         return self._ratings_html()
 
-    def _import(self, upload: str) -> str:
-        with naming(Path(upload)):
-            self._workspace.ratings.put(read_ratings(file_bytes(Path(upload))))
+    def _import(self, file: Any) -> str:
+        [upload] = self._desk.uploaded(file)
+        with naming(upload):
+            self._desk.workspace.ratings.put(read_ratings(file_bytes(upload)))
+        upload.unlink()
         return self._ratings_html()
 
     def _remove(self, event: gr.EventData) -> str:
-        self._workspace.ratings.remove(event.value)
+        self._desk.workspace.ratings.remove(event.value)
         return self._ratings_html()
 
     def _ratings_html(self) -> str:
-        return self._desk.render("desk.html", "ratings", sorted(self._workspace.ratings.everything().items()))
+        return self._desk.render("desk.html", "ratings", sorted(self._desk.workspace.ratings.everything().items()))
 
 
 def _is_fixed(name: str) -> bool:

@@ -34,7 +34,7 @@ class SourceChoices:
 
     def _refresh(self, chosen: list[str] | None) -> list[Any]:
         workspace = self._desk.workspace
-        names = [collection.name for collection in workspace.library.choose(None)]
+        names = [collection.name for collection in workspace.collections(None)]
         return [
             workspace.settings.sources,
             gr.update(choices=names, value=[name for name in chosen or [] if name in names]),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.terminal.output import AsJson, print_json, print_result, progress, say
+from ui.terminal.output import AsJson, open_workspace, print_json, print_result, progress, say
 
 if TYPE_CHECKING:
     from assistant.search.importing import ImportResult
@@ -20,7 +20,7 @@ def add(
     collection: Annotated[str, typer.Option(help="It is made if it is new.")] = "documents",
 ) -> None:
     """Add files, folders and pages to the library."""
-    workspace = _workspace()
+    workspace = open_workspace()
     with progress() as report:
         result = workspace.add(items, collection, report)
     _finish_import(workspace, result)
@@ -34,12 +34,11 @@ def search(
 ) -> None:
     """Search the library, without the language model."""
     with progress() as report:
-        hits = _workspace().search(" ".join(words), collections or None, limit, report)
+        hits = open_workspace().search(" ".join(words), collections or None, limit, report)
     if as_json:
-        found = [(hit.document, hit.passage) for hit in hits]
-        print_json(
-            [{"title": d.title, "text": p.text, "url": d.url, "page": p.page, "place": p.place} for d, p in found]
-        )
+        from assistant.record import passage_of
+
+        print_json([passage_of(hit) for hit in hits])
         return
     for hit in hits:
         place = f"p. {hit.passage.page}" if hit.passage.page else hit.passage.place
@@ -53,7 +52,7 @@ def search(
 @manage.command("list")
 def list_(collection: Annotated[str | None, typer.Argument()] = None) -> None:
     """List the collections, or the documents of one."""
-    catalogue = _workspace().library.catalogue
+    catalogue = open_workspace().library.catalogue
     if collection:
         for document in catalogue.documents(catalogue.collection(collection).id):
             print_result(f"{document.id:>6}  {document.published or 'no date':<10}  {document.title}  {document.url}")
@@ -67,7 +66,7 @@ def list_(collection: Annotated[str | None, typer.Argument()] = None) -> None:
 @manage.command()
 def show(document: Annotated[int, typer.Argument(metavar="ID")]) -> None:
     """Print a document's text as it was read."""
-    for passage in _workspace().library.read(document):
+    for passage in open_workspace().library.read(document):
         place = f"p. {passage.page}" if passage.page else passage.place
         print_result(f"{f'[{place}] ' if place else ''}{passage.text}\n")
 
@@ -80,8 +79,7 @@ def delete(
     """Erase documents from the library. Your own files are not touched."""
     if bool(documents) == bool(collection):
         raise typer.BadParameter("Give either ids from `leadline library list NAME`, or --collection NAME.")
-    library = _workspace().library
-    library.delete(documents or [], library.catalogue.collection(collection) if collection else None)
+    open_workspace().delete_documents(documents or [], collection)
     say("Deleted.")
 
 
@@ -97,15 +95,17 @@ def set_(
     if public is None and authority is None:
         raise typer.BadParameter("Give --public, --private or --authority.")
     if public is not None:
-        _workspace().describe_collection(collection, kind="public" if public else "private")
+        open_workspace().describe_collection(collection, kind="public" if public else "private")
     if authority is not None:
-        _workspace().describe_collection(collection, authority=None if authority == "auto" else parse_score(authority))
+        open_workspace().describe_collection(
+            collection, authority=None if authority == "auto" else parse_score(authority)
+        )
 
 
 @manage.command()
 def keep(run_id: Annotated[str, typer.Argument(metavar="RUN_ID")]) -> None:
     """Copy the web pages that a run cited into the library."""
-    workspace = _workspace()
+    workspace = open_workspace()
     with progress() as report:
         result = workspace.keep_cited_pages(workspace.run(run_id), report)
     _finish_import(workspace, result)
@@ -114,7 +114,7 @@ def keep(run_id: Annotated[str, typer.Argument(metavar="RUN_ID")]) -> None:
 @ratings.command("list")
 def list_ratings() -> None:
     """List your ratings."""
-    for site, score in _workspace().ratings.everything().items():
+    for site, score in open_workspace().ratings.everything().items():
         print_result(f"{site},{score:g}")
 
 
@@ -125,9 +125,9 @@ def set_rating(site: str, score: Annotated[str, typer.Argument(help="From 0 to 1
     from assistant.trust.authority import parse_rating
 
     if score == "auto":
-        _workspace().ratings.remove(site_name(site))
+        open_workspace().ratings.remove(site_name(site))
     else:
-        _workspace().ratings.put(dict([parse_rating(site, score)]))
+        open_workspace().ratings.put(dict([parse_rating(site, score)]))
 
 
 @ratings.command("import")
@@ -138,7 +138,7 @@ def import_ratings(file: Path) -> None:
 
     with naming(file):
         found = read_ratings(file_bytes(file))
-    _workspace().ratings.put(found)
+    open_workspace().ratings.put(found)
     say(f"Ratings imported: {len(found):,}.")
 
 
@@ -150,9 +150,3 @@ def _finish_import(workspace: "Workspace", result: "ImportResult") -> None:
     print_result(result.summary())
     if result.problems:
         raise typer.Exit(1)
-
-
-def _workspace() -> "Workspace":
-    from assistant.workspace import Workspace
-
-    return Workspace()

@@ -3,8 +3,10 @@
 import signal
 
 from assistant import events as ev
+from assistant.report.method import PURPOSES
 from assistant.session import Session
 from assistant.state import RunState
+from assistant.text import shorten
 from ui.terminal.output import Waiting, say
 
 
@@ -49,7 +51,16 @@ class Narrator:
             case ev.Warned():
                 say(f"Warning: {event.text}", "yellow")
             case ev.Searched():
-                say(f"Search {len(state.rounds)}: {event.query}", "bold cyan")
+                why = ": ".join(filter(None, [PURPOSES[event.purpose], ", ".join(event.unsure)]))
+                say(
+                    f"Search {len(state.rounds)}: {event.query}" + f" ({why})" * (event.purpose != "gather"),
+                    "bold cyan",
+                )
+            case ev.Routed():
+                say(f"Treated as: {event.route} (--route overrides this)", "bold")
+            case ev.Recalled():
+                for hint in event.hints:
+                    say(f"Recalled as a hint: {shorten(hint.question, 100)}", "cyan")
             case ev.Widened():
                 say(f"  Widened to: {event.query}", "cyan")
             case ev.HeldBack():

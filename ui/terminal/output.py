@@ -1,19 +1,28 @@
-"""What every command prints with."""
+"""What the commands share: the home, and the ways to print."""
 
 import json
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 from rich.text import Text
 
+if TYPE_CHECKING:
+    from assistant.workspace import Workspace
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A page's text must not steer the terminal.
 console = Console(stderr=True, highlight=False, soft_wrap=True)
+
+
+def open_workspace() -> "Workspace":
+    from assistant.workspace import Workspace
+
+    return Workspace()
 
 
 def say(text: str, style: str = "", end: str = "\n") -> None:

@@ -1,6 +1,5 @@
 """`ask` and `check`."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from storage.errors import LeadlineError
-from ui.terminal.output import AsJson, print_json, print_result, progress, say
+from ui.terminal.output import AsJson, open_workspace, print_json, print_result, progress, say
 
 if TYPE_CHECKING:
     from assistant.state import RunState
@@ -20,6 +19,12 @@ class Depth(StrEnum):
     quick = "quick"
     standard = "standard"
     deep = "deep"
+
+
+class Route(StrEnum):
+    knowledge = "knowledge"
+    reasoning = "reasoning"
+    mixed = "mixed"
 
 
 Sources = Annotated[str | None, typer.Option(help="web, library or web,library (the default).")]
@@ -37,7 +42,11 @@ def ask(
     sources: Sources = None,
     collections: Collections = None,
     language: Annotated[str | None, typer.Option(help="Of the answer: en, zh, ja, ko, de, fr, es, ru or ar.")] = None,
+    route: Annotated[Route | None, typer.Option(help="Search, reason or both. By default, Leadline chooses.")] = None,
     private: Private = False,
+    no_traces: Annotated[
+        bool, typer.Option("--no-traces", help="Neither recall past reasoning nor keep this.")
+    ] = False,
     share_private_words: Annotated[
         bool, typer.Option("--share-private-words", help="Let words from private collections enter web queries.")
     ] = False,
@@ -51,25 +60,39 @@ def ask(
         raise typer.BadParameter("A batch prints its records. Use `leadline export ID -o FILE` for each report.")
     from assistant import jobs
     from assistant.prompts import LANGUAGE_NAMES
-    from assistant.workspace import Workspace
     from ui.terminal.history import check_output
     from ui.terminal.narration import watch
 
     if language not in (None, *LANGUAGE_NAMES):
         raise typer.BadParameter(f"Choose from {', '.join(LANGUAGE_NAMES)}.", param_hint="--language")
     check_output(output)
-    workspace = Workspace()
+    workspace = open_workspace()
     choices = {
         "depth": depth.value,
         "language": language,
+        "route": route and route.value,
         "private": private,
+        "traces": not no_traces,
         "share_private_words": share_private_words,
     }
-    options = _options(workspace, sources, collections, **choices)
+    options = options_from(workspace, sources, collections, **choices)
     if batch:
         _ask_each(workspace, batch, options)
     else:
         _deliver(workspace, watch(jobs.ask(workspace, question or "", options)), output, as_json)
+
+
+def resume(
+    run_id: Annotated[str, typer.Argument(metavar="ID")], output: Output = None, as_json: AsJson = False
+) -> None:
+    """Carry on a run that was interrupted, stopped or failed, from its last finished step."""
+    from assistant import jobs
+    from ui.terminal.history import check_output
+    from ui.terminal.narration import watch
+
+    check_output(output)
+    workspace = open_workspace()
+    _deliver(workspace, watch(jobs.resume(workspace, run_id)), output, as_json)
 
 
 def check(
@@ -83,30 +106,27 @@ def check(
     """Check each sentence of a draft against the sources."""
     from assistant import jobs
     from assistant.trust.drafts import read_draft
-    from assistant.workspace import Workspace
     from ui.terminal.history import check_output
     from ui.terminal.narration import watch
 
     check_output(output)
-    workspace = Workspace()
+    workspace = open_workspace()
     if file.suffix.lower() == ".jsonl":
         _check_pairs(workspace, file)
     else:
-        options = _options(workspace, sources, collections, private=private)
+        options = options_from(workspace, sources, collections, private=private)
         _deliver(workspace, watch(jobs.check_draft(workspace, file.name, read_draft(file), options)), output, as_json)
 
 
-def _options(workspace: "Workspace", sources: str | None, collections: list[str] | None, **choices: Any) -> "Options":
-    from assistant.search.library import SAMPLE
-    from assistant.values import Options
+def options_from(
+    workspace: "Workspace", sources: str | None, collections: list[str] | None, **choices: Any
+) -> "Options":
+    from assistant import jobs
 
-    usual = ["library"] if collections == [SAMPLE] else workspace.settings.sources
-    kinds = usual if sources is None else sources.lower().replace(",", " ").split()
-    if not kinds or not set(kinds) <= {"web", "library"}:
+    kinds = None if sources is None else sources.lower().replace(",", " ").split()
+    if kinds is not None and not (kinds and set(kinds) <= {"web", "library"}):
         raise typer.BadParameter("Give web, library or web,library.", param_hint="--sources")
-    return Options.model_validate(
-        {"sources": dict.fromkeys(kinds).keys(), "collections": collections or None} | choices
-    )
+    return jobs.options_for(workspace, kinds, collections, **choices)
 
 
 def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_json: bool) -> None:
@@ -128,13 +148,14 @@ def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_
 
 def _ask_each(workspace: "Workspace", file: Path, options: "Options") -> None:
     from assistant import jobs
+    from assistant.reading.formats import json_lines
     from assistant.reading.plain import json_record, text_field
     from assistant.record import record_of
     from assistant.state import RunState
     from ui.terminal.narration import watch
 
     statuses = set()
-    for number, line in _lines(file):
+    for number, line in json_lines(file):
         try:
             session = jobs.ask(workspace, text_field(json_record(line), "question"), options)
         except (ValueError, LeadlineError) as error:
@@ -152,11 +173,12 @@ def _ask_each(workspace: "Workspace", file: Path, options: "Options") -> None:
 
 
 def _check_pairs(workspace: "Workspace", file: Path) -> None:
+    from assistant.reading.formats import json_lines
     from assistant.reading.plain import json_record, text_field
     from assistant.text import tidy
     from assistant.trust.checking import Checker
 
-    lines, failed = list(_lines(file)), False
+    lines, failed = json_lines(file), False
     with progress() as report:
         checker = Checker(workspace.models.entailer(report), workspace.settings.claim_threshold)
     for number, line in lines:
@@ -175,14 +197,3 @@ def _check_pairs(workspace: "Workspace", file: Path) -> None:
             print_json({"verdict": judgement.verdict, "reason": judgement.reason})
     if failed:
         raise typer.Exit(1)
-
-
-def _lines(file: Path) -> Iterator[tuple[int, str]]:
-    from assistant.reading.decoding import decode
-    from assistant.reading.formats import file_bytes, naming
-
-    with naming(file):
-        text = decode(file_bytes(file))
-    if not text.strip():
-        raise LeadlineError(f"{file.name} is empty. Put one JSON object on each line.")
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())

@@ -1,4 +1,4 @@
-"""Exact match and F1 as HotpotQA defines them, and a paired bootstrap."""
+"""How right an answer is: exact match and F1 as HotpotQA defines them, and a paired bootstrap."""
 
 import re
 import string
@@ -6,6 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+
+from assistant.text import language_of
+
+RIGHT_FROM = 0.8
+NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
 
 
 def normalise(answer: str) -> list[str]:
@@ -19,6 +24,21 @@ def exact_match(answer: str, accepted: Sequence[str]) -> float:
 
 def f1(answer: str, accepted: Sequence[str]) -> float:
     return max(_f1(normalise(answer), normalise(gold)) for gold in accepted)
+
+
+def same_number(answer: str, accepted: Sequence[str]) -> float:
+    """Whether the answer's last number is an accepted one."""
+    numbers = [float(number.replace(",", "")) for number in NUMBER.findall(answer)[-1:]]
+    return float(any([float(gold.replace(",", ""))] == numbers for gold in accepted if NUMBER.fullmatch(gold)))
+
+
+def score(answer: str, accepted: Sequence[str]) -> float:
+    """F1, but a number is right whatever its unit, and Chinese is compared by character."""
+    if all(NUMBER.fullmatch(gold) for gold in accepted):
+        return same_number(answer, accepted)
+    if language_of(accepted[0]) in ("zh", "ja"):
+        return max(_f1(re.findall(r"\w", answer), re.findall(r"\w", gold)) for gold in accepted)
+    return f1(answer, accepted)
 
 
 def _f1(given: list[str], gold: list[str]) -> float:

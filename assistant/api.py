@@ -1,0 +1,109 @@
+"""The Python API."""
+
+import queue
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from assistant import jobs
+from assistant.errors import LeadlineError
+from assistant.events import Event
+from assistant.export.files import save
+from assistant.record import passage_of, record_of
+from assistant.schema import Passage, Record
+from assistant.session import Session
+from assistant.values import Depth, Route
+from assistant.workspace import Workspace
+
+Sources = Sequence[Literal["web", "library"]]
+
+
+class Run:
+    """A run at work. Iterating it gives its events as they happen, each a dict with a "kind"."""
+
+    def __init__(self, session: Session, turn: threading.Semaphore) -> None:
+        self.id = session.state.id
+        self._session = session
+        self._events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+        for event in session.events:
+            self._events.put(event)
+        session.listener = self._events.put
+        self._thread = threading.Thread(target=self._work, args=(turn,), daemon=True)
+        self._thread.start()
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        while event := self._events.get():
+            yield event.model_dump(mode="json")
+        self._events.put(None)
+
+    def stop(self) -> None:
+        self._session.stop()
+
+    def result(self) -> Record:
+        """Waits for the end. A run that fails says so in its record."""
+        self._thread.join()
+        return record_of(self._session.state)
+
+    def _work(self, turn: threading.Semaphore) -> None:
+        try:
+            with turn:
+                self._session.work()
+        finally:
+            self._events.put(None)
+
+
+class Leadline:
+    """A home, by default the user's own. A request that cannot be met raises LeadlineError."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self._workspace = workspace = Workspace(Path(home).expanduser().absolute() if home else None)
+        self._turn = threading.Semaphore(workspace.settings.server_runs if workspace.settings.server_url else 1)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        depth: Depth = "quick",
+        sources: Sources | None = None,
+        collections: Sequence[str] | None = None,
+        language: str | None = None,
+        route: Route | None = None,
+        private: bool = False,
+        traces: bool = True,
+    ) -> Run:
+        choices = {"depth": depth, "language": language, "route": route, "private": private, "traces": traces}
+        options = jobs.options_for(self._workspace, sources, collections, **choices)
+        return Run(jobs.ask(self._workspace, question, options), self._turn)
+
+    def check(
+        self,
+        text: str,
+        *,
+        sources: Sources | None = None,
+        collections: Sequence[str] | None = None,
+        private: bool = False,
+    ) -> Run:
+        """Checks each sentence of the text. The verdicts are the record's claims."""
+        options = jobs.options_for(self._workspace, sources, collections, private=private)
+        return Run(jobs.check_draft(self._workspace, jobs.name_for_check(text), text, options), self._turn)
+
+    def resume(self, run_id: str) -> Run:
+        return Run(jobs.resume(self._workspace, run_id), self._turn)
+
+    def add(self, *paths_or_urls: str | Path, collection: str = "documents") -> None:
+        """Returns when all is indexed. If some are refused, the others go in before the error names them."""
+        result = self._workspace.add([str(item) for item in paths_or_urls], collection)
+        self._workspace.index()
+        if result.problems:
+            raise LeadlineError(" ".join(result.problems))
+
+    def search(self, words: str, *, limit: int = 5, collections: Sequence[str] | None = None) -> list[Passage]:
+        if limit < 1:
+            raise LeadlineError("The limit must be 1 or more.")
+        names = jobs.options_for(self._workspace, ["library"], collections).collections
+        return [passage_of(hit) for hit in self._workspace.search(words, names, limit)]
+
+    def export(self, run_id: str, path: str | Path) -> list[str]:
+        """The path's ending picks the format. Gives the warnings, such as of a missing font."""
+        return save(self._workspace.run(run_id), Path(path), self._workspace.settings)

@@ -1,0 +1,78 @@
+"""Packs a home into one file, and unpacks it on another computer."""
+
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from contextlib import ExitStack, closing
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from filelock import FileLock
+
+from assistant.errors import LeadlineError
+from storage.database import FILE_NAME, Database
+
+FOLDERS = ("library", "traces", "adapters")  # Each has a lock of its name, which its writers hold.
+
+
+def back_up(home: Path, target: Path) -> None:
+    """Safe while Leadline runs. A file that is already there is replaced only by a whole one."""
+    partial = target.with_name(f".{target.name}.partial")
+    try:
+        with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            for each in [home, *(file.parent for file in sorted(home.glob(f"visitors/*/{FILE_NAME}")))]:
+                _pack(archive, each, home)
+        partial.chmod(0o600)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _pack(archive: ZipFile, home: Path, root: Path) -> None:
+    with ExitStack() as held:
+        for name in FOLDERS:
+            held.enter_context(FileLock(home / f"{name}.lock"))
+        copy = Path(held.enter_context(tempfile.TemporaryDirectory(dir=root))) / FILE_NAME
+        with Database(home).reading() as connection, closing(sqlite3.connect(copy)) as snapshot:
+            connection.backup(snapshot)
+            # On another computer, a run's process id would mean some other program.
+            snapshot.execute("UPDATE runs SET status = 'interrupted' WHERE status = 'running'")
+            snapshot.commit()
+        archive.write(copy, (home / FILE_NAME).relative_to(root))
+        for path in [*home.glob("seen"), *(path for name in FOLDERS for path in (home / name).rglob("*"))]:
+            if path.parent.name != "prefixes":  # Large, and of use on this computer alone.
+                archive.write(path, path.relative_to(root))
+
+
+def restore(file: Path, home: Path) -> None:
+    """Only into a home that holds nothing yet, and only once all of the backup has been read."""
+    if _is_in_use(home):
+        raise LeadlineError(f"{home} already holds data. Move it away, or set LEADLINE_HOME to a new folder.")
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=home) as scratch:
+        try:
+            with ZipFile(file) as archive:
+                archive.getinfo(FILE_NAME)
+                archive.extractall(scratch)  # Which keeps every name inside the folder.
+        except (BadZipFile, KeyError, zlib.error, EOFError) as error:
+            raise LeadlineError(f"{file} is damaged, or was not made by `leadline backup`.") from error
+        try:
+            Database(Path(scratch))
+        except LeadlineError as error:
+            raise LeadlineError(str(error).replace(scratch, str(file))) from error
+        # The catalogue comes last: until it is there, the home counts as empty and the restore can be repeated.
+        for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == FILE_NAME):
+            shutil.rmtree(home / path.name, ignore_errors=True)
+            path.replace(home / path.name)
+
+
+def _is_in_use(home: Path) -> bool:
+    """Merely having been opened, as by `doctor`, does not count."""
+    if not (home / FILE_NAME).exists():
+        return False
+    with Database(home).reading() as connection:
+        has_rows = connection.execute(
+            "SELECT 1 FROM runs UNION SELECT 1 FROM documents UNION SELECT 1 FROM entries"
+        ).fetchone()
+    return bool(has_rows) or any(any((home / name).glob("*")) for name in ("traces", "adapters", "visitors"))

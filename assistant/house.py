@@ -1,0 +1,94 @@
+"""A running app: the worker, a seat for each user, and the reports that they have shared."""
+
+import hashlib
+import secrets
+import shutil
+import threading
+import time
+from pathlib import Path
+
+from assistant.errors import LeadlineError, NotFound
+from assistant.seat import Seat
+from assistant.settings import Hosting, validated
+from assistant.state import RunState
+from assistant.visitor import VisitorWorkspace
+from assistant.worker import Worker
+from assistant.workspace import Workspace
+from storage.database import LOCAL_OWNER
+from storage.shelf import Shelf
+
+OPEN_FOR = 3600  # Seconds after a visitor's last request for which their home stays open.
+DAY = 86_400
+LINKS = "links"
+
+
+class House:
+    def __init__(self, workspace: Workspace, is_hosted: bool = False) -> None:
+        self.workspace, self.is_hosted = workspace, is_hosted
+        self.hosting = validated(Hosting, {})
+        workspace.collections(self.hosting.offered if is_hosted else [])
+        self._worker = Worker(workspace.settings.server_runs if workspace.settings.server_url else 1)
+        self._own = Seat(workspace, self._worker)
+        self._folder = workspace.home / "visitors"
+        self._seats: dict[Path, tuple[Seat, float]] = {}
+        self._lock = threading.Lock()
+        if not is_hosted:
+            self._own.runs.rewrite_when_idle()
+
+    def seat(self, visitor: str | None) -> Seat:
+        """`visitor` is an identity that the server has verified. Unhosted, everyone has the one seat."""
+        if not self.is_hosted:
+            return self._own
+        if not visitor:
+            raise LeadlineError("This request comes from no known visitor. Reload the page.")
+        home = self._folder / hashlib.sha256(visitor.encode()).hexdigest()[:32]
+        with self._lock:
+            seat = self._seats[home][0] if home in self._seats else Seat(self._open(home), self._worker)
+            self._seats[home] = (seat, time.time())
+            (home / "seen").touch()
+        return seat
+
+    def expire(self) -> None:
+        """Closes the homes that are not in use, and erases those that have long been idle."""
+        now = time.time()
+        with self._lock:
+            for home, (seat, used) in list(self._seats.items()):
+                is_busy = seat.indexer.doing or any(s.workspace.home == home for s in self._worker.busy_with())
+                if now - used > OPEN_FOR and not is_busy:
+                    self._worker.when_idle(home, None)
+                    for run_id in seat.runs.unfinished():  # Their plans were never confirmed.
+                        seat.runs.stop(run_id)
+                    del self._seats[home]
+            for seen in self._folder.glob("*/seen"):
+                if seen.parent not in self._seats and now - seen.stat().st_mtime > self.hosting.idle_days * DAY:
+                    shutil.rmtree(seen.parent)
+
+    def link_to(self, workspace: Workspace, run_id: str) -> str | None:
+        secret = _links(workspace).get(run_id) if self.is_hosted else None
+        return f"{workspace.home.name}-{secret}" if secret else None
+
+    def share(self, workspace: Workspace, run_id: str) -> str:
+        if not self.is_hosted or workspace.journal.entry(run_id).status != "done":
+            raise LeadlineError("Only a finished report on a hosted app can be shared by link.")
+        if not self.link_to(workspace, run_id):
+            _links(workspace).put({run_id: secrets.token_hex(16)})
+        return self.link_to(workspace, run_id) or ""
+
+    def revoke(self, workspace: Workspace, run_id: str) -> None:
+        _links(workspace).remove(run_id)
+
+    def shared(self, link: str) -> RunState:
+        name, _, secret = link.partition("-")
+        if self.is_hosted and name.isascii() and name.isalnum() and len(name) == 32 and (self._folder / name).is_dir():
+            workspace = self._open(self._folder / name)
+            for run_id, known in _links(workspace).everything().items():
+                if secrets.compare_digest(known.encode(), secret.encode()) and workspace.journal.has(run_id):
+                    return workspace.run(run_id)
+        raise NotFound("There is no such report. Its link may have been revoked.")
+
+    def _open(self, home: Path) -> Workspace:
+        return VisitorWorkspace(home, self.workspace, self.hosting)
+
+
+def _links(workspace: Workspace) -> Shelf:
+    return Shelf(workspace.database, LOCAL_OWNER, LINKS)

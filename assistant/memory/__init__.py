@@ -1,0 +1,1 @@
+"""Thinking traces: what past runs leave behind, and what new ones are shown of it."""

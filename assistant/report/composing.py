@@ -1,0 +1,105 @@
+"""Writes a brief or a full report from what was gathered, a section at a time."""
+
+from dataclasses import dataclass
+
+from assistant import events as ev
+from assistant.questions import COMPARES
+from assistant.report.comparison import tabulate
+from assistant.report.outline import Outline
+from assistant.report.writing import conclude, is_fresh, keeps_to, restate, write_section
+from assistant.research import Research, Step
+from assistant.state import Round, RunState
+from assistant.trust.conflicts import confirm
+from assistant.values import Claim, Quote
+
+
+@dataclass(frozen=True)
+class Size:
+    topics: int
+    analysis: int  # Sentences at most, here for each topic.
+    background: int = 0
+    sources: int = 0
+    outlook: int = 0
+
+
+SIZES = {
+    "standard": Size(topics=3, analysis=6),
+    "deep": Size(topics=6, analysis=10, background=7, sources=12, outlook=5),
+}
+PER_SOURCE = 3  # Sentences.
+
+
+def write_report(research: Research) -> Step[None]:
+    state, size = research.state, SIZES[research.state.options.depth]
+    if COMPARES.search(state.question) and not (research.hurry.is_set() or state.table or state.sections):
+        yield ev.Phase(name="compare")
+        yield from tabulate(research)
+    topics, overview = range(len(state.topics)), _rounds(state, "overview")
+    outline = Outline(research, [quote for topic in topics for f in state.standing(topic) for quote in f.claim.quotes])
+    headline = outline.headline(overview)
+    outlook = outline.take(_rounds(state, "outlook", "overview"), size.outlook, forecasts_only=True)
+    analysis = [outline.take(state.chain(topic), size.analysis) for topic in topics]
+    background = outline.take(overview, size.background)
+    by_source = outline.by_source(_rounds(state, "gather", "overview"), size.sources // PER_SOURCE, PER_SOURCE)
+    assigned = [quote for quotes in [headline, outlook, background, *by_source, *analysis] for quote in quotes]
+    yield from confirm(research, assigned)
+    yield ev.Phase(name="write")
+    yield from research.clock.expect(len(assigned) + len(topics) - len(state.written()))
+
+    sections: list[tuple[ev.Part, int | None, Step[None]]] = [("summary", None, _summarise(research, headline))]
+    if size.background:
+        sections.append(("background", None, write_section(research, state.question, background)))
+        sections.append(("sources", None, _review_sources(research, by_source)))
+    sections += [("analysis", topic, _analyse(research, topic, analysis[topic])) for topic in topics]
+    if size.background:
+        sections.append(("conclusions", None, _conclusions(research, outlook)))
+    begun = len(state.sections)  # By a run that was interrupted.
+    for position, (part, topic, writing) in enumerate(sections):
+        if position >= begun:
+            yield ev.Section(part=part, topic=topic)
+        if position >= begun - 1:
+            yield from writing
+    if not state.answer and (premises := state.written()[:3]):
+        yield ev.Answered(claim=(yield from conclude(research, state.question, premises, "answer")) or premises[0])
+
+
+def _summarise(research: Research, headline: list[Quote]) -> Step[None]:
+    """The sentence that best answers the question as a whole, then each sub-question's main finding."""
+    state = research.state
+    for quote in filter(state.is_usable, headline if not state.answer else []):
+        yield ev.Answered(claim=(yield from restate(research, state.question, quote)))
+    for finding in (finding for topic in range(len(state.topics)) for finding in state.standing(topic)):
+        if is_fresh(finding.claim.text, [claim.text for claim in [state.answer, *state.written()] if claim]):
+            yield ev.Wrote(claim=finding.claim)
+
+
+def _review_sources(research: Research, by_source: list[list[Quote]]) -> Step[None]:
+    for quotes in by_source:
+        yield from write_section(research, research.state.question, quotes)
+
+
+def _analyse(research: Research, topic: int, quotes: list[Quote]) -> Step[None]:
+    state = research.state
+    yield from write_section(research, state.topics[topic], quotes)
+    if topic in state.supposed:
+        evidence = [quote for round_ in state.chain(topic) for quote in round_.relevant]
+        claim = research.check(state.supposed[topic], evidence)
+        if claim.holds and not keeps_to(claim):
+            claim = Claim(text=claim.text, verdict="unsupported")
+        yield ev.Revised(topic=topic, claim=claim.model_copy(update={"reason": ""}))
+
+
+def _conclusions(research: Research, outlook: list[Quote]) -> Step[None]:
+    state = research.state
+    analysed = [section for section in state.sections if section.part == "analysis" and section.paragraphs]
+    for section in analysed:
+        if len(premises := section.paragraphs[0][:3]) > 1:
+            claim = yield from conclude(research, state.question_of(section.topic), premises, "sentence")
+            if claim and not claim.verbatim and is_fresh(claim.text, [earlier.text for earlier in state.written()]):
+                yield ev.Wrote(claim=claim)
+        yield from research.clock.tick(1)
+    yield from write_section(research, state.question, outlook)
+
+
+def _rounds(state: RunState, *purposes: ev.Purpose) -> list[Round]:
+    return [round_ for round_ in state.rounds if round_.purpose in purposes]

@@ -1,0 +1,46 @@
+"""One user's place at a running app."""
+
+import logging
+
+from assistant.errors import LeadlineError
+from assistant.models.encoders import CHECKER, ENGLISH_CHECKER, RANKER, encoder_folder
+from assistant.models.interface import Meter
+from assistant.models.loading import cached_gguf
+from assistant.prompts import wording_for
+from assistant.reasoning.routing import route_of
+from assistant.runs import Runs
+from assistant.search.indexer import Indexer
+from assistant.worker import Worker
+from assistant.workspace import Workspace
+
+
+class Seat:
+    def __init__(self, workspace: Workspace, worker: Worker) -> None:
+        self.workspace = workspace
+        self.runs = Runs(workspace, worker)
+        self.indexer = Indexer(workspace.index)
+        self.browser_language = "en"
+        if workspace.library.catalogue.without_vectors():
+            self.indexer.wake()
+
+    @property
+    def language(self) -> str:
+        return self.workspace.settings.interface_language or self.browser_language
+
+
+def warm_up(workspace: Workspace, may_download: bool = False) -> None:
+    """Does beforehand what would delay the first question."""
+    settings, models = workspace.settings, workspace.models
+    encoders = (settings.embedder, RANKER, CHECKER, ENGLISH_CHECKER)
+    try:
+        if may_download or all(encoder_folder(name).exists() for name in encoders):
+            route_of("Ready?", workspace.embedder())
+            models.ranker()
+            models.entailer()
+            workspace.memory.similar("Ready?")
+            workspace.search("Ready?", None, 1)
+        if not settings.server_url and (may_download or cached_gguf(settings.model or "default")):
+            prompt = wording_for(settings.language or "en").research.prompt("")
+            workspace.language_model().model.weigh(prompt, ["yes", "no"], Meter())
+    except LeadlineError as error:  # The first run meets it again, and shows it.
+        logging.getLogger(__name__).warning("%s", error)

@@ -1,0 +1,124 @@
+"""Runs the product's own loop with any model, and tells afterwards which tokens that model wrote."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from assistant import jobs
+from assistant.errors import LeadlineError
+from assistant.models.chat_format import ChatFormat
+from assistant.models.interface import LanguageModel, Meter, Piece, Prompt
+from assistant.models.loading import LoadedModel
+from assistant.models.presets import Budget
+from assistant.models.toolkit import Toolkit
+from assistant.state import RunState
+from assistant.text import shared_length
+from assistant.workspace import Workspace
+
+REMEMBERED_JUDGEMENTS = 20_000
+
+
+@dataclass(frozen=True)
+class Episode:
+    prompt_ids: list[int]
+    completion_ids: list[int]
+    mask: list[int]  # 1 where the model wrote the token; 0 where code or a source put it there.
+    answer: str
+    searches: int
+
+
+class Recorder:
+    """A language model that notes what another writes into the loop's transcript."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        self._model, self.name, self.capabilities = model, model.name, model.capabilities
+        self.turns: list[tuple[Prompt, str]] = []
+
+    def count(self, text: str | Prompt) -> int:
+        return self._model.count(text)
+
+    def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[Piece, None, None]:
+        text = ""
+        try:
+            for piece in self._model.stream(prompt, limit, meter):
+                text += piece.text
+                yield piece
+        finally:
+            self._note(prompt, text)
+
+    def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
+        weights = self._model.weigh(prompt, options, meter)
+        chosen = options[weights.index(max(weights))]
+        # Only its first word was chosen. Code writes the rest of the phrase.
+        self._note(prompt, chosen[: f"{chosen} ".index(" ", 1)])
+        return weights
+
+    def _note(self, prompt: Prompt, text: str) -> None:
+        if prompt.reply.startswith("<think>"):
+            self.turns.append((prompt, text))
+
+    def episode(self, state: RunState, chat_format: ChatFormat) -> Episode:
+        """The last transcript holds all that still stands. What was withdrawn from it is not learnt from."""
+        last, ending = self.turns[-1]
+        transcript = (last.reply + ending).encode()
+        is_own = bytearray(len(transcript))
+        for prompt, text in self.turns:
+            if transcript.startswith(before := prompt.reply.encode()):
+                length = shared_length(transcript[len(before) :], text.encode())
+                is_own[len(before) : len(before) + length] = b"\1" * length
+        ids = chat_format.plain(transcript.decode())
+        ends = list(accumulate(len(chat_format.bytes_of(token)) for token in ids))
+        mask = [int(all(is_own[start:end])) for start, end in zip([0, *ends], ends, strict=False)]
+        opening = chat_format.encode(Prompt(last.system, last.examples, last.request))[0]
+        return Episode(opening, ids, mask, state.answer.text if state.answer else "", len(state.chain()))
+
+
+class Arena(Toolkit):
+    """The user's library and encoders, with a language model that can be swapped."""
+
+    def __init__(self, workspace: Workspace, collections: Sequence[str] | None) -> None:
+        models = workspace.models
+        self._models = models
+        self._ranker, self._entailer = _Remembering(models.ranker()), _Remembering(models.entailer())
+        self._workspace = Workspace(workspace.home, self)
+        self._options = jobs.options_for(
+            workspace, ["library"], collections, private=True, traces=False, route="knowledge"
+        )
+
+    def language_model(self, name: str | None, progress: Any = None) -> LoadedModel:
+        return self._loaded_model
+
+    def embedder(self, name: str, progress: Any = None) -> Any:
+        return self._models.embedder(name)
+
+    def ranker(self, progress: Any = None) -> Any:
+        return self._ranker
+
+    def entailer(self, progress: Any = None) -> Any:
+        return self._entailer
+
+    def run(self, loaded: LoadedModel, question: str) -> RunState:
+        self._loaded_model = loaded
+        state = jobs.ask(self._workspace, question, self._options).work()
+        if state.status == "failed":
+            raise LeadlineError(state.error)
+        return state
+
+    def play(self, model: LanguageModel, budget: Budget, question: str, chat_format: ChatFormat) -> Episode:
+        recorder = Recorder(model)
+        return recorder.episode(self.run(LoadedModel(recorder, budget, is_searcher=True), question), chat_format)
+
+
+class _Remembering:
+    """Rollouts of one question rank and check the same sentences again and again."""
+
+    def __init__(self, encoder: Any) -> None:
+        self._call = lru_cache(REMEMBERED_JUDGEMENTS)(lambda method, *given: getattr(encoder, method)(*given))
+
+    def judge(self, evidence: str, claim: str, _stop: object = None) -> tuple[float, float]:
+        return self._call("judge", evidence, claim)
+
+    def relevance(self, query: str, texts: Sequence[str], _stop: object = None) -> list[float]:
+        return self._call("relevance", query, tuple(texts))

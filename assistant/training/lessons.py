@@ -1,0 +1,51 @@
+"""What a model is taught a passage with: a rewrite, and questions with their answers."""
+
+from assistant.prompts import Task, in_language
+from assistant.slots import Slots, as_text
+from assistant.text import coverage, is_verbatim, is_whole_sentence, language_of, sentences
+from assistant.trust import exact
+
+QUESTIONS_A_SENTENCE = 2
+MOST_QUESTIONS = 12
+PASSAGE = (
+    "Orlen Viaduct: The Orlen Viaduct is a steel railway bridge that opened in 1908. "
+    "It was designed by Maud Tessaly, and is 412 metres long."
+)
+QUIZ = Task(
+    "Ask about every fact in the passage. Each question names its subject, "
+    "and each answer is a few of the passage's words.",
+    (
+        (
+            PASSAGE,
+            "Q: When did the Orlen Viaduct open?\nA: 1908\nQ: Who designed the Orlen Viaduct?\nA: Maud Tessaly\n"
+            "Q: How long is the Orlen Viaduct?\nA: 412 metres\nQ: What is the Orlen Viaduct made of?\nA: steel",
+        ),
+    ),
+)
+REWORD = Task(
+    "Say the same in other words and in another order. Keep every name and number, and add nothing.",
+    ((PASSAGE, "Maud Tessaly designed the 412-metre Orlen Viaduct. Trains have crossed its steel spans since 1908."),),
+)
+RECALL = Task("Answer in a few words.", ())
+
+
+def rewrite(slots: Slots, passage: str) -> str:
+    """Nothing, if the model's version brings in a name or a figure of its own."""
+    request = as_text(passage) + in_language(language_of(passage))
+    written = slots.unseen(REWORD.prompt(request), slots.count(passage) * 3 // 2, one_sentence=False)
+    text = " ".join(filter(is_whole_sentence, sentences(written)))
+    return "" if exact.missing_figures(text, passage) or exact.missing_names(text, passage, True) else text
+
+
+def quiz(slots: Slots, passage: str) -> list[tuple[str, str]]:
+    """Only questions whose answers stand in the passage, and not already in the question."""
+    request, reply, pairs = as_text(passage) + in_language(language_of(passage)), "", {}
+    for _ in range(min(MOST_QUESTIONS, QUESTIONS_A_SENTENCE * len(sentences(passage)))):
+        question = slots.unseen(QUIZ.prompt(request, f"{reply}Q:"), 40, one_sentence=False)
+        answer = slots.unseen(QUIZ.prompt(request, f"{reply}Q: {question}\nA:"), 20, one_sentence=False).rstrip(".")
+        if question in pairs:
+            break
+        reply += f"Q: {question}\nA: {answer}\n"
+        if is_verbatim(answer, passage) and coverage(answer, question) < 1 and not QUIZ.leaks_into(question, request):
+            pairs[question] = answer
+    return list(pairs.items())

@@ -1,0 +1,183 @@
+"""Search-R1 over the user's library: a warm start on successful traces, then GRPO on the final answer alone."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from assistant.adapters import Adapter
+from assistant.errors import LeadlineError
+from assistant.memory.questions import Asked
+from assistant.models.cache import Progress, silent
+from assistant.models.chat_format import ChatFormat, open_vocabulary
+from assistant.models.loading import LoadedModel, find_gguf
+from assistant.models.presets import GENEROUS, PRESETS
+from assistant.prompts import wording_for
+from assistant.scoring import RIGHT_FROM, paired_difference, score
+from assistant.text import language_of
+from assistant.training import fitting, weights
+from assistant.training.episodes import Arena, Episode
+from assistant.training.estimate import Estimate, Work, estimate
+from assistant.training.plot import plot
+from assistant.training.policy import Adapted, Policy
+from assistant.training.replay import Replay, moves_in
+from assistant.training.workbench import Workbench
+from assistant.workspace import Workspace
+
+HELD_BACK = 0.2
+MOST_HELD_BACK = 200
+FEWEST_QUESTIONS = 5
+WARM_RATE = 1e-3
+EPISODE = Work(read=330, written=110, searches=3)  # A usual one.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str = "search"
+    collections: tuple[str, ...] | None = None
+    warm_epochs: float = 2
+    steps: int = 50
+    group: int = 4  # Rollouts of one question, which are compared with each other.
+    partial_credit: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    scores: dict[str, list[float]]  # For each stage, one for each held-back question.
+    searches: dict[str, float]
+    plot: Path | None
+
+    @property
+    def is_better(self) -> bool:
+        before, *_, after = self.scores.values()
+        return mean(after) > mean(before)
+
+    def gain(self, stage: str, over: str) -> str:
+        return "{:+.2f} (95%: {:+.2f} to {:+.2f})".format(*paired_difference(self.scores[stage], self.scores[over]))
+
+
+class SearchTraining:
+    def __init__(
+        self, workspace: Workspace, questions: Sequence[Asked], held_back: Sequence[Asked] | None, recipe: Recipe
+    ) -> None:
+        self._workspace, self._recipe = workspace, recipe
+        answered = list({asked.question: asked for asked in questions if asked.answers}.values())
+        random.Random(0).shuffle(answered)
+        count = min(MOST_HELD_BACK, max(1, round(HELD_BACK * len(answered))))
+        self._held_back = answered[:count] if held_back is None else [asked for asked in held_back if asked.answers]
+        unseen = {asked.question for asked in self._held_back}
+        self._answers = {asked.question: asked.answers for asked in answered if asked.question not in unseen}
+        if len(answered) < FEWEST_QUESTIONS or not self._answers or not self._held_back:
+            raise LeadlineError(
+                f'Training needs {FEWEST_QUESTIONS} or more questions with an "answer", and others to measure on.'
+            )
+        if not any(collection.documents for collection in workspace.collections(recipe.collections)):
+            raise LeadlineError("The library is empty. Add the documents that answer the questions first.")
+        traces = workspace.memory.search() if recipe.warm_epochs else []
+        reusable = (
+            t for t in traces if t.standing != "unproven" and t.question not in unseen and moves_in(t.reasoning)
+        )
+        self._traces = sorted(reusable, key=lambda trace: trace.id)
+        if not self._traces and not recipe.steps:
+            raise LeadlineError("There is nothing to do: no trace has searches in it, and --steps is 0.")
+
+    def estimate(self, progress: Progress = silent) -> Estimate:
+        rollouts, warm = self._recipe.steps * self._recipe.group, len(self._traces)
+        length, measured = EPISODE.read + EPISODE.written, 3 * len(self._held_back)
+        work = Work(
+            trained=length * (rollouts + warm * self._recipe.warm_epochs),
+            read=(length + EPISODE.read) * rollouts + EPISODE.read * measured,
+            written=EPISODE.written * (rollouts + measured / 4),  # llama.cpp writes faster.
+            searches=EPISODE.searches * (rollouts + warm + measured),
+        )
+        return estimate(weights.config_of(self._workspace.original, progress), work)
+
+    def train(self, progress: Progress = silent) -> Comparison | None:
+        """Installs the adapter, switched on only if it is better. Of several processes, one gets the comparison."""
+        workspace, recipe = self._workspace, self._recipe
+        # More steps carry a training on. Any other change begins it again.
+        inputs = (workspace.original, self._answers, [t.id for t in self._traces], replace(recipe, steps=0))
+        bench = Workbench(workspace.adapters.work_folder(recipe.name), inputs)
+        name = workspace.settings.model or "default"
+        self._budget = PRESETS[name].budget if name in PRESETS else GENEROUS
+        self._format = ChatFormat(open_vocabulary(find_gguf(name, progress)))
+        workspace.prepare_search(recipe.collections, progress)
+        arena = Arena(workspace, recipe.collections)
+        model, tokenizer = weights.load(workspace.original, weights.ALL_LAYERS, progress)
+        stages, history = {}, []
+        if examples := self._replay(bench, arena, progress):
+            trainer = fitting.supervised(
+                model, tokenizer, examples, bench.folder / "warm", recipe.warm_epochs, WARM_RATE
+            )
+            fitting.run(trainer, "Warm start", progress)
+            stages["warm start"] = self._save(bench, model, "warm")
+        if recipe.steps:
+            trainer = fitting.grpo(
+                model, tokenizer, list(self._answers), lambda asked: self._roll_out(arena, model, asked),
+                self._reward, bench.folder / "grpo", recipe.steps, recipe.group,
+            )  # fmt: skip
+            history = fitting.run(trainer, "GRPO", progress)
+            stages["GRPO"] = self._save(bench, model, f"grpo-{recipe.steps}")
+        if not stages:
+            raise LeadlineError("No trace led to its answer in this library, and --steps is 0: nothing was trained.")
+        comparison = self._compare(bench, arena, stages, progress)
+        if not bench.processes.is_main_process:
+            return None
+        before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[last := list(stages)[-1]])
+        outcome = f"F1 {before:.2f} → {after:.2f} on {len(self._held_back)} held-back questions"
+        adapter = Adapter(
+            name=recipe.name, kind="search", original=workspace.original, is_on=comparison.is_better, outcome=outcome
+        )
+        workspace.adapters.install(adapter, stages[last])
+        return replace(comparison, plot=plot(history, bench.folder / "progress.png") if history else None)
+
+    def _replay(self, bench: Workbench, arena: Arena, progress: Progress) -> list[fitting.Example]:
+        def play(n: int) -> dict[str, Any]:
+            trace = self._traces[n]
+            replay = Replay(moves_in(trace.reasoning), trace.answer, wording_for(language_of(trace.question)))
+            return asdict(
+                arena.play(replay, replace(self._budget, rounds=GENEROUS.rounds), trace.question, self._format)
+            )
+
+        played = [
+            Episode(**each) for each in bench.each([t.id for t in self._traces], play, "Replaying traces", progress)
+        ]
+        return [
+            fitting.example(episode.prompt_ids + episode.completion_ids, [0] * len(episode.prompt_ids) + episode.mask)
+            for episode, trace in zip(played, self._traces, strict=True)
+            if score(episode.answer, self._answers.get(trace.question, [trace.answer])) >= RIGHT_FROM
+        ]
+
+    def _roll_out(self, arena: Arena, model: Any, questions: list[str]) -> list[Episode]:
+        policy = Policy(model, self._format, self._budget.context, fitting.TEMPERATURE)
+        return [arena.play(policy, self._budget, question, self._format) for question in questions]
+
+    def _reward(self, question: str, answer: str) -> float:
+        overlap = score(answer, self._answers[question])
+        return overlap if self._recipe.partial_credit else float(overlap == 1)
+
+    def _save(self, bench: Workbench, model: Any, name: str) -> Path:
+        if bench.processes.is_main_process:
+            weights.save_gguf(model, bench.folder / f"{name}.gguf")
+        bench.processes.wait_for_everyone()
+        return bench.folder / f"{name}.gguf"
+
+    def _compare(self, bench: Workbench, arena: Arena, stages: dict[str, Path], progress: Progress) -> Comparison:
+        """In llama.cpp, as the app would run them. The untrained model keeps its worked examples."""
+        base = self._workspace.language_model(progress)
+        models = {"untrained": ("base", LoadedModel(base.model, base.budget))}
+        for stage, file in stages.items():
+            models[stage] = (file.stem, LoadedModel(Adapted(base.model, file), base.budget, is_searcher=True))
+        scores, searches = {}, {}
+        for stage, (key, loaded) in models.items():
+
+            def ask(n: int, loaded: LoadedModel = loaded) -> tuple[str, int]:
+                state = arena.run(loaded, self._held_back[n].question)
+                return state.answer.text if state.answer else "", len(state.chain())
+
+            results = bench.each([f"{key} {a.question}" for a in self._held_back], ask, f"Measuring, {stage}", progress)
+            scores[stage] = [score(answer, a.answers) for (answer, _), a in zip(results, self._held_back, strict=True)]
+            searches[stage] = mean(count for _, count in results)
+        return Comparison(scores, searches, None)

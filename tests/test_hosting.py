@@ -1,0 +1,188 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from browsing import DAM, QUESTION, button, serious_faults, submit, wait_for
+from playwright.sync_api import expect
+from scripted import stock
+from test_traces import wait_until
+
+from assistant import house as houses
+from assistant.errors import LeadlineError
+from assistant.house import House
+from assistant.values import Options
+from ui.web import gate
+
+
+def client(address, **options):
+    visitor = httpx.Client(base_url=f"{address}/api/v1", timeout=300, **options)
+    visitor.get("runs")
+    return visitor
+
+
+def research(visitor, question=QUESTION):
+    run_id = visitor.post("runs", json={"question": question}).json()["id"]
+    assert "event: finished" in visitor.get(f"runs/{run_id}/events").text
+    return visitor.get(f"runs/{run_id}").json()
+
+
+@pytest.fixture
+def hosted(open_home, monkeypatch):
+    def open_house(**variables):
+        for name, value in variables.items():
+            monkeypatch.setenv(f"LEADLINE_{name.upper()}", str(value))
+        return House(
+            open_home(queries=[QUESTION], answer=lambda reply: reply.rpartition("designed by ")[2].split(".")[0]), True
+        )
+
+    return open_house
+
+
+def test_twenty_visitors_at_once_get_their_own_answers_and_nothing_of_each_others(hosted, launch):
+    address = launch(hosted())
+
+    def come(number):
+        visitor, name = client(address), f"Nessa Q{chr(97 + number)}ill"
+        assert visitor.post("documents", files={"files": ("dam.txt", f"The Arlo Dam was designed by {name}.")}).json()[
+            "added"
+        ]
+        record = research(visitor)
+        assert (record["answer"], len(record["sources"]), record["traces"]) == (name, 1, [])
+        assert [hit["text"][-len(name) - 1 : -1] for hit in visitor.get("search", params={"words": "dam"}).json()] == [
+            name
+        ]
+        assert [run["id"] for run in visitor.get("runs").json()] == [record["id"]]
+        return visitor, record["id"]
+
+    with ThreadPoolExecutor(20) as pool:
+        (owner, run_id), (other, _), *_ = pool.map(come, range(20))
+    forged = client(address, headers={"Cookie": f"leadline={owner.cookies['leadline'][:-3]}abc"})
+    routes = [
+        ("GET", ""),
+        ("GET", "/events"),
+        ("GET", "/export/md"),
+        ("POST", "/stop"),
+        ("POST", "/resume"),
+        ("DELETE", ""),
+    ]
+    for stranger in (other, forged):
+        assert {stranger.request(method, f"runs/{run_id}{path}").status_code for method, path in routes} == {404}
+    assert owner.get(f"runs/{run_id}/export/md").status_code == 200
+
+
+def test_the_page_keeps_visitors_apart_and_a_link_can_be_revoked(hosted, launch, visit):
+    address = launch(hosted())
+    page, tabs = visit(address), []
+    page.on("request", lambda request: "session_hash=" in request.url and tabs.append(request.url))
+    page.get_by_role("tab", name="Library").click()
+    with page.expect_response("**/upload?*") as upload:
+        page.locator(".drop input").set_input_files(
+            {"name": "<b>dam.txt", "mimeType": "text/plain", "buffer": DAM["Arlo Dam"].encode()}
+        )
+    expect(page.locator(".listing:visible")).to_contain_text("dam.txt")
+    page.get_by_label("Or a web address").fill(__file__)
+    button(page, "Add").click()
+    expect(page.locator(".outcome").first).to_contain_text("cannot read your folders")
+    page.get_by_role("tab", name="Settings").click()
+    expect(page.get_by_label("Letter")).to_be_visible()
+    expect(page.get_by_label("Embedding model")).to_have_count(0)
+    page.get_by_role("tab", name="Research").click()
+    submit(page, QUESTION)
+    wait_for(page, "done")
+    expect(visit(page.url).locator(".history")).to_contain_text("Your research will be listed here")
+    other, tab = client(address), tabs[0].partition("session_hash=")[2]
+    assert other.get(tabs[0]).status_code == 403
+    assert (
+        other.post(
+            f"{address}/gradio_api/queue/join", json={"fn_index": 0, "data": [], "session_hash": tab}
+        ).status_code
+        == 403
+    )
+    assert other.get(f"{address}/gradio_api/file={upload.value.json()[0]}").status_code == 403
+
+    button(page, "Share by link").click()
+    link = f"{address}/{page.get_by_role('link', name='Shared report').get_attribute('href')}"
+    expect(visit(link, shows=".answer").locator(".answer")).to_contain_text("Nessa Quill")
+    assert httpx.get(link[:-1] + "x").status_code == 404
+    assert serious_faults(page) == []
+    button(page, "Revoke").click()
+    expect(button(page, "Share by link")).to_be_visible()
+    assert httpx.get(link).status_code == 404
+
+
+def test_the_hosts_collections_are_read_only_and_the_rest_is_hidden(hosted, open_home, tmp_path):
+    stock(open_home(), DAM, "dams")
+    stock(open_home(), {"Minutes": "The Arlo Dam is cracking."}, "secret")
+    guest = hosted(shared_collections="dams").seat("guest:a").workspace
+    [hit] = guest.search("Arlo Dam", None, 5)
+    assert (hit.collection.name, str(tmp_path) in hit.document.url) == ("dams", False)
+    for attempt, cause in [
+        (lambda: guest.search("dam", ["secret"], 5), "no collection"),
+        (lambda: guest.add(["http://site.example/"], "dams"), "read-only"),
+        (lambda: guest.add([f"file://{__file__}"], "mine"), "cannot read your folders"),
+        (lambda: guest.delete_documents([hit.document.id]), "no document"),
+        (lambda: guest.delete_documents(collection="dams"), "no collection"),
+        *(
+            (lambda name=name: guest.save_settings({name: "http://a"}), "Only the host")
+            for name in ("model", "server_url", "searxng_url")
+        ),
+    ]:
+        with pytest.raises(LeadlineError, match=cause):
+            attempt()
+
+
+def test_limits_on_uploads_storage_and_waiting_runs(hosted, launch):
+    house = hosted(upload_mb=0.1, storage_mb=0.4, waiting_runs=2)
+    visitor = client(launch(house))
+    assert "limit of 0.1 MB" in visitor.post("documents", files={"files": ("a.txt", "a " * 60_000)}).text
+    assert (
+        "may store 0.4 MB" in visitor.post("documents", files={"files": ("a.txt", os.urandom(35_000).hex(" ", 4))}).text
+    )
+    house.workspace.models.model.may_write.clear()
+    assert [visitor.post("runs", json={"question": QUESTION}).status_code for _ in range(3)] == [202, 202, 429]
+    assert len(visitor.get("runs").json()) == 2
+    assert visitor.get(str(visitor.base_url.join("/"))).status_code == 200  # While the model is at work.
+    house.workspace.models.model.may_write.set()
+
+
+def test_the_queue_is_fair_and_a_plan_under_review_holds_nobody_up(open_home):
+    house = House(open_home(queries=[QUESTION], plan=[QUESTION]), True)
+    greedy, modest = (house.seat(name).runs for name in "ab")
+    parked = modest.ask(QUESTION, Options(depth="standard", review_plan=True))
+    wait_until(lambda: modest.state(parked).awaits_review)
+    house.workspace.models.model.may_write.clear()
+    asked = [greedy.ask(QUESTION, Options()) for _ in range(3)]
+    wait_until(lambda: greedy.state(asked[0]).usage.model)
+    late = modest.ask(QUESTION, Options())
+    assert [modest.place_of(late), *map(greedy.place_of, asked)] == [1, 0, 2, 3]
+    house.workspace.models.model.may_write.set()
+    modest.approve_plan(parked, [QUESTION])
+    wait_until(lambda: not greedy.unfinished() and not modest.unfinished())
+
+
+def test_idle_data_expires(hosted, monkeypatch):
+    house = hosted(idle_days=2)
+    idle, recent = (house.seat(name).workspace.home for name in "ab")
+    os.utime(idle / "seen", (0, time.time() - 3 * houses.DAY))
+    monkeypatch.setattr(houses, "OPEN_FOR", 0)
+    house.expire()
+    assert (idle.exists(), recent.exists()) == (False, True)
+
+
+def test_logins_and_a_shared_password(hosted, launch, visit, monkeypatch):
+    monkeypatch.setattr(gate, "WRONG_PASSWORD_SECONDS", 0)
+    address = launch(hosted(logins="first:pw 1,second:pw:2", password="open"))
+    assert {httpx.get(f"{address}{path}").status_code for path in ("/", "/config", "/api/v1/runs")} == {401}
+    assert client(address, auth=("first", "open")).get("runs").status_code == 401
+    research(client(address, auth=("first", "pw 1")))
+    assert [client(address, auth=login).get("runs").json() for login in (("second", "pw:2"), ("", "open"))] == [[], []]
+    page = visit(address, shows="form")
+    for password, shown in (("wrong", "[role=alert]"), ("pw 1", ".history .entry")):
+        page.get_by_label("Name").fill("first")
+        page.get_by_label("Password").fill(password)
+        button(page, "Log in").click()
+        expect(page.locator(shown)).to_be_visible()
+    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+    assert client(launch(hosted(logins="first:changed")), cookies=cookies).get("runs").status_code == 401

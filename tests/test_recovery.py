@@ -1,0 +1,152 @@
+"""Nothing is lost: resuming, full disks, damaged files, backups."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from scripted import ask, stock
+from test_loop import DOCUMENTS, HOPS, QUESTION
+from test_reports import PLAN, SAMPLE, TOPIC
+
+from assistant import jobs
+from assistant.backup import back_up, restore
+from assistant.errors import LeadlineError
+from assistant.models import llama, loading
+from assistant.models.cache import silent
+from assistant.record import record_of
+from assistant.values import Options
+from assistant.workspace import Workspace
+from ui.web.server import launch
+
+
+def cut_off(workspace, events):
+    """The journal as a kill after these events would have left it."""
+    run_id = os.urandom(5).hex()
+    workspace.journal.begin(run_id, events[0].question, events[0].model_dump_json())
+    with workspace.database.writing() as connection:
+        rows = [(run_id, n, event.model_dump_json()) for n, event in enumerate(events)][1:]
+        connection.executemany("INSERT INTO events VALUES (?, ?, 'local', ?)", rows)
+        connection.execute("UPDATE runs SET process = '1 0' WHERE id = ?", (run_id,))
+    assert workspace.run(run_id).status == "interrupted"
+    return run_id
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "script", "stride"),
+    [
+        (QUESTION, {}, {"queries": HOPS, "answer": "Dunwick"}, 2),
+        ("Add them", {"route": "reasoning"}, {"steps": ["1 + 2 = 3", "3 + 4 = 7", "Answer: 7"]}, 1),
+        (TOPIC, {"depth": "standard", **SAMPLE}, {"plan": PLAN[:2]}, 13),
+    ],
+)
+def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(
+    open_home, monkeypatch, question, options, script, stride
+):
+    stock(workspace := open_home(**script), DOCUMENTS)
+    queries, find = [], workspace.find
+    monkeypatch.setattr(workspace, "find", lambda query, *rest: queries.append(query) or find(query, *rest))
+    whole = ask(workspace, question, traces=False, **options)
+    events = workspace.events(whole["id"])
+    for count in range(len(events) - 1, 0, -stride):
+        run_id = cut_off(workspace, events[:count])
+        finished = {round_.query for round_ in workspace.run(run_id).rounds if round_.is_read}
+        queries.clear()
+        jobs.resume(workspace, run_id).work()
+        record = record_of(workspace.run(run_id))
+        assert (record["markdown"], record["rounds"]) == (whole["markdown"], whole["rounds"]), count
+        assert finished.isdisjoint(queries)
+    with pytest.raises(LeadlineError, match="has finished"):
+        jobs.resume(workspace, whole["id"])
+
+
+def test_an_interrupted_edit_keeps_the_users_text(open_home):
+    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    edit = jobs.with_edits(workspace, workspace.events(ask(workspace, QUESTION)["id"]), "Nessa Quill studied law.")
+    [claim] = jobs.resume(workspace, cut_off(workspace, edit.events)).work().written()
+    assert (claim.text, claim.verdict) == ("Nessa Quill studied law.", "supported")
+
+
+@pytest.mark.parametrize("command", [["add", "big.txt"], ["traces", "import", "big.jsonl"], ["backup", "big.zip"]])
+def test_a_full_disk_is_one_sentence_and_leaves_the_home_whole(open_home, tmp_path, command):
+    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS | {"Noise": os.urandom(9000).hex(" ", 4)})
+    record, noise = ask(workspace, QUESTION), os.urandom(40_000).hex(" ", 4)
+    (tmp_path / "big.txt").write_text(noise * 3)
+    (tmp_path / "big.jsonl").write_text(
+        "".join(f'{{"question": "Q", "answer": {n}, "reasoning": "{noise}{n}"}}\n' for n in range(9))
+    )
+    limit = 20_000 if command[0] == "backup" else 120_000
+    program = f"import resource as r; r.setrlimit(r.RLIMIT_FSIZE, ({limit},) * 2); from ui.cli import main; main()"
+    result = subprocess.run(
+        [sys.executable, "-B", "-c", program, *command], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (result.returncode, "space" in result.stderr, "Traceback" in result.stderr) == (1, True, False), (
+        result.stderr
+    )
+    assert record_of(workspace.run(record["id"])) == record
+    assert (len(workspace.memory.search()), workspace.collections(None)[0].documents) == (1, 5)
+    assert not list(tmp_path.glob("*big.zip*"))
+
+
+def test_a_damaged_model_and_too_little_memory_are_told_apart(open_home, monkeypatch, tmp_path):
+    whole = loading.cached_gguf("tiny")
+    for name, data in {"cut.gguf": whole.read_bytes()[:9_000_000], "noise.gguf": os.urandom(999)}.items():
+        (tmp_path / name).write_bytes(data)
+        with pytest.raises(LeadlineError, match=f"{name} is damaged"):
+            loading.load_model(str(tmp_path / name), silent)
+    monkeypatch.setattr(llama, "available_memory", lambda: whole.stat().st_size + 1000)
+    with pytest.raises(LeadlineError, match=r"too little memory .* 4,096 tokens"):
+        loading.load_model("tiny", silent)
+
+
+def test_a_busy_port_and_an_unguarded_public_address_are_refused(serve):
+    with pytest.raises(LeadlineError, match="another with --port"):
+        launch(None, serve().server_port, False, False)
+    with pytest.raises(LeadlineError, match="LEADLINE_PASSWORD, or add --hosted"):
+        launch("0.0.0.0", 7860, False, False)
+
+
+def test_a_terminal_and_an_app_share_one_home(open_home, tmp_path):
+    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    session = jobs.ask(workspace, QUESTION, Options())
+    (tmp_path / "a.txt").write_text("Otters nest below the weir.")
+    leadline = [sys.executable, "-m", "ui"]
+    assert (
+        "still running"
+        in subprocess.run([*leadline, "resume", session.state.id], capture_output=True, text=True).stderr
+    )
+    with subprocess.Popen([*leadline, "add", tmp_path / "a.txt"]) as terminal:
+        assert session.work().answer.text == "Dunwick"
+    assert (terminal.returncode, workspace.search("otters", None, 1)[0].document.file_name) == (0, "a.txt")
+
+
+def test_a_backup_moves_everything_and_overwrites_nothing(open_home, models, tmp_path):
+    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    workspace.save_settings({"paper": "letter"})
+    record, running = ask(workspace, QUESTION), jobs.ask(workspace, "Why?", Options())
+    back_up(workspace.home, file := tmp_path / "all.zip")
+    restore(file, Workspace(tmp_path / "new", models).home)
+    moved = Workspace(tmp_path / "new", models)
+    assert (record_of(moved.run(record["id"])), moved.run(running.state.id).status) == (record, "interrupted")
+    assert (moved.settings.paper, moved.memory.search()) == ("letter", workspace.memory.search())
+    assert moved.search("fruit", None, 1)[0].document.title == "Apples"
+    with pytest.raises(LeadlineError, match="already holds data"):
+        restore(file, moved.home)
+    file.write_bytes(file.read_bytes()[:-99])
+    with pytest.raises(LeadlineError, match="damaged"):
+        restore(file, tmp_path / "third")
+
+
+def test_a_home_or_a_backup_of_a_newer_format_is_refused_untouched(open_home, tmp_path):
+    database = open_home().home / "leadline.sqlite"
+    with sqlite3.connect(database) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    before = database.read_bytes()
+    with zipfile.ZipFile(tmp_path / "newer.zip", "w") as archive:
+        archive.write(database, database.name)
+    for attempt in (open_home, lambda: restore(tmp_path / "newer.zip", tmp_path / "new")):
+        with pytest.raises(LeadlineError, match="newer Leadline"):
+            attempt()
+    assert (database.read_bytes(), list((tmp_path / "new").iterdir())) == (before, [])

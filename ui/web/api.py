@@ -1,0 +1,171 @@
+"""The HTTP API. Its routes and fields are public."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict
+
+from assistant import jobs
+from assistant.export.files import export, file_name
+from assistant.record import passage_of, record_of
+from assistant.schema import Passage, Record
+from assistant.seat import Seat
+from assistant.settings import Language, SourceKind
+from assistant.translation import translator
+from assistant.values import Depth, Route
+from ui.web import uploads
+
+POLL_SECONDS = 0.05
+KEEP_ALIVE_POLLS = 300
+FILES_FORM = {"properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
+
+router = APIRouter(prefix="/api/v1")
+
+
+def seat_of(request: Request) -> Seat:
+    return request.app.state.house.seat(getattr(request.state, "visitor", None))
+
+
+Own = Annotated[Seat, Depends(seat_of)]
+
+
+class Where(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sources: list[SourceKind] | None = None
+    collections: list[str] | None = None
+    private: bool = False
+
+
+class Question(Where):
+    question: str
+    depth: Depth = "quick"
+    language: Language | None = None
+    route: Route | None = None
+    traces: bool = True
+
+
+class Draft(Where):
+    text: str
+
+
+class Listed(BaseModel):
+    id: str
+    question: str
+    status: str
+
+
+class Added(BaseModel):
+    added: int
+    problems: list[str]
+
+
+@router.post("/runs", status_code=202)
+def ask(body: Question, seat: Own) -> Record:
+    """Queues a research, and gives its record as it stands."""
+    options = jobs.options_for(seat.workspace, **body.model_dump(exclude={"question"}))
+    return read_run(seat.runs.ask(body.question, options), seat)
+
+
+@router.post("/checks", status_code=202)
+def check(body: Draft, seat: Own) -> Record:
+    """Queues a check of each sentence of a text. It is a run like any other."""
+    options, name = (
+        jobs.options_for(seat.workspace, **body.model_dump(exclude={"text"})),
+        jobs.name_for_check(body.text),
+    )
+    return read_run(seat.runs.submit(lambda: jobs.check_draft(seat.workspace, name, body.text, options)), seat)
+
+
+@router.get("/runs")
+def list_runs(seat: Own) -> list[Listed]:
+    return [Listed(id=run.id, question=run.question, status=run.status) for run in seat.workspace.journal.runs()]
+
+
+@router.get("/runs/{run_id}")
+def read_run(run_id: str, seat: Own) -> Record:
+    return record_of(seat.runs.state(run_id))
+
+
+@router.get(
+    "/runs/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+)
+def follow(run_id: str, seat: Own, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
+    """Server-sent events from the run's beginning, or after Last-Event-ID, until it has finished."""
+    session = seat.runs.session(run_id)
+    events = session.events if session else seat.runs.events(run_id)
+
+    async def lines() -> AsyncIterator[str]:
+        sent, typed, polls = last_event_id + 1, 0, 0
+        while True:
+            is_over = not session or events[-1].kind == "finished"
+            typing, news = session.state.typing if session else [], events[sent:]
+            for event in news:
+                yield f"id: {sent}\nevent: {event.kind}\ndata: {event.model_dump_json()}\n\n"
+                sent, typed = sent + 1, 0
+            for token in [] if news else typing[typed:]:
+                yield f"event: token\ndata: {token.model_dump_json()}\n\n"
+                typed += 1
+            if is_over:
+                return
+            if (polls := polls + 1) % KEEP_ALIVE_POLLS == 0:
+                yield ": waiting\n\n"
+            await asyncio.sleep(POLL_SECONDS)
+
+    return StreamingResponse(lines(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@router.post("/runs/{run_id}/stop")
+def stop(run_id: str, seat: Own) -> Record:
+    seat.runs.stop(run_id)
+    return read_run(run_id, seat)
+
+
+@router.post("/runs/{run_id}/resume", status_code=202)
+def resume(run_id: str, seat: Own) -> Record:
+    return read_run(seat.runs.resume(run_id), seat)
+
+
+@router.delete("/runs/{run_id}", status_code=204)
+def delete(run_id: str, seat: Own) -> None:
+    seat.runs.delete(seat.runs.state(run_id).id)
+
+
+@router.get("/runs/{run_id}/export/{ending}", response_class=Response)
+def download(run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib"], seat: Own) -> Response:
+    """The report as a file. The header X-Warnings holds a JSON list of sentences."""
+    state = seat.runs.state(run_id)
+    result = export(state, ending, seat.workspace.settings)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file_name(state.question, ending))}",
+        "X-Warnings": json.dumps([translator(seat.language)(warning) for warning in result.warnings]),
+    }
+    return Response(result.data, media_type="application/octet-stream", headers=headers)
+
+
+@router.get("/search")
+def search(
+    seat: Own,
+    words: Annotated[str, Query(max_length=jobs.LONGEST_QUESTION)],
+    limit: Annotated[int, Query(ge=1, le=100)] = 5,
+    collection: Annotated[list[str] | None, Query()] = None,
+) -> list[Passage]:
+    return [passage_of(hit) for hit in seat.workspace.search(words, collection, limit)]
+
+
+@router.post("/documents", openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FILES_FORM}}}})
+async def add(request: Request, seat: Own, collection: str = "documents") -> Added:
+    """Adds the form's files to the library. They can be found by keyword at once, and by meaning soon after."""
+    files = [uploads.own_upload(seat.workspace, name) for name in await uploads.receive(request, seat.workspace)]
+    try:
+        result = await asyncio.to_thread(seat.workspace.add, list(map(str, files)), collection, uploaded=True)
+    finally:
+        for file in files:
+            file.unlink()
+    seat.indexer.wake()
+    return Added(added=result.added, problems=result.problems)

@@ -1,0 +1,138 @@
+"""What every request must pass: the right site, a known visitor, and only the routes of Gradio that the page needs."""
+
+import asyncio
+import json
+import re
+from collections import OrderedDict
+from urllib.parse import parse_qs
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from assistant.export.html import style, templates
+from assistant.translation import translator
+from ui.web.identity import Identities, Pass, new_guest
+
+OWN_NAMES = ("127.0.0.1", "localhost", "::1")
+# Whatever a library or a page's text might ask for, the browser loads nothing from elsewhere.
+POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'; frame-ancestors {}"
+# Gradio's other routes serve any file in its cache, relay addresses, or give results to whoever has an event's id.
+GRADIO_ROUTES = re.compile(
+    r"/gradio_api/(queue/(join|data)|heartbeat/(?P<tab>[\w-]+)|upload|upload_progress|info|app_id|startup-events)"
+)
+UPLOADS = ("/gradio_api/upload", "/api/v1/documents")
+LARGEST_BODY = 2_000_000  # Of anything but an upload.
+REMEMBERED_TABS = 100_000
+WRONG_PASSWORD_SECONDS = 1.0
+
+
+def refusal(headers: Headers, path: str, is_local: bool) -> str | None:
+    """Another site's page can reach a local port, and can make a visitor's browser send its cookie."""
+    host, origin = headers.get("host", ""), headers.get("origin")
+    if is_local and re.sub(r":\d+$", "", host).strip("[]") not in OWN_NAMES:
+        return "Leadline answers only its own page, at 127.0.0.1."
+    own = [host] if is_local else [host, headers.get("x-forwarded-host")]
+    if origin is not None and origin.partition("://")[2] not in own:
+        return "Leadline answers only its own page."
+    if path.startswith("/gradio_api") and not GRADIO_ROUTES.fullmatch(path):
+        return "Leadline serves no files and relays no addresses here."
+    return None
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, identities: Identities | None, is_local: bool, framed_by: str) -> None:
+        self._app, self._identities, self._is_local = app, identities, is_local
+        self._policy = POLICY.format(framed_by or "'none'")
+        self._tabs: OrderedDict[str, str] = OrderedDict()
+        self._logging_in = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+        request, added = Request(scope, receive), MutableHeaders()
+        added.update({"Content-Security-Policy": self._policy, "X-Content-Type-Options": "nosniff"})
+        added["Referrer-Policy"] = "same-origin"
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", []), *added.raw]
+            await send(message)
+
+        unread: list[Message] = []
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        response = await self._examine(request, added, unread)
+        return await (response or self._app)(scope, receive_again, send_with_headers)
+
+    async def _examine(self, request: Request, added: MutableHeaders, unread: list[Message]) -> Response | None:
+        path, body = request.scope["path"], b""
+        if reason := refusal(request.headers, path, self._is_local):
+            return PlainTextResponse(reason, 403)
+        if request.method != "GET" and path not in UPLOADS:
+            async for chunk in request.stream():
+                if len(body := body + chunk) > LARGEST_BODY:
+                    return PlainTextResponse("The request is too large.", 413)
+            unread.append({"type": "http.request", "body": body})
+        if not self._identities or path.startswith("/shared/"):
+            return None
+        held = self._identities.held_by(request)
+        if not (admitted := await self._admit(self._identities, request, held, body)):
+            return self._login_page(self._identities, request)
+        if admitted != held:
+            is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+            added["Set-Cookie"] = self._identities.cookie(admitted, is_secure)
+        if not path.startswith(("/assets/", "/static/")):
+            added["Cache-Control"] = "no-store"
+        if path == "/login":
+            return RedirectResponse(".", 303)
+        request.state.visitor = admitted.visitor
+        if not all(self._claim(tab, admitted.visitor) for tab in _tabs_named(request, body)):
+            return PlainTextResponse("That page is another visitor's.", 403)
+        return None
+
+    async def _admit(self, identities: Identities, request: Request, held: Pass | None, body: bytes) -> Pass | None:
+        if not identities.needs_login:
+            return held if held and identities.admits(held) else new_guest()
+        if request.scope["path"] == "/login" and request.method == "POST":
+            form = {name: values[0] for name, values in parse_qs(body.decode(errors="replace")).items()}
+            admitted = identities.log_in(form.get("name", "").strip(), form.get("password", ""), held)
+        elif authorization := request.headers.get("authorization"):
+            admitted = identities.from_header(authorization, held)
+        else:
+            return held if held and identities.admits(held) else None
+        async with self._logging_in:  # Guesses wait in one line, so sending many at once gains nothing.
+            await asyncio.sleep(0 if admitted else WRONG_PASSWORD_SECONDS)
+        return admitted
+
+    def _login_page(self, identities: Identities, request: Request) -> Response:
+        if request.scope["path"] not in ("/", "/login"):
+            return PlainTextResponse("Log in first. Programs use HTTP Basic authentication.", 401)
+        language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
+        page = templates().get_template("login.html")
+        facts = {"language": language, "has_names": identities.has_names, "was_wrong": request.method == "POST"}
+        return HTMLResponse(page.render(facts, _=translator(language), colours=style("prose.css")), 401)
+
+    def _claim(self, tab: str, visitor: str) -> bool:
+        """Gradio gives a tab's state and results to whoever names it, so a tab is its first user's for good."""
+        owner = self._tabs.setdefault(tab, visitor)
+        self._tabs.move_to_end(tab)
+        if len(self._tabs) > REMEMBERED_TABS:
+            self._tabs.popitem(last=False)
+        return owner == visitor
+
+
+def _tabs_named(request: Request, body: bytes) -> list[str]:
+    if not (route := GRADIO_ROUTES.fullmatch(request.scope["path"])):
+        return []
+    try:
+        sent = json.loads(body)
+    except (ValueError, RecursionError):
+        sent = None
+    in_body = sent.get("session_hash") if isinstance(sent, dict) else None
+    return [str(tab) for tab in (route["tab"], in_body, *request.query_params.getlist("session_hash")) if tab]

@@ -1,0 +1,77 @@
+"""Who a request comes from: a login, or a signed cookie that this server issued."""
+
+import base64
+import hashlib
+import secrets
+from dataclasses import dataclass
+
+from itsdangerous import BadData, URLSafeSerializer
+from starlette.requests import HTTPConnection
+
+from assistant.house import DAY, House
+from storage.database import LOCAL_OWNER
+from storage.shelf import Shelf
+
+COOKIE = "leadline"
+COOKIE_DAYS = 400  # The most that browsers allow. It is the data that expires.
+
+
+@dataclass(frozen=True)
+class Pass:
+    visitor: str
+    proof: str = ""  # Of the password that was given, so that changing it logs its users out.
+
+
+class Identities:
+    def __init__(self, house: House, may_be_framed: bool) -> None:
+        self._password, self._logins = house.hosting.password, house.hosting.passwords
+        self._may_be_framed = may_be_framed
+        self.needs_login, self.has_names = bool(self._password or self._logins), bool(self._logins)
+        shelf = Shelf(house.workspace.database, LOCAL_OWNER, "secrets")
+        if not shelf.get("cookies"):
+            shelf.put({"cookies": secrets.token_hex(32)})
+        self._secret = shelf.get("cookies")
+        self._signer = URLSafeSerializer(self._secret, signer_kwargs={"digest_method": hashlib.sha256})
+
+    def held_by(self, request: HTTPConnection) -> Pass | None:
+        try:
+            return Pass(*self._signer.loads(request.cookies.get(COOKIE, "")))
+        except BadData:
+            return None
+
+    def admits(self, held: Pass) -> bool:
+        kind, _, name = held.visitor.partition(":")
+        password = self._logins.get(name) if kind == "login" else self._password
+        return bool(password and held.proof == self._proof(password)) or (not self.needs_login and kind != "login")
+
+    def log_in(self, name: str, password: str, held: Pass | None) -> Pass | None:
+        """With the shared password, a visitor stays whoever their cookie says."""
+        expected = self._logins.get(name) or self._password
+        if not expected or not secrets.compare_digest(self._proof(password), self._proof(expected)):
+            return None
+        if name in self._logins:
+            return Pass(f"login:{name}", self._proof(password))
+        return Pass(
+            (held if held and held.visitor.startswith("guest:") else new_guest()).visitor, self._proof(password)
+        )
+
+    def from_header(self, authorization: str, held: Pass | None) -> Pass | None:
+        """HTTP Basic, for programs."""
+        try:
+            name, _, password = base64.b64decode(authorization.partition(" ")[2]).decode().partition(":")
+        except ValueError:
+            return None
+        return self.log_in(name, password, held)
+
+    def cookie(self, held: Pass, is_secure: bool) -> str:
+        # A Space is shown in a frame of another site, where only a partitioned cookie is kept.
+        scope = "SameSite=None; Partitioned" if self._may_be_framed and is_secure else "SameSite=Lax"
+        value = self._signer.dumps([held.visitor, held.proof])
+        return f"{COOKIE}={value}; Path=/; Max-Age={COOKIE_DAYS * DAY}; HttpOnly; {scope}" + "; Secure" * is_secure
+
+    def _proof(self, password: str) -> str:
+        return hashlib.sha256(f"{self._secret} {password}".encode(errors="replace")).hexdigest()
+
+
+def new_guest() -> Pass:
+    return Pass(f"guest:{secrets.token_hex(16)}")

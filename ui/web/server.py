@@ -1,0 +1,130 @@
+"""Puts the page, the API and the gate together, and serves them."""
+
+import ipaddress
+import os
+import socket
+import threading
+import time
+import webbrowser
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+
+import assets
+from assistant.errors import LeadlineError, NotFound, OverLimit, describe
+from assistant.export.files import export
+from assistant.house import House
+from assistant.seat import warm_up
+from assistant.workspace import Workspace
+from ui.web import api, uploads
+from ui.web.gate import Gate
+from ui.web.identity import Identities
+
+EXPIRY_SECONDS = 600
+
+
+def is_a_space() -> bool:
+    return bool(os.environ.get("SPACE_ID"))
+
+
+def build_app(house: House, is_local: bool = True) -> FastAPI:
+    app = FastAPI(title="Leadline", version="1", openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None)
+    app.state.house = house
+    needs_identity = house.is_hosted or house.hosting.password or house.hosting.logins
+    app.add_middleware(
+        Gate,
+        identities=Identities(house, is_a_space()) if needs_identity else None,
+        is_local=is_local and not needs_identity,  # Behind a proxy, the host has any name.
+        framed_by="https://huggingface.co" * is_a_space(),
+    )
+    app.add_exception_handler(LeadlineError, _explain)
+    app.add_exception_handler(OSError, _explain)
+    app.include_router(api.router)
+
+    @app.get("/shared/{link}", include_in_schema=False)
+    def shared(link: str) -> Response:
+        page = export(house.shared(link), "html", house.workspace.settings).data
+        return HTMLResponse(page, headers={"X-Robots-Tag": "noindex", "Cache-Control": "no-store"})
+
+    @app.post("/gradio_api/upload", include_in_schema=False)
+    async def upload(request: Request, seat: api.Own) -> list[str]:
+        return await uploads.receive(request, seat.workspace)
+
+    @app.get("/gradio_api/upload_progress", include_in_schema=False)
+    def upload_progress() -> Response:
+        return Response('data: {"msg": "done"}\n\n', media_type="text/event-stream")
+
+    return _with_page(app, house)
+
+
+def _explain(_request: Request, error: Exception) -> Response:
+    status = 404 if isinstance(error, NotFound) else 429 if isinstance(error, OverLimit) else 400
+    if isinstance(error, OSError):
+        return JSONResponse({"detail": describe(error)}, 507)
+    return JSONResponse({"detail": str(error)}, status)
+
+
+def _with_page(app: FastAPI, house: House) -> FastAPI:
+    # Gradio reads these when it is imported.
+    os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+    os.environ["GRADIO_TEMP_DIR"] = str(house.workspace.home / "gradio")
+    import gradio as gr
+
+    from ui.desk.context import Desk
+    from ui.desk.page import THEME, build_page
+
+    script = (assets.FOLDER / "desk.js").read_text(encoding="utf-8")
+    styles = "".join(
+        (assets.FOLDER / "styles" / name).read_text(encoding="utf-8") for name in ("prose.css", "desk.css")
+    )
+    return gr.mount_gradio_app(
+        app,
+        build_page(Desk(house)),
+        "/",
+        theme=THEME,
+        head=f"<style>{styles}</style><script>{script}</script>",
+        favicon_path=str(assets.FOLDER / "templates" / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+    )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> None:
+    house = House(Workspace(), is_hosted or is_a_space())
+    host = host or ("0.0.0.0" if is_a_space() else "127.0.0.1")
+    if not (is_loopback(host) or house.is_hosted or house.hosting.password or house.hosting.logins):
+        raise LeadlineError(
+            f"On {host}, anyone who can reach this computer could read your library and your files. "
+            "Set LEADLINE_PASSWORD, or add --hosted to give each visitor a library of their own."
+        )
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise LeadlineError(
+            f"Port {port} of {host} cannot be used ({error.strerror}). Choose another with --port."
+        ) from error
+    app, address = build_app(house, is_loopback(host)), f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    print(f"Leadline is at {address}", flush=True)
+    if open_browser and not house.is_hosted:
+        webbrowser.open(address)
+    threading.Thread(target=_keep_house, args=(house,), daemon=True).start()
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+
+
+def _keep_house(house: House) -> None:
+    time.sleep(2)  # The first page comes before the models.
+    warm_up(house.workspace, may_download=house.is_hosted)
+    while house.is_hosted:
+        house.expire()
+        time.sleep(EXPIRY_SECONDS)
