@@ -35,6 +35,7 @@ window.leadline = (() => {
     });
     // A control goes back to what is stored, and the redraw shows the change only if it was accepted.
     element.addEventListener("change", ({ target }) => {
+      if (target.type === "file") upload(target, trigger);
       if (!target.dataset.change) return;
       const setting = target.type === "checkbox" ? target.checked : target.valueAsNumber || 0;
       trigger("click", { action: target.dataset.change, value: target.dataset.value, setting });
@@ -47,6 +48,17 @@ window.leadline = (() => {
       const language = element.querySelector("[data-language]")?.dataset.language;
       if (language) document.documentElement.lang = language;
     }).observe(element, { childList: true, subtree: true, attributeFilter: ["data-shows", "data-language"] });
+  }
+
+  async function upload(input, trigger) {
+    const body = new FormData();
+    for (const file of input.files) body.append("files", file);
+    input.value = "";
+    if (!body.has("files")) return;
+    input.parentElement.ariaBusy = "true";
+    const response = await fetch("upload", { method: "POST", body }).finally(() => (input.parentElement.ariaBusy = null));
+    if (response.ok) trigger("click", { value: await response.json() });
+    else ask((await response.json()).detail);
   }
 
   async function download(link) {

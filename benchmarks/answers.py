@@ -13,12 +13,12 @@ from benchmarks import baselines
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 
 
-def loop(workspace: Workspace, question: str) -> Row:
+def loop(workspace: Workspace, question: str, traces: bool = False) -> Row:
     baselines.warm_up(workspace, ENGLISH.research.prompt(""))
-    record = record_of(jobs.ask(workspace, question, Options(sources=("library",), private=True)).work())
+    record = record_of(jobs.ask(workspace, question, Options(sources=("library",), private=True, traces=traces)).work())
     if record["status"] == "failed":
         raise RuntimeError(record["warnings"])
-    return record["usage"] | {"answer": record["answer"], "record": record}
+    return {**record["usage"], "answer": record["answer"], "record": record}
 
 
 METHODS: dict[str, Callable[[Workspace, str], Row]] = {
@@ -59,9 +59,9 @@ def summarise(groups: dict[str, list[Row]], results: Results, methods: list[str]
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--sets", nargs="+", default=["hotpotqa", "2wiki"])
+    parser.add_argument("--sets", nargs="+", default=["hotpotqa", "2wiki", "musique"])
     parser.add_argument("--split", choices=["tune", "report"], default="tune")
-    parser.add_argument("--count", type=int, default=30)
+    parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--methods", nargs="+", choices=list(METHODS), default=list(METHODS))
     options = parser.parse_args()
     results = Results(options.work / f"answers-{options.split}.json")
@@ -69,8 +69,8 @@ def main() -> None:
         name: read_lines(options.data / name / f"{options.split}.jsonl")[: options.count] for name in options.sets
     }
     workspaces = {name: indexed(options.data / name / "corpus.jsonl", options.work) for name in groups}
-    for name, questions in groups.items():
-        for question in questions:
+    for number in range(options.count):  # In turn, so that a machine's slow hour falls on all alike.
+        for name, question in ((name, asked[number]) for name, asked in groups.items() if number < len(asked)):
             for method in options.methods:
                 if (key := f"{method} {question['id']}") not in results.rows:
                     results.save(key, METHODS[method](workspaces[name], question["question"]))

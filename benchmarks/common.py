@@ -7,9 +7,11 @@ import resource
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from assistant.models.toolkit import Toolkit
+from assistant.scoring import paired_difference
 from assistant.workspace import Workspace
 
 Row = dict[str, Any]
@@ -61,3 +63,16 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
     lines: list[Sequence[object]] = [header, ["---"] * len(header), *rows]
     for row in lines:
         print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+
+
+def print_switch(name: str, off: Sequence[Row], on: Sequence[Row]) -> None:
+    """The same questions with a feature off and on. Each row has its usage, a "score", and whether it was "used"."""
+    gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(
+        *paired_difference(*([row["score"] for row in rows] for rows in (on, off)))
+    )
+    table: list[list[object]] = []
+    for side, rows in {"off": off, "on": on}.items():
+        costs = [round(mean(row[key] for row in rows)) for key in ("prompt_tokens", "generated_tokens", "seconds")]
+        used = f"{sum(row['used'] for row in rows)} of {len(rows)}"
+        table.append([side, used, float(mean(row["score"] for row in rows)), gain * (side == "on"), *costs])
+    print_table([name, "Used in", "Score", "Gain (95%)", "Read", "Written", "Seconds"], table)

@@ -15,6 +15,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from assistant.search.ranking import best_first, keyword_scores
 
+# Flags with which Chromium reaches nothing but this computer.
+OFFLINE_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+OFFLINE_BROWSER += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+
 
 @dataclass
 class Reply:

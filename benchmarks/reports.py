@@ -17,7 +17,8 @@ TOPICS = {
     "energy": "How can greenhouse gas emissions be reduced?",
     "bank": "Why did Silicon Valley Bank collapse, and what followed?",
 }
-SAMPLED = {"oceans": 34, "energy": 13, "bank": 13}
+SAMPLED = 60
+FROM_A_BRIEF = 15  # At most. The full report gives the rest.
 SITES = {
     "agency.example.gov": "2025-02-10",
     "institute.example.edu": "2024-06-03",
@@ -82,11 +83,14 @@ def main() -> None:
             chosen = Options(depth="deep" if name == "oceans" else "standard", sources=("library",), traces=False)
             record = dict(record_of(jobs.ask(workspace, TOPICS[name], chosen).work()))
         results.save(name, record | {"peak": peak_gigabytes()})
-    for name in options.topics:
+    left = SAMPLED
+    for name in reversed(options.topics):
         record = results.rows[name]
         titles = {source["n"]: source["title"] for source in record["sources"]}
         asserted = [claim for claim in record["claims"] if claim["verdict"] in ("supported", "inference")]
-        for number, claim in enumerate(random.Random(0).sample(asserted, min(SAMPLED[name], len(asserted))), 1):
+        count = min(left if name == "oceans" else FROM_A_BRIEF, len(asserted))
+        left -= count
+        for number, claim in enumerate(random.Random(0).sample(asserted, count), 1):
             print(f"{name} {number}. {claim['text']}")
             print("".join(f"    {titles[quote['source']]}: {quote['text']}\n" for quote in claim["quotes"]))
     header = ["Report", "Words in cited sentences", "Documents cited", "Sentences", "Copied", "Minutes", "Peak GB"]

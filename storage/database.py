@@ -40,6 +40,7 @@ MIGRATIONS = [
         owner TEXT NOT NULL, shelf TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, expires REAL,
         PRIMARY KEY (owner, shelf, key));
     """,
+    "",  # Traces, adapters and new kinds of event. No table changes, but a release that knows none of them must refuse.
 ]
 
 

@@ -11,10 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from assistant.house import House
 from assistant.system import find_browser
+from benchmarks.loopback import OFFLINE_BROWSER
 from ui.web.server import build_app
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 DAM = {"Arlo Dam": "Work began in spring. The Arlo Dam was designed by Nessa Quill. It is 88 metres high."}
 QUESTION = "Who designed the Arlo Dam?"
 expect.set_options(timeout=60_000)
@@ -23,7 +22,7 @@ expect.set_options(timeout=60_000)
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
+        yield playwright.chromium.launch(executable_path=find_browser(), args=OFFLINE_BROWSER)
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def launch():
 
     def start(house):
         listener = socket.create_server(("127.0.0.1", 0))
-        servers.append(uvicorn.Server(uvicorn.Config(build_app(house), log_level="error")))
+        servers.append(uvicorn.Server(uvicorn.Config(build_app(house), log_level="critical")))
         threading.Thread(target=servers[-1].run, args=([listener],), daemon=True).start()
         return f"http://127.0.0.1:{listener.getsockname()[1]}"
 

@@ -1,19 +1,23 @@
 """The page, in a real browser."""
 
+import json
 import re
+import zipfile
 from pathlib import Path
 
 import httpx
 import pypdfium2
 from browsing import DAM, QUESTION, button, download, serious_faults, submit, wait_for
+from lxml import html
 from playwright.sync_api import expect
 from scripted import stock
 from starlette.datastructures import Headers
 
 import assets
+from assistant.adapters import Adapter
 from assistant.translation import catalogue, translator
 from benchmarks.loopback import Page
-from ui.web.gate import refusal
+from ui.web.gate import names_a_file, refusal
 
 
 def test_the_real_model_from_an_example_to_a_downloaded_pdf(visit, open_home):
@@ -133,6 +137,73 @@ def test_the_library_check_and_settings_tabs(visit, open_home):
     assert open_home().settings.paper == "letter"
 
 
+def test_routing_rating_traces_adapters_and_carrying_on(visit, open_home, tmp_path):
+    hostile = "<img src=x onerror=boom()>"
+    stock(workspace := open_home(queries=[QUESTION], answer="Nessa Quill", steps=[hostile, "Answer: 2"]), DAM)
+    workspace.adapters.install(
+        Adapter(name=hostile, kind="search", original="other/model", is_on=False), Path(__file__)
+    )
+    workspace.models.model.may_write.clear()
+    submit(page := visit(workspace), QUESTION)
+    button(page, "Stop").click()
+    wait_for(page, "stopped")
+    workspace.models.model.may_write.set()
+    button(page, "Carry on").click()
+    wait_for(page, "done")
+    button(page, "Reasoning").click()
+    expect(page.locator(".answer .mark")).to_have_text("reasoning")
+    expect(page.locator(".timeline")).to_contain_text("Recalled")
+    button(page, "Bad").click()
+    expect(page.locator(".run-head").first).to_contain_text("No trace is kept")
+    page.get_by_role("tab", name="Traces").click()
+    button(page, "Edit").click()
+    page.get_by_label("Core idea").fill(hostile)
+    button(page, "Save and approve").click()
+    expect(page.locator(".rows .passage:visible")).to_have_text(hostile)
+    line = json.dumps({"question": "Why tides?", "reasoning": "The moon.", "answer": "Gravity"}).encode()
+    page.get_by_label("Import traces").set_input_files({"name": "t.jsonl", "mimeType": "text/plain", "buffer": line})
+    expect(page.locator(".rows li:visible")).to_have_count(2)
+    assert [trace.standing for trace in workspace.memory.search()] == ["imported", "approved"]
+    assert serious_faults(page) == []
+    page.get_by_role("tab", name="Settings").click()
+    page.get_by_role("switch").click()
+    expect(page.locator(".toast-body.error")).to_contain_text("trained on other/model")
+    page.locator(".adapter").get_by_label("Strength").fill("0.5")
+    page.keyboard.press("Tab")
+    expect(page.locator('.adapter [value="0.5"]')).to_be_visible()
+    assert [(adapter.is_on, adapter.strength) for adapter in workspace.adapters.everything()] == [(False, 0.5)]
+
+
+def test_markup_from_anywhere_stays_text_and_loads_nothing(visit, open_home, serve):
+    web = serve()
+    tag = {
+        place: f"<img src='{web.address}/{place}'><script>boom('{place}')</script>"
+        for place in ("question", "title", "text", "model")
+    }
+    web.pages = [
+        Page(
+            f"{web.address}/dam", f"Arlo Dam {tag['title']}", f"The Arlo Dam was designed by Nessa Quill {tag['text']}."
+        )
+    ]
+    workspace = open_home(
+        queries=[QUESTION], answer="Nessa Quill", says={QUESTION: f"{tag['model'].partition('</')[0]} did."}
+    )
+    (file := workspace.home.with_name(name := "<img src=name onerror=boom()>.txt")).write_text(
+        "The Arlo Dam was designed in 1950."
+    )
+    workspace.add([str(file)], "documents")
+    submit(page := visit(workspace), f"{QUESTION} {tag['question']}")
+    wait_for(page, "done")
+    shown = page.locator("#main").text_content()
+    assert all(f"{web.address}/{place}'>" in shown for place in tag) and name[:-4] in shown
+    files = {kind: Path(download(page, kind).path()) for kind in ("HTML", "PDF", "DOCX")}
+    assert html.fromstring(files["HTML"].read_bytes()).xpath("//img|//script") == []
+    assert "boom('question')" in pypdfium2.PdfDocument(files["PDF"])[0].get_textpage().get_text_range()
+    assert b"External" not in zipfile.ZipFile(files["DOCX"]).read("word/_rels/document.xml.rels")
+    assert page.locator(".panel img, .panel script").count() == 0
+    assert not [request for request in web.requests if request.rpartition("/")[2] in tag]
+
+
 def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, serve, monkeypatch):
     from ddgs.engines import ENGINES
 
@@ -152,8 +223,10 @@ def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, ser
 def test_other_sites_and_relays_are_refused():
     own = {"host": "127.0.0.1:7860"}
     assert refusal(Headers(own | {"origin": "http://127.0.0.1:7860"}), "/config", True) is None
-    assert refusal(Headers(own | {"origin": "http://other.example"}), "/gradio_api/upload", True)
+    assert refusal(Headers(own | {"origin": "http://other.example"}), "/upload", True)
     assert refusal(Headers(own), "/gradio_api/file=HTTPS%3A//site.example/a", True)
+    assert names_a_file({"data": ["a", [{"path": "http://site.example/a"}]]})
+    assert not names_a_file({"data": ["path", {"value": ["a/b.txt"]}]})
 
 
 def test_every_wording_in_a_template_has_its_chinese():

@@ -77,11 +77,11 @@ def test_the_page_keeps_visitors_apart_and_a_link_can_be_revoked(hosted, launch,
     page, tabs = visit(address), []
     page.on("request", lambda request: "session_hash=" in request.url and tabs.append(request.url))
     page.get_by_role("tab", name="Library").click()
-    with page.expect_response("**/upload?*") as upload:
+    with page.expect_response("**/upload") as upload:
         page.locator(".drop input").set_input_files(
             {"name": "<b>dam.txt", "mimeType": "text/plain", "buffer": DAM["Arlo Dam"].encode()}
         )
-    expect(page.locator(".listing:visible")).to_contain_text("dam.txt")
+    expect(page.locator(".rows:visible")).to_contain_text("dam.txt")
     page.get_by_label("Or a web address").fill(__file__)
     button(page, "Add").click()
     expect(page.locator(".outcome").first).to_contain_text("cannot read your folders")

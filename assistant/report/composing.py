@@ -6,8 +6,9 @@ from assistant import events as ev
 from assistant.questions import COMPARES
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline
-from assistant.report.writing import conclude, is_fresh, keeps_to, restate, write_section
+from assistant.report.writing import conclude, is_fresh, keeps_to, write_section
 from assistant.research import Research, Step
+from assistant.search.ranking import best_first
 from assistant.state import Round, RunState
 from assistant.trust.conflicts import confirm
 from assistant.values import Claim, Quote
@@ -36,17 +37,16 @@ def write_report(research: Research) -> Step[None]:
         yield from tabulate(research)
     topics, overview = range(len(state.topics)), _rounds(state, "overview")
     outline = Outline(research, [quote for topic in topics for f in state.standing(topic) for quote in f.claim.quotes])
-    headline = outline.headline(overview)
     outlook = outline.take(_rounds(state, "outlook", "overview"), size.outlook, forecasts_only=True)
     analysis = [outline.take(state.chain(topic), size.analysis) for topic in topics]
     background = outline.take(overview, size.background)
     by_source = outline.by_source(_rounds(state, "gather", "overview"), size.sources // PER_SOURCE, PER_SOURCE)
-    assigned = [quote for quotes in [headline, outlook, background, *by_source, *analysis] for quote in quotes]
+    assigned = [quote for quotes in [outlook, background, *by_source, *analysis] for quote in quotes]
     yield from confirm(research, assigned)
     yield ev.Phase(name="write")
     yield from research.clock.expect(len(assigned) + len(topics) - len(state.written()))
 
-    sections: list[tuple[ev.Part, int | None, Step[None]]] = [("summary", None, _summarise(research, headline))]
+    sections: list[tuple[ev.Part, int | None, Step[None]]] = [("summary", None, _summarise(research))]
     if size.background:
         sections.append(("background", None, write_section(research, state.question, background)))
         sections.append(("sources", None, _review_sources(research, by_source)))
@@ -63,14 +63,16 @@ def write_report(research: Research) -> Step[None]:
         yield ev.Answered(claim=(yield from conclude(research, state.question, premises, "answer")) or premises[0])
 
 
-def _summarise(research: Research, headline: list[Quote]) -> Step[None]:
-    """The sentence that best answers the question as a whole, then each sub-question's main finding."""
+def _summarise(research: Research) -> Step[None]:
+    """Each sub-question's main finding, under the one that best answers the question as a whole."""
     state = research.state
-    for quote in filter(state.is_usable, headline if not state.answer else []):
-        yield ev.Answered(claim=(yield from restate(research, state.question, quote)))
-    for finding in (finding for topic in range(len(state.topics)) for finding in state.standing(topic)):
-        if is_fresh(finding.claim.text, [claim.text for claim in [state.answer, *state.written()] if claim]):
-            yield ev.Wrote(claim=finding.claim)
+    findings = [finding.claim for topic in range(len(state.topics)) for finding in state.standing(topic)]
+    if findings and not state.answer and not COMPARES.search(state.question):
+        scores = research.evidence.relevance(state.question, [claim.text for claim in findings])
+        yield ev.Answered(claim=findings[best_first(scores)[0]])
+    for claim in findings:
+        if is_fresh(claim.text, [said.text for said in [state.answer, *state.written()] if said]):
+            yield ev.Wrote(claim=claim)
 
 
 def _review_sources(research: Research, by_source: list[list[Quote]]) -> Step[None]:

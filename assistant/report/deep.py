@@ -9,7 +9,6 @@ from assistant.report.outline import Outline, is_brief
 from assistant.report.writing import restate
 from assistant.research import Research, Step
 from assistant.search.evidence import WIDE, Breadth
-from assistant.search.ranking import best_first
 from assistant.slots import as_text
 from assistant.state import Round, RunState
 from assistant.text import is_whole_sentence, language_of, repeats, terms, words
@@ -19,7 +18,6 @@ BROAD = Breadth(passages=24, sentences=80, sections=11)
 GAP = Breadth(passages=12, sentences=36, sections=6)
 ROUND_UNITS = 2  # What a round costs, in written sentences.
 MOST_HEADINGS = 10
-SPARE_TOPICS = 2
 LEAD_ATTEMPTS = 3
 
 
@@ -47,24 +45,27 @@ def _plan(research: Research, size: Size) -> Step[None]:
     state, question = research.state, research.transcript.question(None)
     overview = yield from research.evidence.search(ev.Searched(thought="", query=question, purpose="overview"), BROAD)
     research.clock.reset()
-    headings = _headings(state, overview)
-    covered = f"\nThe sources cover: {'; '.join(headings)}" if len(headings) >= size.topics else ""
-    request = f"Topic: {question}{covered}{in_language(state.language)}"
+    request = f"Topic: {question}{_survey(research, overview, size)}{in_language(state.language)}"
     reply, topics = "", list[str]()
-    wanted = size.topics + (0 if covered else SPARE_TOPICS)
-    for number in range(1, wanted + 3):
+    for number in range(1, size.topics + 3):
         topic = yield from research.slots.fill(prompts.PLAN.prompt(request, f"{reply}{number}."), 40, "thought")
         reply += f"{number}. {topic}\n"
         is_new = not repeats(topic, [question, *topics])
         if is_whole_sentence(topic) and is_new and not prompts.PLAN.leaks_into(topic, request):
             topics.append(topic)
             yield ev.Planned(topics=tuple(topics))
-        if len(topics) == wanted:
+        if len(topics) == size.topics:
             break
-    # A model that plans from memory drifts off the topic, so the farthest of its questions go.
-    asked, *vectors = research.embedder.embed([question, *topics], "query")
-    nearest = sorted(best_first([float(asked @ vector) for vector in vectors])[: size.topics])
-    yield ev.Planned(topics=tuple(topics[n] for n in nearest) or (state.question,))
+    if not topics:
+        yield ev.Planned(topics=(state.question,))
+
+
+def _survey(research: Research, overview: Round, size: Size) -> str:
+    """The sources' own headings if they have enough, and otherwise their most telling sentences."""
+    if len(headings := _headings(research.state, overview)) >= size.topics:
+        return f"\nThe sources cover: {'; '.join(headings)}"
+    quotes = Outline(research, []).best([overview], size.topics + 1, is_brief)
+    return "\nThe sources say:" * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
 
 
 def _headings(state: RunState, overview: Round) -> list[str]:

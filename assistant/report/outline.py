@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from assistant.questions import COMPARES, mentions, names_in
+from assistant.questions import COMPARES
 from assistant.report.writing import can_stand_alone, is_fresh
 from assistant.research import Research
 from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, CONVINCING_FROM
@@ -35,13 +35,6 @@ class Outline:
     def take(self, rounds: Sequence[Round], most: int, forecasts_only: bool = False) -> list[Quote]:
         """The best unused quotations of these rounds, spread over sources, in an order that reads on."""
         return _threaded(self.best(rounds, most, lambda quote: not forecasts_only or is_forecast(quote.text)))
-
-    def headline(self, overview: Sequence[Round]) -> list[Quote]:
-        """The quotation that answers the whole question, if one does."""
-        names = names_in(self._research.state.question)
-        return self.best(
-            overview, 1, lambda q: q.relevance >= 0 and is_brief(q) and all(mentions(q.text, n) for n in names)
-        )
 
     def by_source(self, rounds: Sequence[Round], sources: int, most: int) -> list[list[Quote]]:
         """Unused quotations of the sources that have most to say."""
@@ -111,11 +104,11 @@ class Outline:
         return np.mean([self._closeness(quote) for quote in list(found.values())[::3]], axis=0)
 
     def _has_its_subject(self, quote: Quote) -> bool:
-        """“The plan was dropped” needs its source to say which plan, unless that source is about our subject."""
+        """“The plan was dropped” needs a heading, a title or the question to say which plan."""
         state = self._research.state
         opening, title = VAGUE_SUBJECT.match(quote.text), state.sources[quote.source].title
-        is_placed = quote.section is not None or coverage(title, state.question) >= 0.5
-        return not opening or is_placed or coverage(opening["noun"], state.question) > 0
+        is_named = opening and coverage(opening["noun"], f"{state.question} {title}") > 0
+        return not opening or quote.section is not None or bool(is_named)
 
     def _is_answered(self, round_: Round) -> bool:
         """Sentences about the report's subject, with none of the words that set this query apart, answer nothing."""

@@ -29,7 +29,10 @@ PLAN = Task(
 6. How are city councils responding to remote work?""",
         ),
         (
-            "Topic: How can Brill syndrome be prevented?",
+            "Topic: How can Brill syndrome be prevented?\nThe sources say:\n"
+            "- Vaccines and clean water are the main defences against Brill syndrome.\n"
+            "- A 2019 survey in Calder found the syndrome rarer among those who eat little salt.\n"
+            "- Screening, though costly, is now required by law in several countries.",
             """1. How well do vaccines prevent Brill syndrome?
 2. How does diet lower the risk of Brill syndrome?
 3. What can screening do against Brill syndrome?

@@ -58,9 +58,16 @@ def can_stand_alone(quote: Quote) -> bool:
 
 def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
     """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
-    so_far, length = "", 0
-    cited = [quote.text for claim in research.state.written() for quote in claim.quotes]
-    for position, quote in enumerate(q for q in quotes if research.state.is_usable(q) and q.text not in cited):
+    state = research.state
+    # A run that is carried on may be in the middle of this very section.
+    cited = [quote.text for claim in state.written() for quote in claim.quotes]
+    last = next(reversed(state.sections[-1].paragraphs), [])
+    so_far, length = "", len(last) if any(quote in quotes for claim in last for quote in claim.quotes) else 0
+    for position, quote in enumerate(quotes):
+        if quote.text in cited or not state.is_usable(quote):
+            continue
+        if length >= PARAGRAPH and len(quotes) - position > 1:
+            so_far, length = "", 0
         claim = yield from restate(research, heading, quote, so_far)
         if not reads_well(research, claim):
             claim = quoted(quote)
@@ -69,8 +76,6 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
             length += 1
             # A copy is left out of the prompt, where it would teach the model to copy.
             so_far += "" if _is_near_copy(claim) else f"{_note(research, quote)} {as_text(claim.text)}\n"
-        if length >= PARAGRAPH and len(quotes) - position > 2:
-            so_far, length = "", 0
         yield from research.clock.tick(1)
 
 

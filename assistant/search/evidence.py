@@ -18,7 +18,7 @@ from assistant.search.providers.base import Result
 from assistant.search.ranking import best_first, fuse, keyword_scores
 from assistant.search.web import Web
 from assistant.state import Round, RunState
-from assistant.text import is_forecast, sentences, shorten, terms, tidy, words
+from assistant.text import coverage, is_forecast, sentences, shorten, terms, tidy, words
 from assistant.trust.credibility import Rater, is_copy
 from assistant.trust.rigour import ADDRESSES_A_MODEL
 from assistant.values import Quote, Source
@@ -166,7 +166,9 @@ class Evidence:
         return quote.relevance + CREDIBILITY_WEIGHT * math.log(max(0.01, self._state.credibility[quote.source].score))
 
     def closeness(self, quote: Quote, question: str) -> float:
-        said = f"{quote.place or self._state.sources[quote.source].title}: {quote.text}"
+        """A label that only names the run's subject would make all of its sentences alike."""
+        label = quote.place or self._state.sources[quote.source].title
+        said = quote.text if coverage(label, self._state.question) >= 0.5 else f"{label}: {quote.text}"
         return float(self._vector(said, "document") @ self._vector(question, "query"))
 
     def _vector(self, text: str, role: str) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Parametric RAG: teaches a collection's passages to an adapter on the feed-forward layers."""
 
 import shutil
+from functools import cached_property
 from typing import Any
 
 from assistant.adapters import Adapter, name_for_collection
@@ -39,8 +40,7 @@ class CollectionTraining:
     def train(self, progress: Progress = silent) -> Adapter | None:
         """Installs the adapter. Of several processes, one gets it."""
         workspace, name = self._workspace, name_for_collection(self._name)
-        bench = Workbench(workspace.adapters.work_folder(name), (self._contents, self._writer))
-        made = self._make_lessons(bench, progress)
+        bench, made = self._bench, self.lessons(progress)
         chat_format = ChatFormat(open_vocabulary(find_gguf(workspace.settings.model or "default", progress)))
         texts = [
             text
@@ -74,13 +74,19 @@ class CollectionTraining:
         shutil.rmtree(checkpoints)
         return adapter
 
-    def _make_lessons(self, bench: Workbench, progress: Progress) -> list[tuple[str, Any]]:
+    @cached_property
+    def _bench(self) -> Workbench:
+        return Workbench(
+            self._workspace.adapters.work_folder(name_for_collection(self._name)), (self._contents, self._writer)
+        )
+
+    def lessons(self, progress: Progress = silent) -> list[tuple[str, Any]]:
         """All of one kind and then all of the other, so that each kind's instructions are read once."""
 
         def slots() -> Slots:
             return Slots(self._workspace.models.language_model(self._writer, progress).model, Meter())
 
-        passages = self._passages
+        bench, passages = self._bench, self._passages
         rewrites = bench.each(passages, lambda n: lessons.rewrite(slots(), passages[n]), "Rewriting passages", progress)
         quizzes = bench.each(passages, lambda n: lessons.quiz(slots(), passages[n]), "Writing questions", progress)
         return list(zip(rewrites, quizzes, strict=True))

@@ -1,12 +1,10 @@
 """Checks a draft that the user wrote."""
 
-from typing import Any
-
 import gradio as gr
 
 from assistant import jobs
 from assistant.trust.drafts import read_draft
-from ui.desk.context import AS_SENT, Desk
+from ui.desk.context import Desk
 from ui.desk.run_view import RunView, Watch
 from ui.desk.source_choices import SourceChoices, options_of
 
@@ -23,13 +21,13 @@ class CheckTab:
                 self.choices = SourceChoices(desk)
             with gr.Row(elem_classes="buttons"):
                 start = desk.make(gr.Button, "Check the draft", variant="primary")
-                file = desk.make(gr.UploadButton, label="Open a file")
+                file = desk.file_chooser("Open a file")
         view = RunView(desk, "check-", history)
-        desk.on(file.upload, self._open, file, draft, **AS_SENT)
+        desk.on(file.click, self._open, outputs=draft)
         view.follow_after(desk.on(start.click, self._check, [view.watch, draft, *self.choices.inputs]))
 
-    def _open(self, file: Any) -> str:
-        [upload] = self._desk.uploaded(file)
+    def _open(self, event: gr.EventData) -> str:
+        [upload] = self._desk.uploaded(event)
         try:
             return read_draft(upload)
         finally:

@@ -21,9 +21,6 @@ from ui.web.uploads import own_upload
 WORDED = ("label", "placeholder", "info")
 QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private", "concurrency_limit": None}
 
-# Left to itself, Gradio would fetch whatever address or path the page gave as an upload's.
-AS_SENT: dict[str, Any] = {"preprocess": False}
-
 
 class Desk:
     """One page serves every visitor, so whatever is the user's is reached through the request at hand."""
@@ -48,9 +45,14 @@ class Desk:
     def translate(self, text: str, *values: object) -> str:
         return translator(self.seat.language)(text, *values)
 
-    def uploaded(self, files: Any) -> list[Path]:
-        """The files that the page names, if they are this user's own uploads."""
-        return [own_upload(self.workspace, file["path"]) for file in (files if isinstance(files, list) else [files])]
+    def file_chooser(self, label: str, takes_many: bool = False, **options: Any) -> gr.HTML:
+        """Ours, since Gradio's own fetches whatever address the page gives as a file's. An upload is its click."""
+        chooser = panel("drop" if takes_many else "chooser", **options)
+        self.wordings[chooser] = {"value": lambda: self.render("desk.html", "chooser", label, takes_many)}
+        return chooser
+
+    def uploaded(self, event: gr.EventData) -> list[Path]:
+        return [own_upload(self.workspace, name) for name in event.value]
 
     def render(self, template: str, macro: str, *values: Any) -> str:
         known = {"_": translator(self.seat.language), "is_hosted": self.house.is_hosted}
@@ -68,6 +70,8 @@ class Desk:
         translate = translator(self.seat.language)
 
         def in_language(wording: Any) -> Any:
+            if callable(wording):
+                return wording()
             if isinstance(wording, str):
                 return translate(wording)
             return [(translate(label), value) for label, value in wording]

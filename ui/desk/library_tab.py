@@ -10,7 +10,7 @@ import gradio as gr
 from assistant.errors import LeadlineError
 from assistant.search.library import DEFAULT_COLLECTION
 from assistant.trust.authority import parse_score
-from ui.desk.context import AS_SENT, QUIETLY, Desk, panel
+from ui.desk.context import QUIETLY, Desk, panel
 
 LISTED = 100
 PREVIEWED = 60
@@ -27,9 +27,7 @@ class LibraryTab:
                     gr.Dropdown, [DEFAULT_COLLECTION], value=DEFAULT_COLLECTION, label="Collection",
                     info="Choose one, or type a new name.", allow_custom_value=True,
                 )  # fmt: skip
-                files = desk.make(
-                    gr.File, label="Drop files here", file_count="multiple", height=170, elem_classes="drop"
-                )
+                files = desk.file_chooser("Drop files here, or click to choose", takes_many=True)
                 place = desk.make(gr.Textbox, **(ANY_ADDRESS if desk.house.is_hosted else ANY_PLACE))
                 add = desk.make(gr.Button, "Add", variant="primary")
                 self._public = desk.make(gr.Checkbox, label="Public: its words may enter web searches", container=False)
@@ -44,9 +42,7 @@ class LibraryTab:
                 self._outcome, self._indexing, self._listing = panel("outcome"), panel("indexing"), panel("listing")
         self._outputs = [name, self._public, self._authority, self._listing]
 
-        self.refresh_on(
-            files.upload(self._add_uploads, [name, files], [self._outcome, files], **QUIETLY, **AS_SENT).then
-        )
+        self.refresh_on(files.click(self._add_uploads, name, self._outcome, **QUIETLY).then)
         for trigger in (add.click, place.submit):
             self.refresh_on(trigger(self._add_place, [name, place], [self._outcome, place], **QUIETLY).then)
         desk.on([name.input, words.submit], self._refresh, [name, words], self._outputs)
@@ -80,9 +76,9 @@ class LibraryTab:
             await asyncio.sleep(0.7)
         yield self._desk.render("library.html", "outcome", "", [indexer.error] if indexer.error else [])
 
-    async def _add_uploads(self, name: str, files: Any) -> AsyncIterator[tuple[str, None]]:
-        async for status in self._add(name, list(map(str, self._desk.uploaded(files))), uploaded=True):
-            yield status, None
+    async def _add_uploads(self, name: str, event: gr.EventData) -> AsyncIterator[str]:
+        async for status in self._add(name, list(map(str, self._desk.uploaded(event))), uploaded=True):
+            yield status
 
     async def _add_place(self, name: str, place: str) -> AsyncIterator[tuple[str, str]]:
         place = place.strip().strip("\"'")

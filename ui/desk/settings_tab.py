@@ -9,7 +9,7 @@ from assistant.reading.formats import file_bytes, naming
 from assistant.search.providers.engines import NAMES
 from assistant.settings import VISITORS_MAY_SET, Settings
 from assistant.trust.authority import parse_rating, read_ratings
-from ui.desk.context import AS_SENT, Desk, panel
+from ui.desk.context import Desk, panel
 
 LANGUAGES = [
     ("English", "en"),
@@ -99,10 +99,10 @@ class SettingsTab:
                 score = desk.make(gr.Textbox, label="Authority, from 0 to 1", placeholder="0.8")
             with gr.Row(elem_classes="buttons"):
                 rate = desk.make(gr.Button, "Rate this site")
-                file = desk.make(gr.UploadButton, label="Import a CSV of sites and scores")
+                file = desk.file_chooser("Import a CSV of sites and scores")
         self.saved = desk.on(save.click, self._save, list(self._fields.values()))
         desk.on(rate.click, self._rate, [site, score], self._ratings)
-        desk.on(file.upload, self._import, file, self._ratings, **AS_SENT)
+        desk.on(file.click, self._import, outputs=self._ratings)
         desk.on(self._ratings.click, self._remove, outputs=self._ratings)
 
     def refresh_on(self, trigger: Any) -> None:
@@ -133,8 +133,8 @@ class SettingsTab:
         self._desk.workspace.ratings.put(dict([parse_rating(site, score)]))
         return self._ratings_html()
 
-    def _import(self, file: Any) -> str:
-        [upload] = self._desk.uploaded(file)
+    def _import(self, event: gr.EventData) -> str:
+        [upload] = self._desk.uploaded(event)
         with naming(upload):
             self._desk.workspace.ratings.put(read_ratings(file_bytes(upload)))
         upload.unlink()

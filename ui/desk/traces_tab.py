@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from ui.desk.context import AS_SENT, Desk, panel
+from ui.desk.context import Desk, panel
 
 LISTED = 50
 FIELDS = {
@@ -24,7 +24,7 @@ class TracesTab:
             self._words = words = desk.make(
                 gr.Textbox, label="Search traces", placeholder="Search traces", container=False
             )
-            file = desk.make(gr.UploadButton, label="Import traces", scale=0, min_width=160)
+            file = desk.file_chooser("Import traces", scale=0, min_width=150)
         self._edited = gr.State("")
         with gr.Column(visible=False, elem_classes="card") as self._editor:
             self._fields = [desk.make(gr.Textbox, label=label, max_lines=12) for label in FIELDS.values()]
@@ -36,7 +36,7 @@ class TracesTab:
         desk.on([words.change, cancel.click], self._refresh, words, self._outputs, trigger_mode="always_last")
         desk.on(self._listing.click, self._act, words, self._outputs)
         desk.on(save.click, self._save, [words, self._edited, *self._fields], self._outputs)
-        desk.on(file.upload, self._import, [words, file], self._outputs, **AS_SENT)
+        desk.on(file.click, self._import, words, self._outputs)
 
     def refresh_on(self, trigger: Any) -> None:
         self._desk.on(trigger, self._refresh, self._words, self._outputs)
@@ -60,8 +60,8 @@ class TracesTab:
         self._desk.workspace.memory.edit(trace_id, **dict(zip(FIELDS, texts, strict=True)))
         return self._refresh(words)
 
-    def _import(self, words: str, file: Any) -> dict[Any, Any]:
-        [upload] = self._desk.uploaded(file)
+    def _import(self, words: str, event: gr.EventData) -> dict[Any, Any]:
+        [upload] = self._desk.uploaded(event)
         try:
             added, problems = self._desk.workspace.memory.import_file(upload)
         finally:

@@ -19,10 +19,9 @@ OWN_NAMES = ("127.0.0.1", "localhost", "::1")
 # Whatever a library or a page's text might ask for, the browser loads nothing from elsewhere.
 POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'; frame-ancestors {}"
 # Gradio's other routes serve any file in its cache, relay addresses, or give results to whoever has an event's id.
-GRADIO_ROUTES = re.compile(
-    r"/gradio_api/(queue/(join|data)|heartbeat/(?P<tab>[\w-]+)|upload|upload_progress|info|app_id|startup-events)"
-)
-UPLOADS = ("/gradio_api/upload", "/api/v1/documents")
+GRADIO_ROUTES = re.compile(r"/gradio_api/(queue/(join|data)|heartbeat/(?P<tab>[\w-]+)|info|app_id|startup-events)")
+UPLOADS = ("/upload", "/api/v1/documents")
+NO_RELAY = "Leadline serves no files and relays no addresses here."
 LARGEST_BODY = 2_000_000  # Of anything but an upload.
 REMEMBERED_TABS = 100_000
 WRONG_PASSWORD_SECONDS = 1.0
@@ -37,7 +36,7 @@ def refusal(headers: Headers, path: str, is_local: bool) -> str | None:
     if origin is not None and origin.partition("://")[2] not in own:
         return "Leadline answers only its own page."
     if path.startswith("/gradio_api") and not GRADIO_ROUTES.fullmatch(path):
-        return "Leadline serves no files and relays no addresses here."
+        return NO_RELAY
     return None
 
 
@@ -79,6 +78,8 @@ class Gate:
                 if len(body := body + chunk) > LARGEST_BODY:
                     return PlainTextResponse("The request is too large.", 413)
             unread.append({"type": "http.request", "body": body})
+        if path.startswith("/gradio_api") and names_a_file(_parsed(body)):
+            return PlainTextResponse(NO_RELAY, 403)
         if not self._identities or path.startswith("/shared/"):
             return None
         held = self._identities.held_by(request)
@@ -127,12 +128,26 @@ class Gate:
         return owner == visitor
 
 
+def names_a_file(sent: object) -> bool:
+    """Gradio opens or fetches any object that looks like a file, in whatever input it comes. The page sends none."""
+    waiting = [sent]
+    while waiting:
+        if isinstance(item := waiting.pop(), dict) and "path" in item:
+            return True
+        waiting += item.values() if isinstance(item, dict) else item if isinstance(item, list) else []
+    return False
+
+
+def _parsed(body: bytes) -> object:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        return None
+
+
 def _tabs_named(request: Request, body: bytes) -> list[str]:
     if not (route := GRADIO_ROUTES.fullmatch(request.scope["path"])):
         return []
-    try:
-        sent = json.loads(body)
-    except (ValueError, RecursionError):
-        sent = None
+    sent = _parsed(body)
     in_body = sent.get("session_hash") if isinstance(sent, dict) else None
     return [str(tab) for tab in (route["tab"], in_body, *request.query_params.getlist("session_hash")) if tab]

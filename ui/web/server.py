@@ -47,13 +47,9 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
         page = export(house.shared(link), "html", house.workspace.settings).data
         return HTMLResponse(page, headers={"X-Robots-Tag": "noindex", "Cache-Control": "no-store"})
 
-    @app.post("/gradio_api/upload", include_in_schema=False)
+    @app.post("/upload", include_in_schema=False)
     async def upload(request: Request, seat: api.Own) -> list[str]:
         return await uploads.receive(request, seat.workspace)
-
-    @app.get("/gradio_api/upload_progress", include_in_schema=False)
-    def upload_progress() -> Response:
-        return Response('data: {"msg": "done"}\n\n', media_type="text/event-stream")
 
     return _with_page(app, house)
 

@@ -1,0 +1,52 @@
+"""Traces on against off on gsm8k, and routing on gsm8k and hotpotqa. It resumes when run again."""
+
+from assistant import jobs
+from assistant.reasoning.prompts import SOLVE
+from assistant.reasoning.routing import route_of
+from assistant.record import record_of
+from assistant.scoring import same_number
+from assistant.values import Options
+from assistant.workspace import Workspace
+from benchmarks import baselines
+from benchmarks.common import MODELS, Results, Row, arguments, print_switch, print_table, read_lines
+
+ROUTES = {"gsm8k": "reasoning", "hotpotqa": "knowledge"}
+
+
+def solve(workspace: Workspace, question: Row, traces: bool) -> Row:
+    baselines.warm_up(workspace, SOLVE.prompt(""))
+    record = record_of(
+        jobs.ask(workspace, question["question"], Options(sources=("library",), private=True, traces=traces)).work()
+    )
+    if record["status"] == "failed":
+        raise RuntimeError(record["warnings"])
+    score = same_number(record["answer"], question["answers"])
+    return {**record["usage"], "score": score, "used": bool(record["traces"]), "record": record}
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("measure", choices=["traces", "routing"])
+    parser.add_argument("--split", choices=["tune", "report"], default="tune")
+    parser.add_argument("--count", type=int, default=80)
+    options = parser.parse_args()
+    workspace = Workspace(options.work / "homes" / "gsm8k", MODELS)
+    questions = {name: read_lines(options.data / name / f"{options.split}.jsonl")[: options.count] for name in ROUTES}
+    if options.measure == "routing":
+        routed = {
+            name: [route_of(q["question"], workspace.embedder()) for q in asked] for name, asked in questions.items()
+        }
+        rows: list[list[object]] = [[name, len(routes), routes.count(ROUTES[name])] for name, routes in routed.items()]
+        print_table(["Set", "Questions", "Routed rightly"], rows)
+        return
+    workspace.memory.import_file(options.data / "gsm8k" / "traces.jsonl")
+    results = Results(options.work / f"reasoning-{options.split}.json")
+    for question in questions["gsm8k"]:
+        for side in ("off", "on"):
+            if (key := f"{side} {question['id']}") not in results.rows:
+                results.save(key, solve(workspace, question, side == "on"))
+    print_switch("Traces", *([results.rows[f"{side} {q['id']}"] for q in questions["gsm8k"]] for side in ("off", "on")))
+
+
+if __name__ == "__main__":
+    main()
