@@ -152,7 +152,7 @@ def test_routing_rating_traces_adapters_and_carrying_on(visit, open_home, tmp_pa
     wait_for(page, "done")
     button(page, "Reasoning").click()
     expect(page.locator(".answer .mark")).to_have_text("reasoning")
-    expect(page.locator(".timeline")).to_contain_text("Recalled")
+    expect(page.locator(".timeline details")).to_contain_text("Recalled")
     button(page, "Bad").click()
     expect(page.locator(".run-head").first).to_contain_text("No trace is kept")
     page.get_by_role("tab", name="Traces").click()

@@ -91,7 +91,7 @@ def test_the_page_keeps_visitors_apart_and_a_link_can_be_revoked(hosted, launch,
     page.get_by_role("tab", name="Research").click()
     submit(page, QUESTION)
     wait_for(page, "done")
-    expect(visit(page.url).locator(".history")).to_contain_text("Your research will be listed here")
+    expect(visit(page.url).locator(".history nav")).to_contain_text("Your research will be listed here")
     other, tab = client(address), tabs[0].partition("session_hash=")[2]
     assert other.get(tabs[0]).status_code == 403
     assert (

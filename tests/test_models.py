@@ -6,7 +6,7 @@ import gguf
 import pytest
 import torch
 from scripted import ask, stock
-from transformers import Qwen3Config, Qwen3ForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM
 
 from assistant import prompts
 from assistant.errors import LeadlineError, Stopped
@@ -27,11 +27,12 @@ QWEN_TEMPLATE = (
 CONTROL, MARKERS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], ["<think>", "</think>"]
 
 
-def write_qwen3(path, shape, tensors):
-    """Qwen3's architecture, template and special tokens, with a vocabulary of bytes."""
+def write_gguf(path, model):
+    """With Qwen3's template and special tokens, and a vocabulary of bytes."""
+    shape = model.config.to_dict()
     plain = [*gguf.vocab.bytes_to_unicode().values(), "th"]
     kinds = [gguf.TokenType.NORMAL] * len(plain) + [gguf.TokenType.CONTROL] * 3 + [gguf.TokenType.USER_DEFINED] * 2
-    writer = gguf.GGUFWriter(path, "qwen3")
+    writer = gguf.GGUFWriter(path, shape["model_type"])
     to_gguf._add_shape(writer, shape)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("qwen2")
@@ -41,9 +42,13 @@ def write_qwen3(path, shape, tensors):
     writer.add_bos_token_id(len(plain))
     writer.add_eos_token_id(len(plain) + 2)
     writer.add_chat_template(QWEN_TEMPLATE)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.QWEN3, shape["num_hidden_layers"])
-    for name, tensor in tensors.items():
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.numpy())
+    if shape["model_type"] == "llama":
+        model.save_pretrained(path.with_suffix(""))
+        to_gguf._add_tensors(writer, path.with_suffix(""), shape)
+    else:
+        names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.QWEN3, shape["num_hidden_layers"])
+        for name, tensor in model.state_dict().items():
+            writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.numpy())
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -51,20 +56,16 @@ def write_qwen3(path, shape, tensors):
     return path
 
 
-def random_qwen3(words=262):
+def random_model(architecture="qwen3", words=262):
     torch.manual_seed(1)
     shape = {"hidden_size": 64, "intermediate_size": 96, "num_attention_heads": 4, "num_key_value_heads": 2}
-    return Qwen3ForCausalLM(
-        Qwen3Config(vocab_size=words, num_hidden_layers=2, head_dim=32, initializer_range=0.15, **shape)
-    )
+    shape |= {"vocab_size": words, "num_hidden_layers": 2, "head_dim": 32, "max_position_embeddings": 8192}
+    return AutoModelForCausalLM.from_config(AutoConfig.for_model(architecture, initializer_range=0.15, **shape))
 
 
 @pytest.fixture(scope="module")
 def qwen_file(tmp_path_factory):
-    model = random_qwen3()
-    return write_qwen3(
-        tmp_path_factory.mktemp("qwen") / "random-qwen3.gguf", model.config.to_dict(), model.state_dict()
-    )
+    return write_gguf(tmp_path_factory.mktemp("qwen") / "random-qwen3.gguf", random_model())
 
 
 @pytest.fixture

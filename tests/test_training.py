@@ -8,7 +8,7 @@ import pytest
 import torch
 from scripted import ask, stock
 from test_loop import DOCUMENTS, HOPS, QUESTION
-from test_models import random_qwen3, write_qwen3
+from test_models import random_model, write_gguf
 from transformers import AutoTokenizer
 
 from assistant.adapters import Adapter
@@ -50,7 +50,7 @@ def log_probabilities(model, ids):
 
 
 def lora_after_a_step(tokenizer, folder, episodes, model=None):
-    model = model or weights.with_lora(random_qwen3(len(tokenizer)), weights.ALL_LAYERS)
+    model = model or weights.with_lora(random_model(words=len(tokenizer)), weights.ALL_LAYERS)
     trainer = fitting.grpo(
         model, tokenizer, ["Q"], lambda _: episodes, lambda _, answer: float(answer == "right"), folder, 1, 2, 1e-3
     )
@@ -81,7 +81,7 @@ def test_a_rewarded_rollout_becomes_more_likely_and_masked_tokens_add_nothing(to
 
 def test_the_warm_starts_loss_is_that_of_the_models_own_tokens(tokenizer, tmp_path):
     model, ids, mask = (
-        weights.with_lora(random_qwen3(len(tokenizer)), weights.ALL_LAYERS),
+        weights.with_lora(random_model(words=len(tokenizer)), weights.ALL_LAYERS),
         [5, 6, 7, 8, 9],
         [0, 1, 0, 0, 1],
     )
@@ -108,16 +108,9 @@ def test_an_episode_masks_all_that_code_or_a_source_put_there(open_home, models)
 
 
 @pytest.mark.parametrize("architecture", ["llama", "qwen3"])
-def test_an_adapter_shifts_llama_cpp_as_it_shifts_peft_at_any_strength(architecture, models, tmp_path):
-    if architecture == "llama":
-        served, model = (
-            models.language_model("tiny").model,
-            shaken(weights.load(TINY, weights.ALL_LAYERS, silent)[0], 0.02),
-        )
-    else:
-        base = random_qwen3()
-        served = LlamaModel(write_qwen3(tmp_path / "base.gguf", base.config.to_dict(), base.state_dict()), "qwen", 512)
-        model = shaken(weights.with_lora(base, weights.ALL_LAYERS), 0.05)
+def test_an_adapter_shifts_llama_cpp_as_it_shifts_peft_at_any_strength(architecture, tmp_path):
+    served = LlamaModel(write_gguf(tmp_path / "base.gguf", base := random_model(architecture)), "random", 512)
+    model = shaken(weights.with_lora(base, weights.ALL_LAYERS), 0.05)
     weights.save_gguf(model, file := tmp_path / "lora.gguf")
     prompt = Prompt("Be brief.", (), "Name a large river in Africa.", "A large river is the")
 
@@ -133,7 +126,7 @@ def test_an_adapter_shifts_llama_cpp_as_it_shifts_peft_at_any_strength(architect
             getattr(layer, "set_scale", lambda *_: None)("default", strength)
         wanted, got = log_probabilities(model, ids)[-1] - before, in_llama_cpp((file, strength)) - plain
         assert wanted.std() > 0.1
-        assert (got - wanted).std() < (0.25 if architecture == "llama" else 0.02) * wanted.std()  # Tiny is quantised.
+        assert (got - wanted).std() < 0.03 * wanted.std()
     assert np.allclose(in_llama_cpp(), plain, atol=1e-3)
 
 

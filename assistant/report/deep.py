@@ -6,18 +6,17 @@ from assistant.questions import mentions, names_in
 from assistant.report import prompts
 from assistant.report.composing import SIZES, Size, write_report
 from assistant.report.outline import Outline, is_brief
+from assistant.report.planning import plan
 from assistant.report.writing import restate
 from assistant.research import Research, Step
-from assistant.search.evidence import WIDE, Breadth
+from assistant.search.evidence import BROAD, WIDE, Breadth
 from assistant.slots import as_text
-from assistant.state import Round, RunState
-from assistant.text import is_whole_sentence, language_of, repeats, terms, words
+from assistant.state import RunState
+from assistant.text import repeats
 from assistant.trust.conflicts import cross_examine
 
-BROAD = Breadth(passages=24, sentences=80, sections=11)
 GAP = Breadth(passages=12, sentences=36, sections=6)
 ROUND_UNITS = 2  # What a round costs, in written sentences.
-MOST_HEADINGS = 10
 LEAD_ATTEMPTS = 3
 
 
@@ -25,7 +24,7 @@ def deep_research(research: Research) -> Step[None]:
     """Returns early if the plan is to be reviewed, and goes on from there when called again."""
     state, size = research.state, SIZES[research.state.options.depth]
     if state.phase is None and not state.awaits_review:
-        yield from _plan(research, size)
+        yield from plan(research, size.topics)
     yield from research.clock.start(_units(state, size))
     if state.phase is None and state.options.review_plan:
         yield ev.Planned(topics=state.topics, awaiting_review=True)
@@ -38,47 +37,6 @@ def deep_research(research: Research) -> Step[None]:
         yield ev.Phase(name="cross-check")
         yield from cross_examine(research)
     yield from write_report(research)
-
-
-def _plan(research: Research, size: Size) -> Step[None]:
-    """Planned from the topic alone, a report asks what no source answers. So the sources are surveyed first."""
-    state, question = research.state, research.transcript.question(None)
-    overview = yield from research.evidence.search(ev.Searched(thought="", query=question, purpose="overview"), BROAD)
-    research.clock.reset()
-    request = f"Topic: {question}{_survey(research, overview, size)}{in_language(state.language)}"
-    reply, topics = "", list[str]()
-    for number in range(1, size.topics + 3):
-        topic = yield from research.slots.fill(prompts.PLAN.prompt(request, f"{reply}{number}."), 40, "thought")
-        reply += f"{number}. {topic}\n"
-        is_new = not repeats(topic, [question, *topics])
-        if is_whole_sentence(topic) and is_new and not prompts.PLAN.leaks_into(topic, request):
-            topics.append(topic)
-            yield ev.Planned(topics=tuple(topics))
-        if len(topics) == size.topics:
-            break
-    if not topics:
-        yield ev.Planned(topics=(state.question,))
-
-
-def _survey(research: Research, overview: Round, size: Size) -> str:
-    """The sources' own headings if they have enough, and otherwise their most telling sentences."""
-    if len(headings := _headings(research.state, overview)) >= size.topics:
-        return f"\nThe sources cover: {'; '.join(headings)}"
-    quotes = Outline(research, []).best([overview], size.topics + 1, is_brief)
-    return "\nThe sources say:" * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
-
-
-def _headings(state: RunState, overview: Round) -> list[str]:
-    """Those of the most relevant passages, less what only names the topic again. Titles would lead the plan astray."""
-    known, headings = set(terms(state.question)), []
-    in_sections = [quote for quote in overview.relevant if quote.section is not None and state.is_usable(quote)]
-    for quote in sorted(in_sections, key=lambda quote: -(quote.section or 0)):
-        heading = as_text(quote.place or "")
-        is_legible = len(words(heading)) <= 10 and language_of(heading) == language_of(state.question)
-        if is_legible and set(terms(heading)) - known:
-            known |= set(terms(heading))
-            headings.append(heading)
-    return headings[:MOST_HEADINGS]
 
 
 def _units(state: RunState, size: Size) -> float:

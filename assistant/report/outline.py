@@ -24,6 +24,7 @@ FITS_FROM = 0.025  # This and the next are in cosine similarity.
 NEARLY_AS_WELL = 0.012
 VAGUE_SUBJECT = regex.compile(r"The (?P<noun>\p{Ll}+) (is|was|are|were|ha[sd]|have|would|will|did|aims|\w+ed)\b")
 LONGEST_LEAD = 190  # Characters, for a sentence of the summary.
+ABBREVIATION = regex.compile(r"(?<!\()\b[A-Z]{4,}\b")
 REUSE_PENALTY = 0.15  # For each time that its source is already cited.
 
 
@@ -63,7 +64,7 @@ class Outline:
             for round_ in filter(self._is_answered, rounds)
             for quote in round_.relevant
             if quote.relevance >= _needed(quote, round_) and state.is_usable(quote) and can_stand_alone(quote)
-            if self._has_its_subject(quote)
+            if self._has_its_subject(quote) and self._explains_itself(quote)
         ]
         if not found:
             return {}
@@ -109,6 +110,18 @@ class Outline:
         opening, title = VAGUE_SUBJECT.match(quote.text), state.sources[quote.source].title
         is_named = opening and coverage(opening["noun"], f"{state.question} {title}") > 0
         return not opening or quote.section is not None or bool(is_named)
+
+    def _explains_itself(self, quote: Quote) -> bool:
+        """An abbreviation must be spelt out, or be common among the sources, for the reader to know it."""
+        unexplained = ABBREVIATION.findall(quote.text) if quote.section is None else []
+        return all(
+            self._abbreviations[letters] > 2 or letters in self._research.state.question for letters in unexplained
+        )
+
+    @cached_property
+    def _abbreviations(self) -> Counter[str]:
+        texts = {quote.text for quote in self._research.state.evidence()}
+        return Counter(letters for text in texts for letters in set(ABBREVIATION.findall(text)))
 
     def _is_answered(self, round_: Round) -> bool:
         """Sentences about the report's subject, with none of the words that set this query apart, answer nothing."""

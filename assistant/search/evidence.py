@@ -43,6 +43,7 @@ class Breadth:
 
 NARROW = Breadth(passages=6, sentences=20)
 WIDE = Breadth(passages=12, sentences=36)
+BROAD = Breadth(passages=24, sentences=80, sections=11)
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def _common(folder: Path) -> dict[str, Any]:
         "per_device_train_batch_size": 1,  # Padding is pure waste on a CPU.
         "bf16": has_bfloat16(),
         "use_cpu": not torch.cuda.is_available(),
-        "gradient_checkpointing": False,
+        "activation_checkpointing": False,
         "ddp_find_unused_parameters": False,
         "save_steps": CHECKPOINT_EVERY,
         "save_total_limit": 2,

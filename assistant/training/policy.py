@@ -53,7 +53,7 @@ class Policy:
             self._cache.crop(kept - len(self._cached))
         fresh = torch.tensor([tokens[kept:]], device=self._model.device)
         with torch.no_grad():
-            output = self._model(input_ids=fresh, past_key_values=self._cache, use_cache=True, logits_to_keep=1)
+            output = self._model(input_ids=fresh, cache=self._cache, use_cache=True, logits_to_keep=1)
         self._cached = list(tokens)
         return output.logits[0, -1].float()
 

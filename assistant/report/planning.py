@@ -1,0 +1,67 @@
+"""Splits a topic into sub-questions, from a survey of what the sources have to say."""
+
+from assistant import events as ev
+from assistant.prompts import in_language
+from assistant.report import prompts
+from assistant.report.outline import Outline, is_brief
+from assistant.research import Research, Step
+from assistant.search.evidence import BROAD
+from assistant.slots import as_text
+from assistant.state import Round, RunState
+from assistant.text import is_whole_sentence, language_of, terms, words
+
+MOST_HEADINGS = 10
+SPARE_ATTEMPTS = 4
+ASKING = "affect effect impact change current main role"  # These set no question apart.
+
+
+def plan(research: Research, count: int) -> Step[None]:
+    """Planned from the topic alone, a report asks what no source answers. So the sources are surveyed first."""
+    state, question = research.state, research.transcript.question(None)
+    overview = yield from research.evidence.search(ev.Searched(thought="", query=question, purpose="overview"), BROAD)
+    research.clock.reset()
+    request = f"Topic: {question}{_survey(research, overview, count)}{in_language(state.language)}"
+    reply, topics = "", list[str]()
+    for number in range(1, count + 1 + SPARE_ATTEMPTS):
+        topic = yield from research.slots.fill(prompts.PLAN.prompt(request, f"{reply}{number}."), 40, "thought")
+        reply += f"{number}. {topic}\n"
+        is_new = _is_distinct(topic, topics, question)
+        if is_whole_sentence(topic) and is_new and not prompts.PLAN.leaks_into(topic, request):
+            topics.append(topic)
+            yield ev.Planned(topics=tuple(topics))
+        if len(topics) == count:
+            break
+    if not topics:
+        yield ev.Planned(topics=(state.question,))
+
+
+def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
+    """Whether most of what it adds to the question has not been asked already."""
+    own = set(terms(topic)) - set(terms(f"{question} {ASKING}"))
+    return bool(own) and all(len(own & set(terms(other))) <= len(own) / 2 for other in earlier)
+
+
+def _survey(research: Research, overview: Round, count: int) -> str:
+    """The sources' own headings if they have enough, and otherwise their most telling sentences."""
+    if len(headings := _headings(research.state, overview)) >= count:
+        return f"\nThe sources cover: {'; '.join(headings)}"
+    quotes = Outline(research, []).best([overview], 2 * count, is_brief)
+    vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
+    chosen = [0] * bool(quotes)
+    while len(chosen) < min(count + 1, len(quotes)):  # Each next one is the least like those before it.
+        chosen.append(int((vectors @ vectors[chosen].T).max(axis=1).argmin()))
+    quotes = [quotes[n] for n in chosen]
+    return "\nThe sources say:" * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
+
+
+def _headings(state: RunState, overview: Round) -> list[str]:
+    """Those of the most relevant passages, less what only names the topic again. Titles would lead the plan astray."""
+    known, headings = set(terms(state.question)), []
+    in_sections = [quote for quote in overview.relevant if quote.section is not None and state.is_usable(quote)]
+    for quote in sorted(in_sections, key=lambda quote: -(quote.section or 0)):
+        heading = as_text(quote.place or "")
+        is_legible = len(words(heading)) <= 10 and language_of(heading) == language_of(state.question)
+        if is_legible and set(terms(heading)) - known:
+            known |= set(terms(heading))
+            headings.append(heading)
+    return headings[:MOST_HEADINGS]
