@@ -3,6 +3,7 @@
 import queue
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,8 +48,8 @@ class Run:
 
     def _work(self, turn: threading.Semaphore) -> None:
         try:
-            with turn:
-                self._session.work()
+            with turn, suppress(LeadlineError):  # The last event could not be stored; the record has the cause.
+                self._session.finish()
         finally:
             self._events.put(None)
 

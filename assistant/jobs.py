@@ -126,6 +126,7 @@ def _carry_on(session: Session, research: Research) -> Step[None]:
         original = RunState.of(state.id, session.events[: session.events.index(revision)])
         yield from drafts.check_edits(research, original, revision.text)
     elif state.draft:
+        yield from _warn_if_empty(research)
         yield from drafts.check_draft(research, state.draft)
     elif revision.without is not None:
         yield from cross_examine(research)
@@ -143,8 +144,8 @@ def _orient(session: Session, research: Research, is_report: bool) -> Step[None]
     yield from (ev.Warned(text=reason) for reason in research.adapters[1])
     if not is_report and "routed" not in happened:
         yield ev.Routed(route=state.options.route or route_of(state.question, research.embedder))
-    if state.route != "reasoning" and not research.evidence.has_sources:
-        yield ev.Warned(text="The library is empty. Add documents to it, or search the web as well.")
+    if state.route != "reasoning":
+        yield from _warn_if_empty(research)
     if (
         state.options.traces
         and research.settings.traces
@@ -153,6 +154,11 @@ def _orient(session: Session, research: Research, is_report: bool) -> Step[None]
         and not state.rounds
     ):
         yield from recall(research, session.workspace.memory)
+
+
+def _warn_if_empty(research: Research) -> Step[None]:
+    if not research.evidence.has_sources:
+        yield ev.Warned(text="The library is empty. Add documents to it, or search the web as well.")
 
 
 def _restate(research: Research) -> Step[None]:

@@ -75,6 +75,13 @@ class Session:
         self.emit(ev.Planned(topics=kept))
         self.emit(ev.Phase(name="search"))
 
+    def finish(self) -> RunState:
+        """`work`, where nobody can review a plan."""
+        if self.work().awaits_review:
+            self.approve(self.state.topics)
+            self.work()
+        return self.state
+
     def work(self) -> RunState:
         """Works to the run's end, or until its plan awaits review: that must not hold up the queue."""
         started, error, is_parked = time.perf_counter(), "", False

@@ -26,6 +26,11 @@ class Options(Frozen):
     route: Route | None = None  # None lets Leadline choose.
     traces: bool = True  # Whether past reasoning is recalled, and this run's kept.
 
+    @property
+    def guards_queries(self) -> bool:
+        """Whether queries go to the web, and private words must be kept out of them."""
+        return "web" in self.sources and not self.share_private_words
+
 
 class Source(Frozen):
     n: int = 0

@@ -78,6 +78,8 @@ class Worker:
                 self._work(session) if session else self._do_chores()
             except LeadlineError as error:  # Such as a disk too full even for a run's last event.
                 logging.getLogger(__name__).error("%s", error)
+            except Exception:  # Whatever a chore met, the next run must start.
+                logging.getLogger(__name__).exception("Rewriting a trace failed")
 
     def _take(self) -> Session | None:
         # A run whose plan was approved at once may not have left its thread yet.

@@ -8,6 +8,9 @@ import pytest
 from scripted import ScriptedModel, ScriptedToolkit
 
 from assistant import workspace
+from assistant.models import download
+from assistant.models.cache import silent
+from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
 from assistant.search.providers import base
 from assistant.settings import load_settings
@@ -18,9 +21,17 @@ from ui.cli import main
 pytest_plugins = ["browsing"]
 
 
+def pytest_configure(config):
+    """Parallel workers share the cores out. llama.cpp's threads spin, and crawl when they have to take turns."""
+    if hasattr(config, "workerinput") and hasattr(os, "sched_getaffinity"):
+        cores, count = sorted(os.sched_getaffinity(0)), config.workerinput["workercount"]
+        os.sched_setaffinity(0, cores[int(config.workerinput["workerid"][2:]) :: count] or cores)
+
+
 @pytest.fixture(scope="session")
 def models():
     """Downloads them on a fresh machine, before the network is closed."""
+    download.weights_for_training(original_of("tiny"), silent)
     toolkit = Toolkit()
     toolkit.embedder(load_settings({}).embedder)
     toolkit.ranker()

@@ -144,6 +144,7 @@ def test_routing_rating_traces_adapters_and_carrying_on(visit, open_home, tmp_pa
         Adapter(name=hostile, kind="search", original="other/model", is_on=False), Path(__file__)
     )
     workspace.models.model.may_write.clear()
+    workspace.save_settings({"sources": ["library"]})
     submit(page := visit(workspace), QUESTION)
     button(page, "Stop").click()
     wait_for(page, "stopped")

@@ -81,6 +81,26 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
     assert state.written()
 
 
+def test_a_section_on_the_point_goes_whole_to_its_own_sub_question(open_home):
+    workspace = open_home(plan=["How has the barrage affected fishing?", PLAN[1]])
+    state = workspace.run(ask(workspace, TOPIC, depth="standard", **SAMPLE)["id"])
+    places = [{claim.quotes[0].place for claim in section.paragraphs[0]} for section in state.sections[1:]]
+    assert (places[0] - {"Fish"}, places[1]) == ({"Fishing"}, {"Birds"})
+    assert "The sources cover: " in workspace.models.model.prompts[0].request
+
+
+def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
+    serve()
+    stock(
+        workspace := open_home(plan=["Who leads the merger?"]),
+        {"Merger": "The merger is led by Zebulon Quaverly of the board."},
+    )
+    for sources, is_shown in ((["web", "library"], False), (["library"], True)):
+        workspace.models.model.prompts.clear()
+        ask(workspace, "Who leads the merger, and why?", depth="standard", sources=sources)
+        assert ("Zebulon" in workspace.models.model.prompts[0].request) == is_shown
+
+
 def test_a_comparison_gets_a_table_of_cited_cells(open_home):
     table = ["Arlo Tower; Brey Tower", "height; cost", "41 metres", "28 metres"]
     workspace = open_home(plan=["How tall is Arlo Tower?"], table=table)

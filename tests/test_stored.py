@@ -37,6 +37,6 @@ def test_a_whole_home_of_every_released_format_opens_and_can_be_added_to(open_ho
     )
     assert workspace.search("fruit", None, 1)[0].document.title == "Apples"  # Only the stored vectors can tell.
     stock(workspace, {"Weir": "Otters nest below the weir."}, "more")
-    again = ask(workspace, record["question"])
+    again = ask(workspace, record["question"], sources=["library"])
     assert (again["answer"], len(again["traces"])) == ("Nessa Quill", int(number > 1))
     assert [adapter.strength for adapter in workspace.adapters.everything()] == [0.5] * (number > 1)

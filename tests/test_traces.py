@@ -40,12 +40,12 @@ def solved(open_home):
 
 def test_a_checked_run_becomes_a_masked_hint_for_its_like_only(solved):
     workspace, run_id = solved
-    assert [trace["id"] for trace in ask(workspace, SIMILAR, private=True)["traces"]] == [run_id]
+    assert [trace["id"] for trace in ask(workspace, SIMILAR, private=True, sources=["library"])["traces"]] == [run_id]
     request = workspace.models.model.prompts[-1].request
     assert "Who designed the X? Then: Where was X born?" in request
     assert "Dunwick" not in request
-    assert ask(workspace, "Why do apples keep well?", private=True)["traces"] == []
-    assert ask(workspace, SIMILAR, traces=False)["traces"] == []
+    assert ask(workspace, "Why do apples keep well?", private=True, sources=["library"])["traces"] == []
+    assert ask(workspace, SIMILAR, traces=False, sources=["library"])["traces"] == []
     assert len(workspace.memory.search()) == 1
     assert shape_of("Did Ada Voss buy 3.5 kg of “red tea” in Arlo?") == "Did X buy N kg of X in X?"
 
@@ -59,13 +59,27 @@ def test_an_unchecked_solution_is_reused_only_once_approved(open_home):
     assert workspace.models.model.prompts[-1].precedents == ((f"Problem: {PROBLEM}", "17 * 23 - 6 = 385\nAnswer: 385"),)
 
 
-def test_a_traces_facts_are_no_evidence_and_do_not_reach_the_web(open_home, serve):
-    web = serve()
-    workspace = open_home(queries=["Was the designer born in quaverly?"], answer="quaverly")
+def test_a_traces_facts_are_no_evidence(open_home):
+    stock(
+        workspace := open_home(queries=["Was the designer born in quaverly?"], answer="quaverly"),
+        {"Apples": DOCUMENTS["Apples"]},
+    )
     import_lines(workspace, {"question": QUESTION, "reasoning": "She was born in quaverly.", "answer": "quaverly"})
     record = ask(workspace, QUESTION)
     assert (len(record["traces"]), record["status"], record["sources"]) == (1, "no_evidence", [])
-    assert web.queries and "quaverly" not in str(web.queries)
+
+
+def test_a_private_traces_words_do_not_reach_the_web(open_home, serve):
+    web, workspace = serve(), open_home(queries=HOPS, steps=["Look up: jars of quaverly", "Answer: 1"])
+    import_lines(
+        workspace,
+        *(
+            {"question": q, "reasoning": "Use quaverly.", "answer": 1, "confidential": True}
+            for q in (QUESTION, PROBLEM)
+        ),
+    )
+    assert [len(ask(workspace, question)["traces"]) for question in (QUESTION, PROBLEM)] == [0, 1]
+    assert (web.queries[-1], "quaverly" in str(web.queries)) == ("jars of", False)
 
 
 @pytest.mark.parametrize("deleted", ["run", "document", "collection"])

@@ -30,9 +30,8 @@ TRACE = (
 )
 
 
-@pytest.fixture(scope="session", autouse=True)
-def tokenizer():
-    """Downloads the weights on a fresh machine, before the network is closed."""
+@pytest.fixture(scope="module")
+def tokenizer(models):
     return AutoTokenizer.from_pretrained(download.weights_for_training(TINY, silent))
 
 

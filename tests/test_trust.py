@@ -212,3 +212,11 @@ def test_a_draft_is_checked_sentence_by_sentence(open_home):
     assert [claim["verdict"] for claim in record["claims"]] == ["supported", "contradicted", "unsupported", "unchecked"]
     assert record["claims"][1]["quote"] == "The dam is 88 metres high."
     assert record["usage"]["model"] == ""
+
+
+def test_a_restatement_may_not_move_a_year_or_lose_who_acts():
+    quotation = "Ferries lose trade as lorries use the bridge, which took 40% of freight in 2010."
+    assert exact.repeats_a_figure("Opened in 2010, the bridge took 40% of freight in 2010.", quotation)
+    assert exact.loses_its_agent("Ferries lose trade as the bridge is used.", quotation)
+    faithful = "In 2010 the bridge, which is used by lorries, took 40% of freight."
+    assert not exact.repeats_a_figure(faithful, quotation) and not exact.loses_its_agent(faithful, quotation)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 def recall(research: Research, memory: Memory) -> Step[None]:
     state, room, hints = research.state, research.budget.hints, list[Hint]()
     for trace, similarity in memory.similar(state.question):
+        if trace.confidential and state.route != "reasoning" and state.options.guards_queries:
+            continue  # Showing it would mean screening every query, which costs more than a hint is worth.
         searches = searches_in(trace.reasoning)
         if state.route == "knowledge" or (searches and state.route == "mixed"):
             # Masked, so that the way to an answer carries over and the answer does not.

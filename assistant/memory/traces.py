@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from assistant.errors import LeadlineError
+from assistant.events import Cleared
 from assistant.memory.shapes import reasoning_of, shape_of
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import Embedder
@@ -35,10 +36,8 @@ def document_mark(collection: str, url: str, title: str) -> str:
 
 def leaves_a_trace(run: RunState) -> bool:
     """The sample is fiction, and teaches nothing. A revised copy did no reasoning of its own."""
-    options = run.options
-    return options.traces and not (
-        options.private or run.draft or run.revision or SAMPLE in (options.collections or ())
-    )
+    options, is_revised = run.options, run.revision not in (None, Cleared())
+    return options.traces and not (options.private or run.draft or is_revised or SAMPLE in (options.collections or ()))
 
 
 class Memory:
@@ -167,7 +166,10 @@ class Memory:
 
 
 def exported(trace: "Trace") -> dict[str, Any]:
-    return {name: getattr(trace, name) for name in ("id", "question", "reasoning", "answer", "standing", *FORMS)}
+    return {
+        name: getattr(trace, name)
+        for name in ("id", "question", "reasoning", "answer", "standing", "confidential", *FORMS)
+    }
 
 
 def _imported(record: dict[str, Any]) -> "Trace":
@@ -184,7 +186,15 @@ def _imported(record: dict[str, Any]) -> "Trace":
     key = hashlib.sha256(json.dumps([question, reasoning, answer]).encode()).hexdigest()[:12]
     forms: dict[str, Any] = {name: _clean(record[name]) for name in FORMS if isinstance(record.get(name), str)}
     standing: Standing = "unproven" if is_unproven else "imported"
-    return Trace(key, question, reasoning, shorten(answer, 2000), standing, confidential=True, **forms)
+    return Trace(
+        key,
+        question,
+        reasoning,
+        shorten(answer, 2000),
+        standing,
+        confidential=record.get("confidential") is True,
+        **forms,
+    )
 
 
 def _clean(text: str) -> str:

@@ -1,7 +1,10 @@
 """Splits a topic into sub-questions, from a survey of what the sources have to say."""
 
+from dataclasses import replace
+
 from assistant import events as ev
 from assistant.prompts import in_language
+from assistant.questions import mentions, names_in
 from assistant.report import prompts
 from assistant.report.outline import Outline, is_brief
 from assistant.research import Research, Step
@@ -9,6 +12,7 @@ from assistant.search.evidence import BROAD
 from assistant.slots import as_text
 from assistant.state import Round, RunState
 from assistant.text import is_whole_sentence, language_of, terms, words
+from assistant.values import Quote
 
 MOST_HEADINGS = 10
 SPARE_ATTEMPTS = 4
@@ -43,15 +47,27 @@ def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
 
 def _survey(research: Research, overview: Round, count: int) -> str:
     """The sources' own headings if they have enough, and otherwise their most telling sentences."""
-    if len(headings := _headings(research.state, overview)) >= count:
+    state = research.state
+    if state.options.guards_queries:  # The sub-questions will go to the web.
+        overview = replace(
+            overview, relevant=tuple(q for q in overview.relevant if not state.sources[q.source].confidential)
+        )
+    if len(headings := _headings(state, overview)) >= count:
         return f"\nThe sources cover: {'; '.join(headings)}"
-    quotes = Outline(research, []).best([overview], 2 * count, is_brief)
+    quotes = Outline(research, []).best([overview], 2 * count, lambda quote: _is_general(quote, state))
     vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
     chosen = [0] * bool(quotes)
     while len(chosen) < min(count + 1, len(quotes)):  # Each next one is the least like those before it.
         chosen.append(int((vectors @ vectors[chosen].T).max(axis=1).argmin()))
     quotes = [quotes[n] for n in chosen]
     return "\nThe sources say:" * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
+
+
+def _is_general(quote: Quote, state: RunState) -> bool:
+    """Shown a sentence about one firm or one study, the model gives that firm a section."""
+    title = state.sources[quote.source].title
+    names = names_in(quote.text) + [title] * (title.istitle() and quote.text.startswith(title))
+    return is_brief(quote) and all(mentions(state.question, name) or name.isupper() for name in names)
 
 
 def _headings(state: RunState, overview: Round) -> list[str]:

@@ -15,7 +15,7 @@ from assistant.research import Research, Step
 from assistant.search.evidence import CONVINCING_FROM
 from assistant.slots import as_text
 from assistant.text import coverage, is_whole_sentence, language_of, terms, words
-from assistant.trust.exact import adds_an_aside, drops_a_hedge
+from assistant.trust import exact
 from assistant.values import Claim, Quote
 
 PARAGRAPH = 4  # Sentences.
@@ -23,6 +23,7 @@ REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one alread
 GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
 FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the quotation can always take its place.
+DISTORTIONS = (exact.drops_a_hedge, exact.adds_an_aside, exact.repeats_a_figure, exact.loses_its_agent)
 # A sentence that opens like this leans on one that the reader has not seen.
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,5}(this|these|such(?! as))\b"
@@ -93,7 +94,7 @@ def restate(research: Research, heading: str, quote: Quote, so_far: str = "", ma
             if best.relevance >= CONVINCING_FROM and best.text != quote.text and can_stand_alone(best):
                 return (yield from restate(research, heading, best, so_far, may_search=False))
     text = _unconnected(draft.text) if is_whole_sentence(draft.text) else ""
-    if not text or drops_a_hedge(text, quote.text) or adds_an_aside(text, quote.text):
+    if not text or any(fault(text, quote.text) for fault in DISTORTIONS):
         return quoted(quote)
     claim, is_translation = research.check(text, [quote]), language_of(text) != language_of(quote.text)
     is_faithful = claim.holds and (is_translation or research.checker.judge(text, quote.text).support >= FAITHFUL_FROM)

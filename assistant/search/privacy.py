@@ -20,8 +20,8 @@ def public_query(query: str, state: RunState, earlier: list[RunState]) -> tuple[
         return query, []
     public = [f"{run.asked} {run.draft}" for run in runs]
     public += [f"{source.title} {quote.text}" for source, quote in read if not source.confidential]
-    # A plan may carry the headings of private documents, unless the user has seen it and let it go.
-    public += state.topics if state.options.review_plan else []
+    # A first question's plan is written from public sources alone; a follow-up's may carry what was read before.
+    public += [topic for topic in state.topics if not earlier]
     text = " ".join(public)
     known_terms, known_words = set(terms(text)), set(words(text))
     held: list[str] = []

@@ -1,11 +1,13 @@
 """The checks that need no model: a claim's numbers, units, dates and names must stand in its evidence."""
 
 import unicodedata
+from collections import Counter
+from itertools import pairwise
 
 import regex
 
 from assistant.questions import names_in
-from assistant.text import FUNCTION_WORDS, fold, language_of, words
+from assistant.text import FUNCTION_WORDS, fold, language_of, terms, words
 from assistant.trust.figures import MONTHS, Day, Quantity, figures_in
 
 LACKS_A_SUBJECT = regex.compile(
@@ -20,6 +22,7 @@ DOUBT = regex.compile(
 )
 INTENT = regex.compile(r"\b(agree[ds]?|plan(s|ned)?|propose[ds]|aim(s|ed)|intend(s|ed)|promise[ds]|pledge[ds]) to\b")
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
+AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
 POINTS_BACK = regex.compile(r"\b(?i:he|she|it|they|his|her|its|their)\b|\b[Tt]h(e|is) \p{Ll}")
 
 
@@ -95,6 +98,22 @@ def drops_a_hedge(claim: str, quotation: str) -> bool:
 def adds_an_aside(claim: str, quotation: str) -> bool:
     """Turning part of a sentence into an aside often hangs it on the wrong noun, and entailment models miss that."""
     return len(ASIDE.findall(claim)) > len(ASIDE.findall(quotation))
+
+
+def repeats_a_figure(claim: str, quotation: str) -> bool:
+    """A year that is given twice has been hung on something else as well."""
+    mine, theirs = (Counter(regex.findall(r"\d{2,}", text)) for text in (claim, quotation))
+    return any(count > max(1, theirs[figure]) for figure, count in mine.items())
+
+
+def loses_its_agent(claim: str, quotation: str) -> bool:
+    """“Cars use more” becomes “more is used”, and then seems to be said of the sentence's own subject."""
+    kept = set(terms(claim))
+    for verb in (match["verb"] for match in AGENTLESS.finditer(claim) if match["verb"] not in quotation):
+        for agent, word in pairwise(words(quotation)):
+            if word.removesuffix("s") in (verb[:-1], verb[:-2]) and set(terms(agent)) - kept:
+                return True
+    return False
 
 
 def needs_title(claim: str, quotation: str) -> bool:

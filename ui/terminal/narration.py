@@ -20,7 +20,7 @@ def watch(session: Session) -> RunState:
     session.listener = Narrator(session.state).tell
     before = signal.signal(signal.SIGINT, stop)
     try:
-        return session.work()
+        return session.finish()
     finally:
         signal.signal(signal.SIGINT, before)
 

@@ -80,7 +80,7 @@ class Gate:
             unread.append({"type": "http.request", "body": body})
         if path.startswith("/gradio_api") and names_a_file(_parsed(body)):
             return PlainTextResponse(NO_RELAY, 403)
-        if not self._identities or path.startswith("/shared/"):
+        if not self._identities or re.fullmatch(r"/shared/[\w-]+", path):
             return None
         held = self._identities.held_by(request)
         if not (admitted := await self._admit(self._identities, request, held, body)):
