@@ -220,3 +220,9 @@ def test_a_restatement_may_not_move_a_year_or_lose_who_acts():
     assert exact.loses_its_agent("Ferries lose trade as the bridge is used.", quotation)
     faithful = "In 2010 the bridge, which is used by lorries, took 40% of freight."
     assert not exact.repeats_a_figure(faithful, quotation) and not exact.loses_its_agent(faithful, quotation)
+
+
+def test_a_miscopied_name_is_missing_but_an_adjective_is_not():
+    evidence = "In Italy, Skarrow Light was built by Brandvold."
+    assert exact.missing_names("So Skarp Light was built.", evidence, True) == ["Skarp Light"]
+    assert exact.missing_names("The Italian tower is by Ilse Brandvold.", evidence, True) == []

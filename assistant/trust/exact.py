@@ -23,6 +23,7 @@ DOUBT = regex.compile(
 INTENT = regex.compile(r"\b(agree[ds]?|plan(s|ned)?|propose[ds]|aim(s|ed)|intend(s|ed)|promise[ds]|pledge[ds]) to\b")
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
 AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
+ADJECTIVE = regex.compile(r"(an|ese|ish|i|ic|al|ist|ism|s)$")
 POINTS_BACK = regex.compile(r"\b(?i:he|she|it|they|his|her|its|their)\b|\b[Tt]h(e|is) \p{Ll}")
 
 
@@ -149,6 +150,17 @@ def _is_named(name: str, known: set[str], initials: str) -> bool:
             part in known or len(part) == 1 or shortened or (len(part) > 4 and any(w.startswith(stem) for w in known))
         )
 
+    if any(_is_miscopied(part, known) for part in parts):
+        return False
     found = [is_known(fold(part)) for part in parts]
     # A surname alone may stand for the whole name, unless the evidence gives it another first name.
     return all(found) or (found[-1] and sum(found) >= len(found) / 2)
+
+
+def _is_miscopied(part: str, known: set[str]) -> bool:
+    """As "Skarp" is of "Skarrow": it begins alike and then parts ways, and neither is the other's adjective."""
+    near = [word for word in known if len(part) > 4 and word[:4] == part[:4]]
+    return bool(near) and not any(
+        word.startswith(part) or part.startswith(word) or ADJECTIVE.search(part) or ADJECTIVE.search(word)
+        for word in near
+    )

@@ -45,9 +45,9 @@ class Desk:
     def translate(self, text: str, *values: object) -> str:
         return translator(self.seat.language)(text, *values)
 
-    def file_chooser(self, label: str, takes_many: bool = False, **options: Any) -> gr.HTML:
+    def file_chooser(self, label: str, takes_many: bool = False) -> gr.HTML:
         """Ours, since Gradio's own fetches whatever address the page gives as a file's. An upload is its click."""
-        chooser = panel("drop" if takes_many else "chooser", **options)
+        chooser = panel("drop" if takes_many else "chooser")
         self.wordings[chooser] = {"value": lambda: self.render("desk.html", "chooser", label, takes_many)}
         return chooser
 
@@ -101,8 +101,6 @@ class Desk:
         gr.Info(html.escape(self.translate(text)), duration=4)
 
 
-def panel(name: str, **options: Any) -> gr.HTML:
+def panel(name: str) -> gr.HTML:
     """Our own markup. A click on an element with `data-action` arrives as the panel's click event."""
-    return gr.HTML(
-        elem_classes=["panel", name], js_on_load="leadline.wire(element, trigger)", apply_default_css=False, **options
-    )
+    return gr.HTML(elem_classes=["panel", name], js_on_load="leadline.wire(element, trigger)", apply_default_css=False)

@@ -24,7 +24,7 @@ class TracesTab:
             self._words = words = desk.make(
                 gr.Textbox, label="Search traces", placeholder="Search traces", container=False
             )
-            file = desk.file_chooser("Import traces", scale=0, min_width=150)
+            file = desk.file_chooser("Import traces")
         self._edited = gr.State("")
         with gr.Column(visible=False, elem_classes="card") as self._editor:
             self._fields = [desk.make(gr.Textbox, label=label, max_lines=12) for label in FIELDS.values()]
