@@ -81,3 +81,20 @@ def test_a_run_whose_process_died_is_listed_as_interrupted(leadline):
 def test_help_imports_nothing_heavy():
     program = "import sys, ui.cli; print({'gradio', 'torch', 'lancedb', 'llama_cpp', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_traces_are_built_listed_exported_imported_and_deleted(leadline, open_home, tmp_path):
+    assert leadline("add", "dam.md")[0] == 0
+    (tmp_path / "q.jsonl").write_text(
+        '{"question": "Who designed the Arlo Dam?"}\n{"question": "Who is Zorvan?", "answer": "Nobody"}'
+    )
+    assert leadline("traces", "build", "q.jsonl", "--sources", "library")[:2] == (0, "Traces built: 1.\n")
+    [trace] = json.loads(leadline("traces", "list", "arlo", "--json")[1])
+    assert trace["steps"] and "Search: " in trace["reasoning"]
+    assert [
+        leadline("traces", *call)[0] for call in (["approve", trace["id"]], ["export", "t.jsonl"], ["delete", "--all"])
+    ] == [0] * 3
+    assert leadline("traces", "list", "--json")[1] == "[]\n"
+    assert leadline("traces", "import", "t.jsonl")[0] == 0
+    [again] = open_home().memory.search()
+    assert (again.reasoning, again.steps, again.confidential) == (trace["reasoning"], trace["steps"], True)

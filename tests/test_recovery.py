@@ -39,7 +39,7 @@ def cut_off(workspace, events):
     [
         (QUESTION, {}, {"queries": HOPS, "answer": "Dunwick"}, 2),
         ("Add them", {"route": "reasoning"}, {"steps": ["1 + 2 = 3", "3 + 4 = 7", "Answer: 7"]}, 1),
-        (TOPIC, {"depth": "standard", **SAMPLE}, {"plan": PLAN[:2]}, 13),
+        (TOPIC, {"depth": "standard", **SAMPLE}, {"plan": PLAN[:2]}, 19),
     ],
 )
 def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(

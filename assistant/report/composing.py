@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from assistant import events as ev
-from assistant.questions import COMPARES
+from assistant.findings import quoted
+from assistant.questions import COMPARES, names_in
 from assistant.report.comparison import tabulate
-from assistant.report.outline import Outline
+from assistant.report.outline import Outline, is_brief
 from assistant.report.writing import conclude, is_fresh, keeps_to, write_section
 from assistant.research import Research, Step
 from assistant.search.ranking import best_first
 from assistant.state import Round, RunState
+from assistant.text import language_of
 from assistant.trust.conflicts import confirm
 from assistant.values import Claim, Quote
 
@@ -27,6 +29,7 @@ SIZES = {
     "standard": Size(topics=3, analysis=6),
     "deep": Size(topics=6, analysis=10, background=7, sources=12, outlook=5),
 }
+HEADLINES = 4  # Sentences of the overview that may head the report.
 PER_SOURCE = 3  # Sentences.
 
 
@@ -64,12 +67,18 @@ def write_report(research: Research) -> Step[None]:
 
 
 def _summarise(research: Research) -> Step[None]:
-    """Each sub-question's main finding, under the one that best answers the question as a whole."""
+    """Each sub-question's main finding, under the sentence that best answers the question as a whole."""
     state = research.state
     findings = [finding.claim for topic in range(len(state.topics)) for finding in state.standing(topic)]
     if findings and not state.answer and not COMPARES.search(state.question):
-        scores = research.evidence.relevance(state.question, [claim.text for claim in findings])
-        yield ev.Answered(claim=findings[best_first(scores)[0]])
+        found = [claim.quotes[0].text for claim in findings]
+        overall = Outline(research, []).best(_rounds(state, "overview"), HEADLINES, is_brief)
+        overall = [quote for quote in overall if language_of(quote.text) == language_of(state.question)]
+        candidates = findings + [quoted(quote) for quote in overall if is_fresh(quote.text, found)]
+        # All are given the subject's name, or the one that happens to repeat it would win.
+        subject = "".join(f"{name}: " for name in names_in(state.question)[:1])
+        scores = research.evidence.relevance(state.question, [subject + claim.text for claim in candidates])
+        yield ev.Answered(claim=candidates[best_first(scores)[0]])
     for claim in findings:
         if is_fresh(claim.text, [said.text for said in [state.answer, *state.written()] if said]):
             yield ev.Wrote(claim=claim)

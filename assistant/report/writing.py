@@ -61,7 +61,7 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
     """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
     state = research.state
     # A run that is carried on may be in the middle of this very section.
-    cited = [quote.text for claim in state.written() for quote in claim.quotes]
+    cited = [quote.text for claim in [state.answer, *state.written()] if claim for quote in claim.quotes]
     last = next(reversed(state.sections[-1].paragraphs), [])
     so_far, length = "", len(last) if any(quote in quotes for claim in last for quote in claim.quotes) else 0
     for position, quote in enumerate(quotes):
