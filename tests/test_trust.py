@@ -218,6 +218,10 @@ def test_a_restatement_may_not_move_a_year_or_lose_who_acts():
     quotation = "Ferries lose trade as lorries use the bridge, which took 40% of freight in 2010."
     assert exact.repeats_a_figure("Opened in 2010, the bridge took 40% of freight in 2010.", quotation)
     assert exact.loses_its_agent("Ferries lose trade as the bridge is used.", quotation)
+    assert exact.dates_it_from_today("The bridge currently takes 40% of freight.", quotation)
+    assert exact.moves_a_figure("40% of the freight is grain.", "The freight, which is 40% of all trade, is grain.")
+    assert exact.drops_a_hedge("The effects are floods.", "Potential effects are floods.")
+    assert exact.drops_a_qualifier("Coal is the largest source.", "Coal for home heating is the largest source.")
     faithful = "In 2010 the bridge, which is used by lorries, took 40% of freight."
     assert not exact.repeats_a_figure(faithful, quotation) and not exact.loses_its_agent(faithful, quotation)
 

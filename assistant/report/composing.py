@@ -7,11 +7,11 @@ from assistant.findings import quoted
 from assistant.questions import COMPARES, names_in
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline, is_brief
-from assistant.report.writing import conclude, is_fresh, keeps_to, write_section
+from assistant.report.writing import conclude, is_fresh, write_section
 from assistant.research import Research, Step
 from assistant.search.ranking import best_first
 from assistant.state import Round, RunState
-from assistant.text import language_of
+from assistant.text import coverage, language_of
 from assistant.trust.conflicts import confirm
 from assistant.values import Claim, Quote
 
@@ -27,9 +27,10 @@ class Size:
 
 SIZES = {
     "standard": Size(topics=3, analysis=6),
-    "deep": Size(topics=6, analysis=10, background=7, sources=12, outlook=5),
+    "deep": Size(topics=6, analysis=12, background=7, sources=18, outlook=5),
 }
 HEADLINES = 4  # Sentences of the overview that may head the report.
+WITNESSES = 4  # Quotations that a supposition is held against.
 PER_SOURCE = 3  # Sentences.
 
 
@@ -42,8 +43,9 @@ def write_report(research: Research) -> Step[None]:
     outline = Outline(research, [quote for topic in topics for f in state.standing(topic) for quote in f.claim.quotes])
     outlook = outline.take(_rounds(state, "outlook", "overview"), size.outlook, forecasts_only=True)
     analysis = [outline.take(state.chain(topic), size.analysis) for topic in topics]
+    analysis = [outline.top_up(topic, analysis[topic], size.analysis) for topic in topics]
     background = outline.take(overview, size.background)
-    by_source = outline.by_source(_rounds(state, "gather", "overview"), size.sources // PER_SOURCE, PER_SOURCE)
+    by_source = outline.by_source(_rounds(state, "gather", "gap", "overview"), size.sources // PER_SOURCE, PER_SOURCE)
     assigned = [quote for quotes in [outlook, background, *by_source, *analysis] for quote in quotes]
     yield from confirm(research, assigned)
     yield ev.Phase(name="write")
@@ -94,8 +96,10 @@ def _analyse(research: Research, topic: int, quotes: list[Quote]) -> Step[None]:
     yield from write_section(research, state.topics[topic], quotes)
     if topic in state.supposed:
         evidence = [quote for round_ in state.chain(topic) for quote in round_.relevant]
-        claim = research.check(state.supposed[topic], evidence)
-        if claim.holds and not keeps_to(claim):
+        evidence.sort(key=lambda quote: -research.evidence.closeness(quote, state.supposed[topic]))
+        claims = [research.check(state.supposed[topic], [quote]) for quote in evidence[:WITNESSES]]
+        claim = next((c for c in claims if c.holds), claims[0] if claims else research.check(state.supposed[topic], []))
+        if claim.holds and coverage(claim.text, claim.quotes[0].text) < 0.5:
             claim = Claim(text=claim.text, verdict="unsupported")
         yield ev.Revised(topic=topic, claim=claim.model_copy(update={"reason": ""}))
 

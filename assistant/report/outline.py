@@ -37,17 +37,41 @@ class Outline:
         """The best unused quotations of these rounds, spread over sources, in an order that reads on."""
         return _threaded(self.best(rounds, most, lambda quote: not forecasts_only or is_forecast(quote.text)))
 
+    def top_up(self, topic: int, taken: list[Quote], most: int) -> list[Quote]:
+        """Adds what the other searches found that belongs to this sub-question."""
+        rounds = [
+            r for r in self._research.state.rounds if r.purpose in ("gather", "gap", "overview") and r.topic != topic
+        ]
+        merits = self._merits(rounds, is_placed=False) if taken and len(self._research.state.topics) > 1 else {}
+        fitting = {
+            q: merit
+            for q, merit in merits.items()
+            if merit > -FAR_BEHIND and self._belongs(q.model_copy(update={"relevance": 0}), topic)
+        }
+        return _threaded(taken + self._pick(fitting, most - len(taken)))
+
     def by_source(self, rounds: Sequence[Round], sources: int, most: int) -> list[list[Quote]]:
         """Unused quotations of the sources that have most to say."""
-        weights = Counter[int]()
-        for quote, merit in self._merits(rounds).items():
-            weights[quote.source] += merit > 0 and quote not in self._taken
+        weights, merits, taken = (
+            Counter[int](),
+            self._merits(rounds, is_placed=False),
+            [quote.text for quote in self._taken],
+        )
+        for source, text in dict.fromkeys((q.source, q.text) for q, merit in merits.items() if merit > -FAR_BEHIND):
+            weights[source] += is_fresh(text, taken)
         chosen = [n for n, weight in weights.most_common(sources) if weight]
-        return [self.best(rounds, most, lambda quote, n=n: quote.source == n) for n in chosen]  # type: ignore[misc]
+        return [
+            self._pick({q: merit for q, merit in merits.items() if q.source == n and merit > -FAR_BEHIND}, most)
+            for n in chosen
+        ]
 
     def best(self, rounds: Sequence[Round], most: int, wanted: Callable[[Quote], bool] = bool) -> list[Quote]:
-        merit = self._merits(rounds)
-        pool = [quote for quote in merit if merit[quote] > -FAR_BEHIND and wanted(quote)]
+        return self._pick(
+            {q: merit for q, merit in self._merits(rounds).items() if merit > -FAR_BEHIND and wanted(q)}, most
+        )
+
+    def _pick(self, merit: dict[Quote, float], most: int) -> list[Quote]:
+        pool = list(merit)
         chosen: list[Quote] = []
         while pool and len(chosen) < most:
             uses = Counter(quote.source for quote in self._taken)
@@ -57,7 +81,7 @@ class Outline:
                 self._taken.append(best)
         return chosen
 
-    def _merits(self, rounds: Sequence[Round]) -> dict[Quote, float]:
+    def _merits(self, rounds: Sequence[Round], is_placed: bool = True) -> dict[Quote, float]:
         state = self._research.state
         found = [
             (quote, round_)
@@ -74,7 +98,7 @@ class Outline:
         return {
             quote: merit if quote.section is None else max(merit, 0)
             for (quote, round_), merit in merits
-            if self._belongs(quote, round_.topic)
+            if not is_placed or self._belongs(quote, round_.topic)
         }
 
     def _belongs(self, quote: Quote, topic: int | None) -> bool:

@@ -15,8 +15,9 @@ from assistant.text import is_whole_sentence, language_of, terms, words
 from assistant.values import Quote
 
 MOST_HEADINGS = 10
-SPARE_ATTEMPTS = 4
-ASKING = "affect effect impact change current main role"  # These set no question apart.
+SPARE_ATTEMPTS = 6
+SAYING = "\nThe sources say:"
+ASKING = "affect effect impact change current main role long term potential"  # These set no question apart.
 
 
 def plan(research: Research, count: int) -> Step[None]:
@@ -24,15 +25,21 @@ def plan(research: Research, count: int) -> Step[None]:
     state, question = research.state, research.transcript.question(None)
     overview = yield from research.evidence.search(ev.Searched(thought="", query=question, purpose="overview"), BROAD)
     research.clock.reset()
-    request = f"Topic: {question}{_survey(research, overview, count)}{in_language(state.language)}"
-    reply, topics = "", list[str]()
-    for number in range(1, count + 1 + SPARE_ATTEMPTS):
-        topic = yield from research.slots.fill(prompts.PLAN.prompt(request, f"{reply}{number}."), 40, "thought")
-        reply += f"{number}. {topic}\n"
-        is_new = _is_distinct(topic, topics, question)
-        if is_whole_sentence(topic) and is_new and not prompts.PLAN.leaks_into(topic, request):
+    survey, listed, topics = _survey(research, overview, count), list[str](), list[str]()
+    for _ in range(count + SPARE_ATTEMPTS):
+        request = f"Topic: {question}{survey}{in_language(state.language)}"
+        reply = "".join(f"{number}. {line}\n" for number, line in enumerate(listed, 1)) + f"{len(listed) + 1}."
+        topic = yield from research.slots.fill(prompts.PLAN.prompt(request, reply), 40, "thought")
+        listed.append(topic)
+        if (
+            is_whole_sentence(topic)
+            and _is_distinct(topic, topics, question)
+            and not prompts.PLAN.leaks_into(topic, request)
+        ):
             topics.append(topic)
             yield ev.Planned(topics=tuple(topics))
+        elif survey.startswith(SAYING):  # It has used those sentences up, and goes on from what it knows.
+            survey, listed = "", list(topics)
         if len(topics) == count:
             break
     if not topics:
@@ -42,7 +49,7 @@ def plan(research: Research, count: int) -> Step[None]:
 def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
     """Whether most of what it adds to the question has not been asked already."""
     own = set(terms(topic)) - set(terms(f"{question} {ASKING}"))
-    return bool(own) and all(len(own & set(terms(other))) <= len(own) / 2 for other in earlier)
+    return bool(own) and len(own & set(terms(" ".join(earlier)))) < len(own) / 2
 
 
 def _survey(research: Research, overview: Round, count: int) -> str:
@@ -54,13 +61,13 @@ def _survey(research: Research, overview: Round, count: int) -> str:
         )
     if len(headings := _headings(state, overview)) >= count:
         return f"\nThe sources cover: {'; '.join(headings)}"
-    quotes = Outline(research, []).best([overview], 2 * count, lambda quote: _is_general(quote, state))
+    quotes = Outline(research, []).best([overview], 3 * count, lambda quote: _is_general(quote, state))
     vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
     chosen = [0] * bool(quotes)
     while len(chosen) < min(count + 1, len(quotes)):  # Each next one is the least like those before it.
         chosen.append(int((vectors @ vectors[chosen].T).max(axis=1).argmin()))
     quotes = [quotes[n] for n in chosen]
-    return "\nThe sources say:" * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
+    return SAYING * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
 
 
 def _is_general(quote: Quote, state: RunState) -> bool:

@@ -23,10 +23,11 @@ REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one alread
 GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
 FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the quotation can always take its place.
-DISTORTIONS = (exact.drops_a_hedge, exact.adds_an_aside, exact.repeats_a_figure, exact.loses_its_agent)
+DISTORTIONS = [exact.drops_a_hedge, exact.adds_an_aside, exact.repeats_a_figure, exact.loses_its_agent]
+DISTORTIONS += [exact.moves_a_figure, exact.dates_it_from_today, exact.drops_a_qualifier]
 # A sentence that opens like this leans on one that the reader has not seen.
 DANGLING = regex.compile(
-    r"(?i)(\S+ ){0,5}(this|these|such(?! as))\b"
+    r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
     r"|(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
     r"|the (latter|former|other|authors?|data|study|report|results?|paper|researchers)\b"
     r"|an example is\b|examples include\b|in another\b|for (instance|example) "
@@ -52,7 +53,11 @@ def is_fresh(text: str, said: Sequence[str]) -> bool:
 def can_stand_alone(quote: Quote) -> bool:
     text = _unconnected(quote.text)
     is_prose = (
-        len(words(text)) >= 6 and (is_whole_sentence(text) or ": " in text) and not text[0].islower() and text[0] != "("
+        len(words(text)) >= 6
+        and (is_whole_sentence(text) or ": " in text)
+        and not text[0].islower()
+        and text[0] != "("
+        and not text.endswith("...")
     )
     return is_prose and not CITED_TITLE.fullmatch(text) and not DANGLING.match(text)
 

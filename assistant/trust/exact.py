@@ -18,12 +18,15 @@ BOUND = regex.compile(
     r"|above|below|exceed\w*) \W?(?P<amount>\d+|twice|half|double)"
 )
 DOUBT = regex.compile(
-    r"\b(may|might|could|can|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleged(ly)?|reportedly)\b"
+    r"\b(may|(?i:might|could|can|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleged(ly)?|reportedly))\b"
 )
 INTENT = regex.compile(r"\b(agree[ds]?|plan(s|ned)?|propose[ds]|aim(s|ed)|intend(s|ed)|promise[ds]|pledge[ds]) to\b")
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
 AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
 ADJECTIVE = regex.compile(r"(an|ese|ish|i|ic|al|ist|ism|s)$")
+WHICH = regex.compile(r", which [^,]*,")
+FROM_TODAY = regex.compile(r"(?i)\b(the (past|last)|recent(ly)?|current(ly)?|now|today|present)\b")
+QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
 POINTS_BACK = regex.compile(r"\b(?i:he|she|it|they|his|her|its|their)\b|\b[Tt]h(e|is) \p{Ll}")
 
 
@@ -105,6 +108,27 @@ def repeats_a_figure(claim: str, quotation: str) -> bool:
     """A year that is given twice has been hung on something else as well."""
     mine, theirs = (Counter(regex.findall(r"\d{2,}", text)) for text in (claim, quotation))
     return any(count > max(1, theirs[figure]) for figure, count in mine.items())
+
+
+def moves_a_figure(claim: str, quotation: str) -> bool:
+    """Lifted out of its aside, a figure becomes that of the whole sentence."""
+    lifted = [figure for aside in WHICH.findall(quotation) for figure in regex.findall(r"\d+", aside)]
+    return not WHICH.search(claim) and any(figure in words(claim) for figure in lifted)
+
+
+def dates_it_from_today(claim: str, quotation: str) -> bool:
+    """“From 1995 to 2010” is not “in the past 15 years”."""
+    return bool(FROM_TODAY.search(claim)) and not FROM_TODAY.search(quotation)
+
+
+def drops_a_qualifier(claim: str, quotation: str) -> bool:
+    """Without “for heating”, what follows it is said of all uses. Leaving off a sentence's end is harmless."""
+    kept = set(terms(claim))
+    for match in QUALIFIER.finditer(quotation):
+        is_lost = terms(match["what"]) and kept.isdisjoint(terms(match["what"]))
+        if is_lost and len(kept & set(terms(quotation[match.end() :])) - set(terms(quotation[: match.start()]))) > 0:
+            return True
+    return False
 
 
 def loses_its_agent(claim: str, quotation: str) -> bool:
