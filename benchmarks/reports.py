@@ -1,6 +1,7 @@
 """A full report and two briefs: length, sources, time and memory, and a sample of sentences to judge by reading."""
 
 import random
+import re
 from itertools import cycle
 from pathlib import Path
 
@@ -55,10 +56,17 @@ def mixed_web(data: Path) -> list[Page]:
     return pages + INVENTED
 
 
+def words_in(markdown: str) -> int:
+    """Less the method, the references and the citation marks."""
+    text = re.sub(r"(?s)## 3\. Method.*?(?=## 4\.)|## (6\. )?References.*|\[\d+\]|_\(.*?\)_", "", markdown)
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
 def measures(record: Row) -> list[object]:
     cited = [claim for claim in record["claims"] if claim["sources"]]
     copied = [claim for claim in cited if any(is_verbatim(claim["text"], quote["text"]) for quote in claim["quotes"])]
     return [
+        words_in(record["markdown"]),
         sum(len(claim["text"].split()) for claim in cited),
         sum(source["cited"] for source in record["sources"]),
         len(cited),
@@ -93,7 +101,7 @@ def main() -> None:
         for number, claim in enumerate(random.Random(0).sample(asserted, count), 1):
             print(f"{name} {number}. {claim['text']}")
             print("".join(f"    {titles[quote['source']]}: {quote['text']}\n" for quote in claim["quotes"]))
-    header = ["Report", "Words in cited sentences", "Documents cited", "Sentences", "Copied", "Minutes", "Peak GB"]
+    header = ["Report", "Words", "In cited sentences", "Documents cited", "Sentences", "Copied", "Minutes", "Peak GB"]
     print_table(header, [[name, *measures(results.rows[name])] for name in options.topics])
 
 
