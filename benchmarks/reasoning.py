@@ -5,12 +5,12 @@ from assistant.reasoning.prompts import SOLVE
 from assistant.reasoning.routing import route_of
 from assistant.record import record_of
 from assistant.scoring import same_number
-from assistant.values import Options
+from assistant.values import Options, Route
 from assistant.workspace import Workspace
 from benchmarks import baselines
 from benchmarks.common import MODELS, Results, Row, arguments, print_switch, print_table, read_lines
 
-ROUTES = {"gsm8k": "reasoning", "hotpotqa": "knowledge"}
+ROUTES: dict[str, Route] = {"gsm8k": "reasoning", "hotpotqa": "knowledge"}
 
 
 def solve(workspace: Workspace, question: Row, traces: bool) -> Row:

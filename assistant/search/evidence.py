@@ -3,8 +3,7 @@
 import math
 import threading
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,16 +11,14 @@ from assistant import events as ev
 from assistant.events import Event
 from assistant.questions import mentions, names_in
 from assistant.reading.document import Block
-from assistant.search.library import Hit
+from assistant.search.passages import Passage, library_passage, quotes_in, web_passages
 from assistant.search.privacy import public_query
-from assistant.search.providers.base import Result
 from assistant.search.ranking import best_first, fuse, keyword_scores
 from assistant.search.web import Web
 from assistant.state import Round, RunState
-from assistant.text import coverage, is_forecast, sentences, shorten, terms, tidy, words
+from assistant.text import coverage, is_forecast, shorten, terms
 from assistant.trust.credibility import Rater, is_copy
-from assistant.trust.rigour import ADDRESSES_A_MODEL
-from assistant.values import Quote, Source
+from assistant.values import Quote
 from assistant.workspace import Workspace
 
 RELEVANT_FROM = -4.5  # The ranker's log-odds.
@@ -44,22 +41,6 @@ class Breadth:
 NARROW = Breadth(passages=6, sentences=20)
 WIDE = Breadth(passages=12, sentences=36)
 BROAD = Breadth(passages=24, sentences=80, sections=11)
-
-
-@dataclass(frozen=True)
-class Passage:
-    source: Source  # Not yet numbered.
-    block: Block
-    whole_text: str = field(default="", compare=False)  # As much of the document as is at hand, to judge its rigour.
-    authority: float | None = None  # The user's rating of its collection.
-
-    @property
-    def heading(self) -> str:
-        return "" if self.block.place == self.source.title else self.block.place or ""
-
-    @property
-    def body(self) -> str:
-        return f"{self.source.title}\n{self.block.text}"
 
 
 @dataclass(frozen=True)
@@ -137,7 +118,7 @@ class Evidence:
         breadth = wanted.breadth
         rankings = [self._from_earlier_runs(query, breadth)]
         hits = self._workspace.find(query, self._collections, breadth.passages)
-        rankings.append([_library_passage(hit) for hit in hits])
+        rankings.append([library_passage(hit) for hit in hits])
         if self._web:
             public, held = public_query(query, self._state, self._earlier)
             if held:
@@ -145,7 +126,7 @@ class Evidence:
             if terms(public):
                 results, warnings = self._web.search(public)
                 yield from warnings
-                passages = [passage for result in results for passage in _web_passages(result)]
+                passages = [passage for result in results for passage in web_passages(result)]
                 rankings.append(self._best_passages(query, list(filter(wanted.admits, passages)), breadth))
         relevant, passages = [], list(filter(wanted.admits, fuse(rankings)))
         for passage, quote in self._with_sections(self._best_sentences(passages, wanted), passages, wanted):
@@ -199,7 +180,7 @@ class Evidence:
 
     def _best_sentences(self, passages: list[Passage], wanted: Wanted) -> list[tuple[Passage, Quote]]:
         query, breadth = wanted.question, wanted.breadth
-        candidates = [(rank, passage, quote) for rank, passage in enumerate(passages) for quote in _quotes(passage)]
+        candidates = [(rank, passage, quote) for rank, passage in enumerate(passages) for quote in quotes_in(passage)]
         # A title that repeats a report's subject would win its document every sub-question.
         texts = [f"{(breadth.sections and p.heading) or p.source.title}: {quote.text}" for _, p, quote in candidates]
         keyword = keyword_scores(query, texts)
@@ -231,7 +212,7 @@ class Evidence:
         needed = max(SECTION_FROM, max(scores, default=0) - NEAR_THE_BEST)
         by_text = {(passage, quote.text): quote for passage, quote in found}
         for passage, score in zip(headed, scores, strict=True):
-            for quote in _quotes(passage)[: 1 if is_survey else None if score >= needed else 0]:
+            for quote in quotes_in(passage)[: 1 if is_survey else None if score >= needed else 0]:
                 alone = by_text.get((passage, quote.text))
                 relevance = max(
                     alone.relevance if alone else RELEVANT_FROM, RELEVANT_FROM if is_survey else PROMISING_FROM
@@ -268,47 +249,3 @@ def _merged(*found: list[Quote]) -> list[Quote]:
     """Best first, each sentence once."""
     rising = sorted((quote for quotes in found for quote in quotes), key=lambda quote: quote.relevance)
     return sorted({(quote.source, quote.text): quote for quote in rising}.values(), key=lambda quote: -quote.relevance)
-
-
-def _quotes(passage: Passage) -> list[Quote]:
-    """Its sentences, less headings, and less any paragraph from the point where it starts giving orders."""
-    block, quotes = passage.block, []
-    for paragraph in block.text.splitlines():
-        parts = sentences(paragraph)
-        parts = parts[: next((n for n, part in enumerate(parts) if ADDRESSES_A_MODEL.search(part)), None)]
-        for before, text, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
-            if len(words(text)) > 1 and text not in (block.place, passage.source.title) and text[-1] not in "?？":
-                quotes.append(
-                    Quote(source=0, text=text, before=before, after=after, page=block.page, place=block.place)
-                )
-    return quotes
-
-
-def _library_passage(hit: Hit) -> Passage:
-    document, stored = hit.document, hit.passage
-    source = Source(
-        title=document.title,
-        url=document.url,
-        file_name=document.file_name,
-        author=document.author,
-        published=date.fromisoformat(document.published) if document.published else None,
-        collection=hit.collection.name,
-        confidential=hit.collection.kind == "private",
-        retracted=document.retracted,
-    )
-    return Passage(source, Block(stored.text, stored.page, stored.place), authority=hit.collection.authority)
-
-
-def _web_passages(result: Result) -> list[Passage]:
-    page = result.document
-    source = Source(
-        title=shorten(tidy(page.title or page.url), 200),
-        url=tidy(page.url),
-        author=page.author and shorten(tidy(page.author), 200),
-        published=page.published,
-        snippet=result.is_snippet,
-        retracted=page.retracted,
-    )
-    blocks = page.passages()
-    whole_text = "\n".join(block.text for block in blocks[:30])
-    return [Passage(source, block, whole_text) for block in blocks]

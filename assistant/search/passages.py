@@ -1,0 +1,71 @@
+"""Passages of the library and of the web in one form, and the sentences that may be quoted from them."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from assistant.reading.document import Block
+from assistant.search.library import Hit
+from assistant.search.providers.base import Result
+from assistant.text import sentences, shorten, tidy, words
+from assistant.trust.rigour import ADDRESSES_A_MODEL
+from assistant.values import Quote, Source
+
+
+@dataclass(frozen=True)
+class Passage:
+    source: Source  # Not yet numbered.
+    block: Block
+    whole_text: str = field(default="", compare=False)  # As much of the document as is at hand, to judge its rigour.
+    authority: float | None = None  # The user's rating of its collection.
+
+    @property
+    def heading(self) -> str:
+        return "" if self.block.place == self.source.title else self.block.place or ""
+
+    @property
+    def body(self) -> str:
+        return f"{self.source.title}\n{self.block.text}"
+
+
+def quotes_in(passage: Passage) -> list[Quote]:
+    """Its sentences, less headings, and less any paragraph from the point where it starts giving orders."""
+    block, quotes = passage.block, []
+    for paragraph in block.text.splitlines():
+        parts = sentences(paragraph)
+        parts = parts[: next((n for n, part in enumerate(parts) if ADDRESSES_A_MODEL.search(part)), None)]
+        for before, text, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
+            if len(words(text)) > 1 and text not in (block.place, passage.source.title) and text[-1] not in "?？":
+                quotes.append(
+                    Quote(source=0, text=text, before=before, after=after, page=block.page, place=block.place)
+                )
+    return quotes
+
+
+def library_passage(hit: Hit) -> Passage:
+    document, stored = hit.document, hit.passage
+    source = Source(
+        title=document.title,
+        url=document.url,
+        file_name=document.file_name,
+        author=document.author,
+        published=date.fromisoformat(document.published) if document.published else None,
+        collection=hit.collection.name,
+        confidential=hit.collection.kind == "private",
+        retracted=document.retracted,
+    )
+    return Passage(source, Block(stored.text, stored.page, stored.place), authority=hit.collection.authority)
+
+
+def web_passages(result: Result) -> list[Passage]:
+    page = result.document
+    source = Source(
+        title=shorten(tidy(page.title or page.url), 200),
+        url=tidy(page.url),
+        author=page.author and shorten(tidy(page.author), 200),
+        published=page.published,
+        snippet=result.is_snippet,
+        retracted=page.retracted,
+    )
+    blocks = page.passages()
+    whole_text = "\n".join(block.text for block in blocks[:30])
+    return [Passage(source, block, whole_text) for block in blocks]
