@@ -56,7 +56,8 @@ def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(
         queries.clear()
         jobs.resume(workspace, run_id).work()
         record = record_of(workspace.run(run_id))
-        assert (record["markdown"], record["rounds"]) == (whole["markdown"], whole["rounds"]), count
+        assert record["markdown"] == whole["markdown"], count
+        assert record["rounds"] == whole["rounds"]
         assert finished.isdisjoint(queries)
     with pytest.raises(LeadlineError, match="has finished"):
         jobs.resume(workspace, whole["id"])

@@ -93,12 +93,12 @@ def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, 
     serve()
     stock(
         workspace := open_home(plan=["Who leads the merger?"]),
-        {"Merger": "The merger is led by Zebulon Quaverly of the board."},
+        {"Merger": "The merger is led by the treasurer because of a secret debt."},
     )
     for sources, is_shown in ((["web", "library"], False), (["library"], True)):
         workspace.models.model.prompts.clear()
         ask(workspace, "Who leads the merger, and why?", depth="standard", sources=sources)
-        assert ("Zebulon" in workspace.models.model.prompts[0].request) == is_shown
+        assert ("secret debt" in workspace.models.model.prompts[0].request) == is_shown
 
 
 def test_a_comparison_gets_a_table_of_cited_cells(open_home):

@@ -66,7 +66,7 @@ def test_a_traces_facts_are_no_evidence(open_home):
     )
     import_lines(workspace, {"question": QUESTION, "reasoning": "She was born in quaverly.", "answer": "quaverly"})
     record = ask(workspace, QUESTION)
-    assert (len(record["traces"]), record["status"], record["sources"]) == (1, "no_evidence", [])
+    assert (len(record["traces"]), record["status"], record["claims"]) == (1, "no_evidence", [])
 
 
 def test_a_private_traces_words_do_not_reach_the_web(open_home, serve):

@@ -67,10 +67,12 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
     state = research.state
     # A run that is carried on may be in the middle of this very section.
     cited = [quote.text for claim in [state.answer, *state.written()] if claim for quote in claim.quotes]
+    own = [quote for paragraph in state.sections[-1].paragraphs for claim in paragraph for quote in claim.quotes]
+    reached = max((position for position, quote in enumerate(quotes) if quote in own), default=0)
     last = next(reversed(state.sections[-1].paragraphs), [])
     so_far, length = "", len(last) if any(quote in quotes for claim in last for quote in claim.quotes) else 0
     for position, quote in enumerate(quotes):
-        if quote.text in cited or not state.is_usable(quote):
+        if position < reached or quote.text in cited or not state.is_usable(quote):
             continue
         if length >= PARAGRAPH and len(quotes) - position > 1:
             so_far, length = "", 0
