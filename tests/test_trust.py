@@ -222,6 +222,7 @@ def test_a_restatement_may_not_move_a_year_or_lose_who_acts():
     assert exact.moves_a_figure("40% of the freight is grain.", "The freight, which is 40% of all trade, is grain.")
     assert exact.drops_a_hedge("The effects are floods.", "Potential effects are floods.")
     assert exact.drops_a_qualifier("Coal is the largest source.", "Coal for home heating is the largest source.")
+    assert exact.turns_a_comparison("Pay is more than the rent of $9.", "Rent is $9, which is more than the pay.")
     faithful = "In 2010 the bridge, which is used by lorries, took 40% of freight."
     assert not exact.repeats_a_figure(faithful, quotation) and not exact.loses_its_agent(faithful, quotation)
 

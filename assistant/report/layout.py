@@ -1,6 +1,6 @@
 """From a run's state to the report's blocks. Everything here but the checked sentences is written by code."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -141,7 +141,7 @@ class _Layout:
                 if section.topic is not None or section.title:
                     yield Heading(heading_of(state, section), 3)
                 yield from self.prose(section)
-                if not section.paragraphs and part != "summary" and state.status != "running":
+                if not section.paragraphs and part in ("analysis", "conclusions") and state.status != "running":
                     yield self.note(
                         _(NO_CONCLUSION if part == "conclusions" else "The sources gave nothing more on this.")
                     )
@@ -154,6 +154,8 @@ class _Layout:
         yield Bullets([[Span(topic)] for topic in state.topics])
         yield Heading(f"2. {_('What the sources say')}")
         yield from body("sources")
+        if not any(section.paragraphs for section in parts["sources"]) and state.status != "running":
+            yield from self.contributions()
         yield Heading(f"3. {_('Method and sources')}")
         yield from method(state)
         yield Heading(f"4. {_('Analysis')}")
@@ -162,6 +164,18 @@ class _Layout:
         yield Heading(f"5. {_('Conclusions and outlook')}")
         yield from body("conclusions")
         yield from self.loose_ends(3)
+
+    def contributions(self) -> Iterator[Block]:
+        """Where the analysis has used all that the sources say, which of them speaks to which question."""
+        state, topics = self.state, defaultdict[int, dict[str, None]](dict)
+        for section in (section for section in state.sections if section.topic is not None):
+            for n in (n for paragraph in section.paragraphs for claim in paragraph for n in claim.sources):
+                topics[n][state.question_of(section.topic)] = None
+        if topics:
+            yield Paragraph([Span(self._("The analysis draws on these sources, for these questions:"))])
+            yield Bullets([[Span(f"“{state.sources[n].title}”:"), *map(Span, asked)] for n, asked in topics.items()])
+        else:
+            yield self.note(self._("The sources gave nothing more on this."))
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         for paragraph in section.paragraphs:

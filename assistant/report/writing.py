@@ -24,7 +24,7 @@ GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
 FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the quotation can always take its place.
 DISTORTIONS = [exact.drops_a_hedge, exact.adds_an_aside, exact.repeats_a_figure, exact.loses_its_agent]
-DISTORTIONS += [exact.moves_a_figure, exact.dates_it_from_today, exact.drops_a_qualifier]
+DISTORTIONS += [exact.moves_a_figure, exact.dates_it_from_today, exact.drops_a_qualifier, exact.turns_a_comparison]
 # A sentence that opens like this leans on one that the reader has not seen.
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"

@@ -116,6 +116,11 @@ def moves_a_figure(claim: str, quotation: str) -> bool:
     return not WHICH.search(claim) and any(figure in words(claim) for figure in lifted)
 
 
+def turns_a_comparison(claim: str, quotation: str) -> bool:
+    """Folded into its sentence, “…, which is more than X” tends to come out the wrong way round."""
+    return bool(regex.search(r", which [^,]*\bthan\b", quotation)) and " than " in claim and ", which" not in claim
+
+
 def dates_it_from_today(claim: str, quotation: str) -> bool:
     """“From 1995 to 2010” is not “in the past 15 years”."""
     return bool(FROM_TODAY.search(claim)) and not FROM_TODAY.search(quotation)
