@@ -1,5 +1,6 @@
 """The direct answer, held to the same rule as every other sentence."""
 
+import re
 from collections.abc import Sequence
 
 from assistant import comparing, prompts
@@ -26,6 +27,7 @@ from assistant.values import Claim
 NOT_FOUND = "No checked finding holds this answer."
 LONGEST_PHRASE = 9  # Words. A longer answer is a statement, and is checked as one.
 ON_TOPIC_FROM = -3.0  # The ranker's log-odds that a finding, or all together, answer the question.
+NEITHER_OR_BOTH = re.compile(r"(?i)\b(neither|both|same|sources)\b|都|一样|资料")
 
 
 def answer(research: Research) -> Step[Claim | None]:
@@ -65,6 +67,9 @@ def _reply(research: Research, form: Form) -> Step[str]:
         return wording.yes if is_so else wording.no
     text = yield from research.slots.fill(prompt, research.budget.sentence, "answer")
     named = [option for option in options or () if mentions(text, option)]
+    if options and not any(coverage(text, option) for option in options) and not NEITHER_OR_BOTH.search(text):
+        weights = research.slots.choose(prompt, options)  # It named a step on the way, and not one of the two.
+        return options[weights[1] > weights[0]]
     return named[0] if len(named) == 1 and len(words(text)) > len(words(named[0])) + 2 else text
 
 

@@ -18,7 +18,12 @@ def loop(workspace: Workspace, question: str, traces: bool = False) -> Row:
     record = record_of(jobs.ask(workspace, question, Options(sources=("library",), private=True, traces=traces)).work())
     if record["status"] == "failed":
         raise RuntimeError(record["warnings"])
-    return {**record["usage"], "answer": record["answer"], "record": record}
+    return {**record["usage"], "answer": "" if is_withheld(record) else record["answer"], "record": record}
+
+
+def is_withheld(record: Row) -> bool:
+    """No answer, or one that is shown with a warning. Either counts as wrong."""
+    return record["answer_verdict"] not in ("supported", "inference")
 
 
 METHODS: dict[str, Callable[[Workspace, str], Row]] = {

@@ -4,14 +4,10 @@ import shutil
 
 from assistant.scoring import f1
 from assistant.workspace import Workspace
-from benchmarks.answers import loop
+from benchmarks.answers import is_withheld, loop
 from benchmarks.common import MODELS, Results, Row, arguments, indexed, read_lines
 
 RIGHT_FROM = 0.5  # F1.
-
-
-def is_withheld(row: Row) -> bool:
-    return row["record"]["answer_verdict"] not in ("supported", "inference")
 
 
 def main() -> None:
@@ -33,10 +29,10 @@ def main() -> None:
     for question in questions:
         if question["id"] not in results.rows:
             results.save(question["id"], loop(workspace, question["question"]))
-    withheld = sum(is_withheld(results.rows[question["id"]]) for question in questions)
+    withheld = sum(is_withheld(results.rows[question["id"]]["record"]) for question in questions)
     print(f"Without their support, {withheld} of {len(questions)} end as no evidence or a marked answer.")
     answered = Results(options.work / f"answers-{options.split}.json").rows
-    rows = [(answered[key], q["answers"]) for q in questions if (key := f"loop {q['id']}") in answered]
+    rows = [(answered[key]["record"], q["answers"]) for q in questions if (key := f"loop {q['id']}") in answered]
     right = [row for row, accepted in rows if f1(row["answer"], accepted) >= RIGHT_FROM]
     silent = sum(not row["answer"] for row, _ in rows)
     print(

@@ -69,6 +69,12 @@ def test_code_compares_across_units_whatever_the_model_says(open_home):
     assert ask(workspace, "Which is higher, Arlo Dam or Brey Dam?")["answer"] == "Brey Dam"
 
 
+def test_an_either_or_question_is_answered_with_one_of_the_two(open_home):
+    workspace = open_home(queries=[HOPS[0], "How long is the Brey Dam?"], answer="Nessa Quill")
+    stock(workspace, DOCUMENTS)
+    assert ask(workspace, "Which has no known designer, Arlo Dam or Brey Dam?")["answer"] == "Brey Dam"
+
+
 def test_a_bare_year_becomes_the_date_that_the_source_gives(open_home):
     workspace = open_home(queries=["When was Nessa Quill born?"], answer="1901")
     stock(workspace, DOCUMENTS)

@@ -41,7 +41,7 @@ PRESETS = {
         original="Qwen/Qwen3-4B-Instruct-2507",
     ),
     "small": Preset("HuggingFaceTB/SmolLM2-1.7B-Instruct", Budget()),
-    "tiny": Preset("HuggingFaceTB/SmolLM2-135M-Instruct", Budget(rounds=3), quantisation="Q8_0"),
+    "tiny": Preset("HuggingFaceTB/SmolLM2-135M-Instruct", Budget(rounds=4), quantisation="Q8_0"),
 }
 
 
