@@ -1,6 +1,6 @@
 """Closed book, one-shot retrieval and the loop, on the same model and questions. It resumes when run again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from statistics import mean
 
 from assistant import jobs
@@ -21,7 +21,7 @@ def loop(workspace: Workspace, question: str, traces: bool = False) -> Row:
     return {**record["usage"], "answer": "" if is_withheld(record) else record["answer"], "record": record}
 
 
-def is_withheld(record: Row) -> bool:
+def is_withheld(record: Mapping[str, object]) -> bool:
     """No answer, or one that is shown with a warning. Either counts as wrong."""
     return record["answer_verdict"] not in ("supported", "inference")
 

@@ -5,7 +5,7 @@ import shutil
 from assistant.scoring import f1
 from assistant.workspace import Workspace
 from benchmarks.answers import is_withheld, loop
-from benchmarks.common import MODELS, Results, Row, arguments, indexed, read_lines
+from benchmarks.common import MODELS, Results, arguments, indexed, read_lines
 
 RIGHT_FROM = 0.5  # F1.
 
