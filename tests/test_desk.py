@@ -148,6 +148,7 @@ def test_routing_rating_traces_adapters_and_carrying_on(visit, open_home, tmp_pa
     submit(page := visit(workspace), QUESTION)
     button(page, "Stop").click()
     wait_for(page, "stopped")
+    page.wait_for_timeout(1000)  # The stream that followed the run has ended by now, and must not have redrawn it.
     workspace.models.model.may_write.set()
     button(page, "Carry on").click()
     wait_for(page, "done")

@@ -38,6 +38,8 @@ class ServerModel:
         self._client = http_client(SILENCE, use_proxies=parts.hostname not in ("127.0.0.1", "localhost", "::1"))
         self._client.base_url = httpx.URL(url if parts.path.strip("/") else f"{url.rstrip('/')}/v1")
         self._client.headers.update({"Authorization": f"Bearer {key}"} if key else {})
+        # After an error a server may drop the connection unannounced, just as the next request takes it up.
+        self._client.headers["Connection"] = "close"
         served = self._choose(name)
         self._id = served["id"]
         self.name = re.split(r"[/\\]", self._id)[-1] if self._id.endswith(".gguf") else self._id

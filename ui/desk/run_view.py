@@ -106,6 +106,8 @@ class RunView:
             if not is_live:
                 return
             await asyncio.sleep(REDRAW_SECONDS)
+        # Gradio sends a stream's last message again when it ends, which would undo what the newer stream has drawn.
+        yield {self._head: gr.skip()}
 
     def _draw(self, watch: Watch) -> dict[Any, dict[str, Any]]:
         desk, state = self._desk, self._desk.runs.state(watch.run_id) if watch.run_id else None
