@@ -35,7 +35,7 @@ GROUNDS = {
 OUTCOMES = {
     "supported": "The evidence bore this out.",
     "contradicted": "The evidence overturned this.",
-    "unsupported": "The sources found did not settle this.",
+    "unsupported": "No quotation confirms it.",
 }
 
 
