@@ -182,7 +182,8 @@ class LlamaModel:
             meter.prompt_tokens += len(batch)
             if len(batch) == self._slice:
                 affordable = int(len(batch) * SLICE_SECONDS / (time.perf_counter() - started))
-                self._slice = max(4, min(BATCH, 2 * self._slice, affordable // 4 * 4))
+                rows = 16 if affordable >= 12 else 4  # What the CPU kernels take at once. A remainder is slower.
+                self._slice = min(BATCH, max(1, round(min(affordable, 2 * self._slice) / rows)) * rows)
 
     def _decode(self, tokens: list[int], all_logits: bool = False) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)

@@ -22,6 +22,7 @@ from ui.web.gate import Gate
 from ui.web.identity import Identities
 
 EXPIRY_SECONDS = 600
+FIRST_PAGE_SECONDS = 10
 
 
 def is_a_space() -> bool:
@@ -119,7 +120,7 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
 
 
 def _keep_house(house: House) -> None:
-    time.sleep(2)  # The first page comes before the models.
+    house.page_drawn.wait(FIRST_PAGE_SECONDS)  # Loading the models would take the cores from it.
     warm_up(house.workspace, may_download=house.is_hosted)
     while house.is_hosted:
         house.expire()
