@@ -32,7 +32,6 @@ class House:
         self._folder = workspace.home / "visitors"
         self._seats: dict[Path, tuple[Seat, float]] = {}
         self._lock = threading.Lock()
-        self.page_drawn = threading.Event()
         if not is_hosted:
             self._own.runs.rewrite_when_idle()
 

@@ -103,7 +103,6 @@ class RunView:
                 if changes and watch.stream == stream:
                     shown |= changes
                     yield {part: gr.update(**value) for part, value in changes.items()}
-            self._desk.house.page_drawn.set()
             if not is_live:
                 return
             await asyncio.sleep(REDRAW_SECONDS)

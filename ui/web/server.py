@@ -22,7 +22,6 @@ from ui.web.gate import Gate
 from ui.web.identity import Identities
 
 EXPIRY_SECONDS = 600
-FIRST_PAGE_SECONDS = 10
 
 
 def is_a_space() -> bool:
@@ -120,7 +119,7 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
 
 
 def _keep_house(house: House) -> None:
-    house.page_drawn.wait(FIRST_PAGE_SECONDS)  # Loading the models would take the cores from it.
+    time.sleep(2)  # The first page comes before the models.
     warm_up(house.workspace, may_download=house.is_hosted)
     while house.is_hosted:
         house.expire()
