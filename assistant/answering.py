@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant import comparing, prompts
+from assistant.explaining import keeps_the_sense
 from assistant.questions import (
     ASKS_FOR_A_DATE,
     AUXILIARY,
@@ -24,7 +25,6 @@ from assistant.trust.checking import premise
 from assistant.trust.figures import figures_in
 from assistant.values import Claim
 
-NOT_FOUND = "No checked finding holds this answer."
 LONGEST_PHRASE = 9  # Words. A longer answer is a statement, and is checked as one.
 ON_TOPIC_FROM = -3.0  # The ranker's log-odds that a finding, or all together, answer the question.
 NEITHER_OR_BOTH = re.compile(r"(?i)\b(neither|both|same|sources)\b|都|一样|资料")
@@ -44,7 +44,8 @@ def answer(research: Research) -> Step[Claim | None]:
         text = with_whole_date(without_echo(text, state.question), state.question, findings)
     if form == "explanation" or len(words(text)) > LONGEST_PHRASE:
         claim = check_conclusion(research, text, findings) if is_whole_sentence(text) else None
-        claim = claim if claim and claim.holds else findings[0 if form == "explanation" else -1]
+        if not (claim and claim.holds) or (form == "explanation" and not keeps_the_sense(research, claim)):
+            claim = findings[0 if form == "explanation" else -1]
     else:
         claim = _check_phrase(research, text.removesuffix(".") or findings[-1].text, findings, form)
     if claim.holds and (gap := _what_is_missing(state, form)):
@@ -121,7 +122,7 @@ def _check_phrase(research: Research, text: str, findings: Sequence[Claim], form
 
     holding, is_derived = list(filter(is_stated_in, findings)), form in WEIGHS_THINGS
     if not is_derived and (not holding or coverage(text, research.state.question) == 1):
-        return Claim(text=text, verdict="unsupported", reason=NOT_FOUND)
+        return Claim(text=text, verdict="unsupported", reason="No checked finding holds this answer.")
     quotes = tuple(dict.fromkeys(quote for finding in [*holding[-1:], *findings] for quote in finding.quotes))
     return Claim(text=text, verdict="inference" if is_derived or len(findings) > 1 else "supported", quotes=quotes)
 

@@ -40,7 +40,8 @@ def compare(question: str, things: Sequence[str], sides: Sequence[Sequence[Claim
     last = [_without(side[-1].text, things) if side else "" for side in sides]
     earlier, later, more, less = (bool(rule.search(question)) for rule in (EARLIER, LATER, MORE, LESS))
     if earlier != later:
-        dates = [dates_in(text) for text in last]
+        quoted = [_without(side[-1].quotes[0].text, things) if side and side[-1].quotes else "" for side in sides]
+        dates = [dates_in(text) or dates_in(fuller) for text, fuller in zip(last, quoted, strict=True)]
         if not all(dates):
             return None
         # Of a life's two dates, the question may mean the second.

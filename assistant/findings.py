@@ -2,6 +2,7 @@
 
 from assistant import events as ev
 from assistant.doubt import doubts, search_for_doubt
+from assistant.explaining import keeps_the_sense
 from assistant.questions import WEIGHS_THINGS, form_of
 from assistant.reasoning.calculator import corrected
 from assistant.research import Research, Step
@@ -28,6 +29,8 @@ def note(research: Research, round_: Round) -> Step[None]:
             searched = ev.Searched(thought="", query=text, purpose="belief", topic=round_.topic)
             side_round = yield from research.evidence.search(searched)
             claim = research.check(text, [*side_round.relevant, *round_.relevant])
+        if claim.holds and form_of(state.question) == "explanation" and not keeps_the_sense(research, claim):
+            claim = quoted(next((quote for quote in round_.shown if quote in claim.quotes), round_.shown[0]))
         yield ev.Noted(round=round_.number, claim=claim)
         if claim.holds:
             return

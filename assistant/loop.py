@@ -1,20 +1,22 @@
 """The research loop: think, search, read, and think again, until the question can be answered."""
 
 from assistant import events as ev
-from assistant.answering import NOT_FOUND, answer, unmet_names
+from assistant.answering import answer, unmet_names
+from assistant.explaining import to_the_point
 from assistant.findings import note
 from assistant.questions import WEIGHS_THINGS, form_of, mentions, names_in
 from assistant.reasoning.calculator import corrected
 from assistant.reasoning.solving import solve
-from assistant.report.outline import Outline
+from assistant.report.prose import is_fresh
 from assistant.report.writing import write_section
 from assistant.research import Research, Step
-from assistant.search.evidence import NARROW, WIDE, Breadth
+from assistant.search.evidence import NARROW, SECTIONED
 from assistant.state import Round, RunState
 from assistant.text import coverage, repeats, terms
 from assistant.trust.conflicts import cross_examine
 from assistant.values import Claim
 
+ROUNDS_A_SIDE = 2
 FURTHER_SENTENCES = 3  # A why or a how needs more than one finding a round.
 
 
@@ -27,9 +29,8 @@ def quick_research(research: Research) -> Step[None]:
 def _gather(research: Research) -> Step[Claim | None]:
     """Searches until there is enough. Gives the answer, if one was tried and stands."""
     state = research.state
-    breadth = WIDE if form_of(state.question) == "explanation" else NARROW
     round_, guessed = next(reversed(state.chain()), None), False  # A run that is carried on has a last round.
-    while round_ := round_ or (yield from _think_and_search(research, breadth)):
+    while round_ := round_ or (yield from _think_and_search(research)):
         if not round_.findings:
             yield from note(research, round_)
         yield from cross_examine(research)
@@ -38,9 +39,9 @@ def _gather(research: Research) -> Step[Claim | None]:
             break
         if _has_enough(research):
             reply = (yield from answer(research)) if state.route == "knowledge" else None
-            if guessed or not reply or reply.reason != NOT_FOUND:
+            if guessed or state.route != "knowledge" or (reply and reply.holds):
                 return reply
-            guessed = True  # The model answered from memory, a hop early. That earns one more search.
+            guessed = True  # The model answered a hop early. That earns one more search.
         round_ = None
     return None
 
@@ -64,31 +65,53 @@ def _write_answer(research: Research, reply: Claim | None) -> Step[None]:
     yield ev.Answered(claim=reply)
     yield ev.Section(part="analysis")
     findings = [finding.claim for finding in state.standing()]
+    explains = form_of(state.question) == "explanation"
     for claim in findings:
-        if claim.text not in [said.text for said in [reply, *state.written()]]:
+        said = [reply, *state.written()]
+        is_retold = explains and any(quote.text == claim.quotes[0].text for other in said for quote in other.quotes)
+        if claim.text not in [other.text for other in said] and not is_retold:
             yield ev.Wrote(claim=claim)
-    if form_of(state.question) == "explanation" and not research.hurry.is_set():
-        outline = Outline(research, [quote for claim in findings for quote in claim.quotes])
-        yield from write_section(research, state.question, outline.take(state.chain(), FURTHER_SENTENCES))
+    if explains and not research.hurry.is_set():
+        cited = [quote.text for claim in findings for quote in claim.quotes]
+        further = [quote for quote in to_the_point(research, state.chain()[0]) if is_fresh(quote.text, cited)]
+        yield from write_section(research, state.question, further[:FURTHER_SENTENCES])
 
 
-def _think_and_search(research: Research, breadth: Breadth) -> Step[Round | None]:
+def _think_and_search(research: Research) -> Step[Round | None]:
     """One more round, or None when the model can think only of what it has already searched."""
     state, transcript, budget = research.state, research.transcript, research.budget
     chain = state.chain()
     opening = transcript.wording.more if chain else transcript.wording.first
     thought = yield from research.slots.fill(transcript.prompt(None), budget.sentence, "thought", opening)
+    if not chain and form_of(state.question) == "explanation":  # A small model would turn the why into a who.
+        return (yield from _search(research, thought, transcript.question(None)))
     prompt = transcript.prompt(None, f"{transcript.gap if chain else ''}{thought}</think>\n<search>")
     query = yield from research.slots.fill(prompt, budget.query, "query", one_sentence=False)
     asked = [round_.query for round_ in state.rounds if round_.purpose == "gather"]
     # A model that is stuck still gets to look up what the question names and nothing has yet covered.
     fallbacks = [*unmet_names(state), *_leads(state)] if chain else [transcript.question(None)]
-    for candidate in (_anchored(state, query), *fallbacks):
+    for candidate in (*_neglected(state, query), _anchored(state, query), *fallbacks):
         if terms(candidate) and not repeats(candidate, asked):
-            searched = ev.Searched(thought=corrected(thought), query=candidate)
-            wider = _wider_query(state, candidate)
-            return (yield from research.evidence.search(searched, breadth, budget.quotes, wider))
+            return (yield from _search(research, thought, candidate))
     return None
+
+
+def _search(research: Research, thought: str, query: str) -> Step[Round]:
+    state, most = research.state, research.budget.quotes
+    explains, searched = form_of(state.question) == "explanation", ev.Searched(thought=corrected(thought), query=query)
+    breadth = SECTIONED if explains else NARROW
+    round_ = yield from research.evidence.search(searched, breadth, most, _wider_query(state, query))
+    if explains and (best := to_the_point(research, round_)):  # Given a choice, a small model takes the easiest.
+        yield ev.Read(round=round_.number, shown=tuple(best[: most // 2]), relevant=round_.relevant)
+    return round_
+
+
+def _neglected(state: RunState, query: str) -> list[str]:
+    """Of two things that are weighed, the one that the model keeps putting off."""
+    if form_of(state.question) not in WEIGHS_THINGS or len(state.chain()) < ROUNDS_A_SIDE:
+        return []
+    searched = " ".join([query, *(round_.query for round_ in state.chain()[1 - ROUNDS_A_SIDE :])])
+    return [name for name in unmet_names(state) if not mentions(searched, name)][:1]
 
 
 def _leads(state: RunState) -> list[str]:

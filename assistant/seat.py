@@ -40,7 +40,8 @@ def warm_up(workspace: Workspace, may_download: bool = False) -> None:
             workspace.memory.similar("Ready?")
             workspace.search("Ready?", None, 1)
         if not settings.server_url and (may_download or cached_gguf(settings.model or "default")):
-            prompt = wording_for(settings.language or "en").research.prompt("")
-            workspace.language_model().model.weigh(prompt, ["yes", "no"], Meter())
+            wording = wording_for(settings.language or "en")
+            for task in dict.fromkeys(map(wording.task, wording.examples)):
+                workspace.language_model().model.weigh(task.prompt(""), ["yes", "no"], Meter())
     except LeadlineError as error:  # The first run meets it again, and shows it.
         logging.getLogger(__name__).warning("%s", error)

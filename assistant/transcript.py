@@ -6,6 +6,7 @@ from assistant.adapters import Mixture
 from assistant.models.interface import Prompt
 from assistant.models.presets import Budget
 from assistant.prompts import in_language, wording_for
+from assistant.questions import form_of
 from assistant.slots import Slots, as_text
 from assistant.state import Round, RunState
 from assistant.text import join_sentences, shorten
@@ -42,7 +43,7 @@ class Transcript:
         ways = [hint.steps for hint in self._state.hints if not hint.answer]
         request = "".join(self.wording.hint.format(way=way) for way in reversed(ways)) + request
         language = "" if self._state.language == "zh" else in_language(self._state.language)
-        task = self.wording.research
+        task = self.wording.task(form_of(self._state.question_of(topic)))
         examples = () if self._is_trained else task.examples
         return Prompt(task.system, examples, request + language, reply + ending, adapters=self._mixture())
 

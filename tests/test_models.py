@@ -1,8 +1,10 @@
 import json
 import random
 import threading
+import time
 
 import gguf
+import llama_cpp
 import pytest
 import torch
 from scripted import ask, stock
@@ -12,6 +14,7 @@ from assistant import prompts
 from assistant.errors import LeadlineError, Stopped
 from assistant.models import download, loading, to_gguf
 from assistant.models.cache import building, silent
+from assistant.models.drafting import FAIR_TRIAL, Pace
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.toolkit import Toolkit
@@ -107,12 +110,35 @@ def test_no_prompt_overflows_the_context_in_any_script(qwen_file):
         assert 0 < meter.prompt_tokens + meter.generated_tokens <= 512
 
 
-def test_stop_is_heard_while_a_prompt_is_read(tiny, monkeypatch):
-    meter, prompt, decode = Meter(), Prompt("", (), "word " * 3000), tiny._decode
-    monkeypatch.setattr(tiny, "_decode", lambda tokens: (decode(tokens), meter.stop.set()))
-    with pytest.raises(Stopped):
-        next(tiny.stream(prompt, 5, meter))
-    assert 0 < meter.prompt_tokens <= 512
+def test_stop_breaks_off_the_reading_of_a_prompt_and_leaves_the_model_sound(tiny, monkeypatch):
+    short, meter, decode, statuses = Prompt("", (), "Count to five.", "1, 2"), Meter(), llama_cpp.llama_decode, []
+    expected = [piece.text for piece in tiny.stream(short, 4, Meter())]
+
+    def stop_and_decode(*arguments):
+        meter.stop.set()
+        while not tiny._interrupter._flag.value:
+            time.sleep(0.01)
+        statuses.append(decode(*arguments))
+        return statuses[-1]
+
+    with monkeypatch.context() as patch, pytest.raises(Stopped):
+        patch.setattr(llama_cpp, "llama_decode", stop_and_decode)
+        next(tiny.stream(Prompt("", (), "word " * 3000), 5, meter))
+    assert statuses == [2]  # Aborted.
+    assert [piece.text for piece in tiny.stream(short, 4, Meter())] == expected
+
+
+@pytest.mark.parametrize(("cost_of_four", "pays"), [(1.7, True), (4, False)])
+def test_guessing_ahead_ends_on_a_processor_where_it_costs_more_than_it_saves(cost_of_four, pays):
+    pace = Pace()
+    for _ in range(FAIR_TRIAL):
+        assert pace.guessing_pays()
+        pace.spend(False, 1)
+        pace.spend(True, cost_of_four)
+        pace.guessed_right += 2
+    for _ in range(FAIR_TRIAL):
+        pace.spend(False, 3)  # The machine has grown busy.
+    assert pace.guessing_pays() == pays
 
 
 def test_the_cache_and_guessing_ahead_change_nothing_that_is_written(tiny, monkeypatch):

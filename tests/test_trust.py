@@ -9,7 +9,7 @@ from assistant.errors import LeadlineError
 from assistant.record import record_of
 from assistant.report import outline
 from assistant.state import RunState
-from assistant.trust import exact
+from assistant.trust import exact, fidelity
 from assistant.trust.authority import authority_of, read_ratings
 from assistant.trust.checking import Checker
 from assistant.trust.credibility import Rater
@@ -100,11 +100,11 @@ def test_only_untitled_evidence_may_leave_its_subject_to_the_claim():
 
 
 def test_a_restatement_must_keep_bounds_and_doubts():
-    assert exact.drops_a_hedge("It cools by 2 °C.", "It cools by up to 2 °C.")
-    assert exact.drops_a_hedge("Silt harms eggs.", "Silt may harm eggs.")
-    assert exact.drops_a_hedge("Arlo bought the mill.", "Arlo agreed to buy the mill.")
-    assert exact.adds_an_aside("The firm, founded in 1995, set up a fund.", "The firm founded a fund in 1995.")
-    assert not exact.drops_a_hedge("It could cool by as much as 2 °C.", "It may cool by up to 2 °C.")
+    assert fidelity.drops_a_hedge("It cools by 2 °C.", "It cools by up to 2 °C.")
+    assert fidelity.drops_a_hedge("Silt harms eggs.", "Silt may harm eggs.")
+    assert fidelity.drops_a_hedge("Arlo bought the mill.", "Arlo agreed to buy the mill.")
+    assert fidelity.adds_an_aside("The firm, founded in 1995, set up a fund.", "The firm founded a fund in 1995.")
+    assert not fidelity.drops_a_hedge("It could cool by as much as 2 °C.", "It may cool by up to 2 °C.")
 
 
 def test_any_text_agrees_with_its_own_figures():
@@ -216,15 +216,19 @@ def test_a_draft_is_checked_sentence_by_sentence(open_home):
 
 def test_a_restatement_may_not_move_a_year_or_lose_who_acts():
     quotation = "Ferries lose trade as lorries use the bridge, which took 40% of freight in 2010."
-    assert exact.repeats_a_figure("Opened in 2010, the bridge took 40% of freight in 2010.", quotation)
-    assert exact.loses_its_agent("Ferries lose trade as the bridge is used.", quotation)
-    assert exact.dates_it_from_today("The bridge currently takes 40% of freight.", quotation)
-    assert exact.moves_a_figure("40% of the freight is grain.", "The freight, which is 40% of all trade, is grain.")
-    assert exact.drops_a_hedge("The effects are floods.", "Potential effects are floods.")
-    assert exact.drops_a_qualifier("Coal is the largest source.", "Coal for home heating is the largest source.")
-    assert exact.turns_a_comparison("Pay is more than the rent of $9.", "Rent is $9, which is more than the pay.")
+    assert fidelity.repeats_a_figure("Opened in 2010, the bridge took 40% of freight in 2010.", quotation)
+    assert fidelity.loses_its_agent("Ferries lose trade as the bridge is used.", quotation)
+    assert fidelity.dates_it_from_today("The bridge currently takes 40% of freight.", quotation)
+    assert fidelity.moves_a_figure("40% of the freight is grain.", "The freight, which is 40% of all trade, is grain.")
+    assert fidelity.drops_a_hedge("The effects are floods.", "Potential effects are floods.")
+    assert fidelity.drops_a_qualifier("Coal is the largest source.", "Coal for home heating is the largest source.")
+    assert fidelity.fulfils_an_aim("The toll reduced traffic.", "A toll was brought in to reduce traffic.")
+    assert not fidelity.fulfils_an_aim("To reduce traffic, tolls rose.", "Tolls rose to reduce traffic.")
+    assert fidelity.adds_a_cause("The toll caused a fall in trade.", "Trade has fallen since the toll.")
+    assert not fidelity.adds_a_cause("The toll caused a fall in trade.", "Trade fell because of the toll.")
+    assert fidelity.turns_a_comparison("Pay is more than the rent of $9.", "Rent is $9, which is more than the pay.")
     faithful = "In 2010 the bridge, which is used by lorries, took 40% of freight."
-    assert not exact.repeats_a_figure(faithful, quotation) and not exact.loses_its_agent(faithful, quotation)
+    assert not fidelity.repeats_a_figure(faithful, quotation) and not fidelity.loses_its_agent(faithful, quotation)
 
 
 def test_a_miscopied_name_is_missing_but_an_adjective_is_not():

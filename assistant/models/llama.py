@@ -18,14 +18,14 @@ import numpy as np
 from assistant.errors import LeadlineError, halt_if
 from assistant.models.cache import available_memory, cache_folder, physical_cores
 from assistant.models.chat_format import ChatFormat, open_vocabulary
+from assistant.models.drafting import DRAFT, Pace, likely_continuation
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
+from assistant.models.interruption import Interrupter
 from assistant.text import shared_length
 
 BATCH = 512
-SLICE_SECONDS = 0.9  # A prompt is read in slices of about this long, between which Stop is heard.
 WORTH_SAVING = 128  # Tokens of fixed prefix.
-SAVED_PREFIXES = 12
-DRAFT = 3  # With the token before them, a batch of four, which the CPU kernels are made for.
+SAVED_PREFIXES = 16
 
 
 class LlamaModel:
@@ -63,7 +63,8 @@ class LlamaModel:
         )
         self._adapters: list[tuple[Path, int, float]] = []  # Those in force: file, its time, strength.
         self._handles: dict[tuple[Path, int], Any] = {}
-        self._slice = 8
+        self._interrupter = Interrupter(self._llama.ctx)
+        self._pace = Pace()
         self._lock = threading.Lock()
 
     def count(self, text: str | Prompt) -> int:
@@ -110,19 +111,23 @@ class LlamaModel:
                 llama_cpp.llama_adapter_lora_free(self._handles.pop((path, time_written)))
 
     def _greedy_tokens(self, meter: Meter) -> Iterator[tuple[int, float]]:
-        """The likeliest tokens. Much of a reply is copied from its prompt, so copies are guessed ahead."""
+        """The likeliest tokens, whether guessed ahead or not."""
         token, probability = self._likeliest(-1)
         while True:
             yield token, probability
             halt_if(meter.stop)
             room = self.capabilities.context - len(self._cached) - 1
-            guess = likely_continuation([*self._cached, token])[:room] if self.drafting else []
-            self._decode([token, *guess], all_logits=True)
+            may_guess = self.drafting and self._pace.guessing_pays()
+            guess = likely_continuation([*self._cached, token])[:room] if may_guess else []
+            started = time.perf_counter()
+            self._decode([token, *guess], meter, all_logits=True)
+            self._pace.spend(bool(guess), time.perf_counter() - started)
             for position, guessed in enumerate([*guess, None]):
                 token, probability = self._likeliest(position)
                 if token != guessed:
                     self._keep(len(self._cached) - len(guess) + position)
                     break
+                self._pace.guessed_right += 1
                 yield token, probability
 
     def _likeliest(self, position: int) -> tuple[int, float]:
@@ -174,27 +179,27 @@ class LlamaModel:
         del self._cached[count:]
 
     def _evaluate(self, tokens: list[int], meter: Meter) -> None:
-        while tokens:
+        for start in range(0, len(tokens), BATCH):
             halt_if(meter.stop)
-            batch, tokens = tokens[: self._slice], tokens[self._slice :]
-            started = time.perf_counter()
-            self._decode(batch)
+            self._decode(batch := tokens[start : start + BATCH], meter)
             meter.prompt_tokens += len(batch)
-            if len(batch) == self._slice:
-                affordable = int(len(batch) * SLICE_SECONDS / (time.perf_counter() - started))
-                rows = 16 if affordable >= 12 else 4  # What the CPU kernels take at once. A remainder is slower.
-                self._slice = min(BATCH, max(1, round(min(affordable, 2 * self._slice) / rows)) * rows)
 
-    def _decode(self, tokens: list[int], all_logits: bool = False) -> None:
+    def _decode(self, tokens: list[int], meter: Meter, all_logits: bool = False) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
         batch = llama_cpp.llama_batch_get_one(array, len(tokens))
         if all_logits:
             batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
-        if status := llama_cpp.llama_decode(self._llama.ctx, batch):
-            self._keep(0)
+
+        def compute() -> int:
+            status = llama_cpp.llama_decode(self._llama.ctx, batch)
+            llama_cpp.llama_synchronize(self._llama.ctx)
+            return status
+
+        held, self._cached = self._cached, []  # Whatever ends this early leaves the cache unknown.
+        if status := self._interrupter.run(compute, meter.stop) if len(tokens) > DRAFT + 1 else compute():
+            halt_if(meter.stop)
             raise LeadlineError(f"The model failed (llama.cpp status {status}). Close other programs and try again.")
-        llama_cpp.llama_synchronize(self._llama.ctx)
-        self._cached += tokens
+        self._cached = held + tokens
         self._logits_are_last = True
 
     def _logits(self, position: int = -1) -> np.ndarray:
@@ -220,11 +225,3 @@ def _too_little_memory(context: int, figures: str = "") -> LeadlineError:
         f"There is too little memory for this model with its context of {context:,} tokens{figures}. "
         "Close other programs, or choose a smaller model with LEADLINE_MODEL."
     )
-
-
-def likely_continuation(tokens: list[int]) -> list[int]:
-    """What followed the latest earlier occurrence of the last two tokens."""
-    for end in range(len(tokens) - DRAFT, 1, -1):
-        if tokens[end - 1] == tokens[-1] and tokens[end - 2] == tokens[-2]:
-            return tokens[end : end + DRAFT]
-    return []

@@ -7,7 +7,8 @@ from assistant.findings import quoted
 from assistant.questions import COMPARES, names_in
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline, is_brief
-from assistant.report.writing import conclude, is_fresh, write_section
+from assistant.report.prose import is_fresh
+from assistant.report.writing import conclude, write_section
 from assistant.research import Research, Step
 from assistant.search.ranking import best_first
 from assistant.state import Round, RunState

@@ -9,13 +9,12 @@ from assistant.report.outline import Outline, is_brief
 from assistant.report.planning import plan
 from assistant.report.writing import restate
 from assistant.research import Research, Step
-from assistant.search.evidence import BROAD, WIDE, Breadth
+from assistant.search.evidence import BROAD, SECTIONED, WIDE, Breadth
 from assistant.slots import as_text
 from assistant.state import RunState
 from assistant.text import repeats
 from assistant.trust.conflicts import cross_examine
 
-GAP = Breadth(passages=12, sentences=36, sections=6)
 ROUND_UNITS = 2  # What a round costs, in written sentences.
 LEAD_ATTEMPTS = 3
 
@@ -111,4 +110,4 @@ def _fill_gap(research: Research, topic: int) -> Step[None]:
     query = yield from research.slots.sentence(prompts.FIND_GAP.prompt(request), research.budget.query, "query")
     is_new = not repeats(query, (round_.query for round_ in state.rounds))
     if query and is_new and not prompts.FIND_GAP.leaks_into(query, request):
-        yield from _search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), GAP)
+        yield from _search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), SECTIONED)

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from assistant.questions import COMPARES
-from assistant.report.writing import can_stand_alone, is_fresh
+from assistant.report.prose import can_stand_alone, is_fresh
 from assistant.research import Research
 from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, CONVINCING_FROM
 from assistant.state import Round

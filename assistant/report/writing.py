@@ -3,63 +3,23 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-import regex
-
 from assistant import events as ev
 from assistant.answering import check_conclusion
 from assistant.doubt import doubts, search_for_doubt
 from assistant.findings import quoted
 from assistant.prompts import in_language
 from assistant.report import prompts
+from assistant.report.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
 from assistant.research import Research, Step
 from assistant.search.evidence import CONVINCING_FROM
 from assistant.slots import as_text
-from assistant.text import coverage, is_whole_sentence, language_of, terms, words
-from assistant.trust import exact
+from assistant.text import coverage, is_whole_sentence, language_of, words
+from assistant.trust.fidelity import is_faithful
 from assistant.values import Claim, Quote
 
 PARAGRAPH = 4  # Sentences.
-REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one already had.
 GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
-FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the quotation can always take its place.
-DISTORTIONS = [exact.drops_a_hedge, exact.adds_an_aside, exact.repeats_a_figure, exact.loses_its_agent]
-DISTORTIONS += [exact.moves_a_figure, exact.dates_it_from_today, exact.drops_a_qualifier, exact.turns_a_comparison]
-# A sentence that opens like this leans on one that the reader has not seen.
-DANGLING = regex.compile(
-    r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
-    r"|(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
-    r"|the (latter|former|other|authors?|data|study|report|results?|paper|researchers)\b"
-    r"|an example is\b|examples include\b|in another\b|for (instance|example) "
-    r"|the (system|plan|process|scheme|proposal|commission|committee) (?!of|for)|[这那它他她其该]"
-)
-# These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
-CONNECTIVE = regex.compile(
-    r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
-    r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
-    r"|In (addition|fact|contrast|turn|particular)|On the other hand), (?P<first>\w)"
-)
-CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
-
-
-def is_fresh(text: str, said: Sequence[str]) -> bool:
-    """Whether it neither repeats an earlier sentence nor holds nearly the whole of one."""
-    return all(
-        coverage(text, earlier) < REPEATS_FROM and (len(terms(earlier)) < 7 or coverage(earlier, text) < 0.85)
-        for earlier in said
-    )
-
-
-def can_stand_alone(quote: Quote) -> bool:
-    text = _unconnected(quote.text)
-    is_prose = (
-        len(words(text)) >= 6
-        and (is_whole_sentence(text) or ": " in text)
-        and not text[0].islower()
-        and text[0] != "("
-        and not text.endswith("...")
-    )
-    return is_prose and not CITED_TITLE.fullmatch(text) and not DANGLING.match(text)
 
 
 def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
@@ -100,21 +60,16 @@ def restate(research: Research, heading: str, quote: Quote, so_far: str = "", ma
         for best in side_round.shown[:1] if side_round else ():
             if best.relevance >= CONVINCING_FROM and best.text != quote.text and can_stand_alone(best):
                 return (yield from restate(research, heading, best, so_far, may_search=False))
-    text = _unconnected(draft.text) if is_whole_sentence(draft.text) else ""
-    if not text or any(fault(text, quote.text) for fault in DISTORTIONS):
+    text = unconnected(draft.text) if is_whole_sentence(draft.text) else ""
+    if not text or not is_faithful(research.checker, text, quote.text):
         return quoted(quote)
-    claim, is_translation = research.check(text, [quote]), language_of(text) != language_of(quote.text)
-    is_faithful = claim.holds and (is_translation or research.checker.judge(text, quote.text).support >= FAITHFUL_FROM)
-    return claim if is_faithful else quoted(quote)
+    claim = research.check(text, [quote])
+    return claim if claim.holds else quoted(quote)
 
 
 def _note(research: Research, quote: Quote) -> str:
     """Without its source's title, which a small model would make the subject of anything."""
-    return f"Note: {research.slots.clip(as_text(_unconnected(quote.text)), research.budget.quote)}\nSentence:"
-
-
-def _unconnected(text: str) -> str:
-    return CONNECTIVE.sub(lambda match: match["first"].upper(), text)
+    return f"Note: {research.slots.clip(as_text(unconnected(quote.text)), research.budget.quote)}\nSentence:"
 
 
 def _is_near_copy(claim: Claim) -> bool:
@@ -123,10 +78,10 @@ def _is_near_copy(claim: Claim) -> bool:
 
 def reads_well(research: Research, claim: Claim) -> bool:
     written = research.state.written()
-    if claim.verbatim and (
-        sum(earlier.verbatim for earlier in written) + 1 > max(1, QUOTED_SHARE * (len(written) + 1))
-        or language_of(claim.text) != language_of(research.state.question)
-    ):
+    quoted_enough = sum(earlier.verbatim for earlier in written) + 1 > max(1, QUOTED_SHARE * (len(written) + 1))
+    is_foreign = language_of(claim.text) != language_of(research.state.question)
+    # A quick answer has too few sentences to spare one for the sake of style.
+    if claim.verbatim and (is_foreign or (quoted_enough and research.state.options.depth != "quick")):
         return False
     leans = any(opening.match(claim.text) for opening in (DANGLING, CONNECTIVE))
     return not leans and is_fresh(claim.text, [earlier.text for earlier in written])

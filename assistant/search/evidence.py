@@ -35,11 +35,12 @@ CREDIBILITY_WEIGHT = 3.0
 class Breadth:
     passages: int
     sentences: int
-    sections: int = 0  # How many passages under headings are also judged whole, as a report needs.
+    sections: int = 0  # How many passages under headings are also judged whole, as an account needs.
 
 
 NARROW = Breadth(passages=6, sentences=20)
 WIDE = Breadth(passages=12, sentences=36)
+SECTIONED = Breadth(passages=12, sentences=36, sections=6)
 BROAD = Breadth(passages=24, sentences=80, sections=11)
 
 

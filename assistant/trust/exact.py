@@ -1,32 +1,17 @@
 """The checks that need no model: a claim's numbers, units, dates and names must stand in its evidence."""
 
 import unicodedata
-from collections import Counter
-from itertools import pairwise
 
 import regex
 
 from assistant.questions import names_in
-from assistant.text import FUNCTION_WORDS, fold, language_of, terms, words
+from assistant.text import FUNCTION_WORDS, fold, language_of, words
 from assistant.trust.figures import MONTHS, Day, Quantity, figures_in
 
 LACKS_A_SUBJECT = regex.compile(
     r"(He|She|It|They|His|Her|Its|Their)\b|The \p{Ll}+ (is|was|are|were|has|had|\w+ed)\b|\p{Ll}"
 )
-BOUND = regex.compile(
-    r"(?i)\b(up to|at (least|most)|over|under|(more|less|fewer) than|as (much|many|high|low) as|almost|nearly"
-    r"|above|below|exceed\w*) \W?(?P<amount>\d+|twice|half|double)"
-)
-DOUBT = regex.compile(
-    r"\b(may|(?i:might|could|can|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleged(ly)?|reportedly))\b"
-)
-INTENT = regex.compile(r"\b(agree[ds]?|plan(s|ned)?|propose[ds]|aim(s|ed)|intend(s|ed)|promise[ds]|pledge[ds]) to\b")
-ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
-AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
 ADJECTIVE = regex.compile(r"(an|ese|ish|i|ic|al|ist|ism|s)$")
-WHICH = regex.compile(r", which [^,]*,")
-FROM_TODAY = regex.compile(r"(?i)\b(the (past|last)|recent(ly)?|current(ly)?|now|today|present)\b")
-QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
 POINTS_BACK = regex.compile(r"\b(?i:he|she|it|they|his|her|its|their)\b|\b[Tt]h(e|is) \p{Ll}")
 
 
@@ -85,65 +70,6 @@ def missing_names(claim: str, evidence: str, is_titled: bool) -> list[str]:
     initials = "".join(regex.findall(r"\b\p{Lu}", evidence)).lower()
     missing = [name for name in names_in(claim) if not _is_named(name, known, initials)]
     return [] if len(missing) == 1 and not is_titled and _leaves_its_subject_unnamed(evidence) else missing
-
-
-def drops_a_hedge(claim: str, quotation: str) -> bool:
-    """Entailment models let "up to 2" become "2", and "may" become "does"."""
-    if language_of(claim + quotation) != "en":
-        return False
-    kept = set(words(claim))
-    bounded = {words(match["amount"])[0] for match in BOUND.finditer(quotation)} & kept
-    still_bounded = {words(match["amount"])[0] for match in BOUND.finditer(claim)}
-    return bool(bounded - still_bounded) or any(
-        hedge.search(quotation) and not hedge.search(claim) for hedge in (DOUBT, INTENT)
-    )
-
-
-def adds_an_aside(claim: str, quotation: str) -> bool:
-    """Turning part of a sentence into an aside often hangs it on the wrong noun, and entailment models miss that."""
-    return len(ASIDE.findall(claim)) > len(ASIDE.findall(quotation))
-
-
-def repeats_a_figure(claim: str, quotation: str) -> bool:
-    """A year that is given twice has been hung on something else as well."""
-    mine, theirs = (Counter(regex.findall(r"\d{2,}", text)) for text in (claim, quotation))
-    return any(count > max(1, theirs[figure]) for figure, count in mine.items())
-
-
-def moves_a_figure(claim: str, quotation: str) -> bool:
-    """Lifted out of its aside, a figure becomes that of the whole sentence."""
-    lifted = [figure for aside in WHICH.findall(quotation) for figure in regex.findall(r"\d+", aside)]
-    return not WHICH.search(claim) and any(figure in words(claim) for figure in lifted)
-
-
-def turns_a_comparison(claim: str, quotation: str) -> bool:
-    """Folded into its sentence, “…, which is more than X” tends to come out the wrong way round."""
-    return bool(regex.search(r", which [^,]*\bthan\b", quotation)) and " than " in claim and ", which" not in claim
-
-
-def dates_it_from_today(claim: str, quotation: str) -> bool:
-    """“From 1995 to 2010” is not “in the past 15 years”."""
-    return bool(FROM_TODAY.search(claim)) and not FROM_TODAY.search(quotation)
-
-
-def drops_a_qualifier(claim: str, quotation: str) -> bool:
-    """Without “for heating”, what follows it is said of all uses. Leaving off a sentence's end is harmless."""
-    kept = set(terms(claim))
-    for match in QUALIFIER.finditer(quotation):
-        is_lost = terms(match["what"]) and kept.isdisjoint(terms(match["what"]))
-        if is_lost and len(kept & set(terms(quotation[match.end() :])) - set(terms(quotation[: match.start()]))) > 0:
-            return True
-    return False
-
-
-def loses_its_agent(claim: str, quotation: str) -> bool:
-    """“Cars use more” becomes “more is used”, and then seems to be said of the sentence's own subject."""
-    kept = set(terms(claim))
-    for verb in (match["verb"] for match in AGENTLESS.finditer(claim) if match["verb"] not in quotation):
-        for agent, word in pairwise(words(quotation)):
-            if word.removesuffix("s") in (verb[:-1], verb[:-2]) and set(terms(agent)) - kept:
-                return True
-    return False
 
 
 def needs_title(claim: str, quotation: str) -> bool:

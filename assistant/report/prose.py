@@ -1,0 +1,50 @@
+"""Whether a sentence reads well away from its source."""
+
+from collections.abc import Sequence
+
+import regex
+
+from assistant.text import coverage, is_whole_sentence, terms, words
+from assistant.values import Quote
+
+REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one already had.
+# A sentence that opens like this leans on one that the reader has not seen.
+DANGLING = regex.compile(
+    r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
+    r"|.*\b(in|during|of|at|by) that (year|month|day|time|period)\b"
+    r"|(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
+    r"|the (latter|former|other|authors?|data|study|report|results?|paper|researchers)\b"
+    r"|an example is\b|examples include\b|in another\b|for (instance|example) "
+    r"|the (system|plan|process|scheme|proposal|commission|committee) (?!of|for)|[这那它他她其该]"
+)
+# These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
+CONNECTIVE = regex.compile(
+    r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
+    r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
+    r"|In (addition|fact|contrast|turn|particular)|On the other hand), (?P<first>\w)"
+)
+CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
+
+
+def is_fresh(text: str, said: Sequence[str]) -> bool:
+    """Whether it neither repeats an earlier sentence nor holds nearly the whole of one."""
+    return all(
+        coverage(text, earlier) < REPEATS_FROM and (len(terms(earlier)) < 7 or coverage(earlier, text) < 0.85)
+        for earlier in said
+    )
+
+
+def can_stand_alone(quote: Quote) -> bool:
+    text = unconnected(quote.text)
+    is_prose = (
+        len(words(text)) >= 6
+        and (is_whole_sentence(text) or ": " in text)
+        and not text[0].islower()
+        and text[0] != "("
+        and not text.endswith("...")
+    )
+    return is_prose and not CITED_TITLE.fullmatch(text) and not DANGLING.match(text)
+
+
+def unconnected(text: str) -> str:
+    return CONNECTIVE.sub(lambda match: match["first"].upper(), text)
