@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 import zipfile
 from pathlib import Path
 
@@ -10,13 +11,14 @@ import pypdfium2
 from browsing import DAM, QUESTION, button, download, serious_faults, submit, wait_for
 from lxml import html
 from playwright.sync_api import expect
-from scripted import stock
+from scripted import ask, stock
 from starlette.datastructures import Headers
 
 import assets
 from assistant.adapters import Adapter
 from assistant.translation import catalogue, translator
 from benchmarks.loopback import Page
+from ui.desk.run_view import RunView
 from ui.web.gate import names_a_file, refusal
 
 
@@ -70,6 +72,22 @@ def test_citations_downloads_a_follow_up_and_history(visit, open_home):
     button(page, "OK").click()
     expect(page.locator(".examples")).to_be_visible()
     assert len(workspace.journal.runs()) == 1
+
+
+def test_a_search_of_the_history_outlasts_a_redraw_that_began_before_it(visit, open_home, monkeypatch):
+    stock(workspace := open_home(queries=[QUESTION], answer="Nessa Quill"), DAM)
+    ask(workspace, QUESTION)
+    page, draw, drawn, searched = visit(workspace), RunView._draw, threading.Event(), threading.Event()
+    expect(page.locator(".history .title")).to_have_text([QUESTION])
+    monkeypatch.setattr(RunView, "_draw", lambda *arguments: (draw(*arguments), drawn.set(), searched.wait(60))[0])
+    page.locator(".history .entry").click()
+    while not drawn.is_set():
+        page.wait_for_timeout(50)
+    page.get_by_placeholder("Search history").fill("whales")
+    expect(page.locator(".history nav")).to_have_text("No run matches.")
+    searched.set()
+    expect(page.locator(".run-head h1")).to_have_text(QUESTION)
+    expect(page.locator(".history nav")).to_have_text("No run matches.")
 
 
 def test_a_reload_keeps_the_run_and_a_second_question_queues_until_stop(visit, open_home):

@@ -9,6 +9,7 @@ from ui.desk.check_tab import CheckTab
 from ui.desk.context import Desk, panel
 from ui.desk.library_tab import LibraryTab
 from ui.desk.research_tab import ResearchTab
+from ui.desk.run_view import Watch
 from ui.desk.settings_tab import SettingsTab
 from ui.desk.traces_tab import TracesTab
 
@@ -72,18 +73,21 @@ def build_page(desk: Desk) -> gr.Blocks:
                     with desk.make(gr.Tab, label="Settings", id="settings") as settings_tab:
                         settings, adapters = SettingsTab(desk), AdapterList(desk)
 
-        def greet(request: gr.Request) -> dict[Any, Any]:
+        def greet(watch: Watch, collections: list[str] | None, request: gr.Request) -> dict[Any, Any]:
+            """All that the page needs to be usable, in one round trip."""
             desk.seat.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
-            own = {
+            updates = desk.relabel()
+            for choice, update in research.choices.current(collections).items():
+                updates[choice] |= update
+            return updates | {
                 side: desk.render("desk.html", "side"),
                 masthead: desk.render("desk.html", "masthead", desk.seat.language),
+                research.welcome: research.restore(watch, request),
             }
-            return desk.relabel() | own
 
+        known, drawn = [research.view.watch, research.choices.collections], [side, masthead, research.welcome]
         for trigger in (page.load, settings.saved.success):
-            greeted = desk.on(trigger, greet, outputs=[*desk.wordings, side, masthead])
-            research.restore_on(greeted.success)
-            research.choices.refresh_on(greeted.success)
+            research.view.follow_after(desk.on(trigger, greet, known, [*desk.wordings, *drawn]))
         research.choices.refresh_on(research_tab.select)
         check.choices.refresh_on(check_tab.select)
         library.refresh_on(library_tab.select)

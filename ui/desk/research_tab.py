@@ -1,7 +1,5 @@
 """The question box, the examples and the history."""
 
-from typing import Any
-
 import gradio as gr
 
 from assistant.errors import LeadlineError
@@ -31,20 +29,19 @@ class ResearchTab:
                     gr.Checkbox, label="Let me edit the plan of a brief or report", value=True, container=False
                 )
                 private = desk.make(gr.Checkbox, label="Private: store nothing of this run", container=False)
-        welcome = panel("welcome")
+        self.welcome = welcome = panel("welcome")
         self.view = view = RunView(desk, "", history, welcome)
 
         inputs = [view.watch, question, depth, review, private, *self.choices.inputs]
         view.follow_after(desk.on([ask.click, question.submit], self._ask, inputs, question))
         view.follow_after(desk.on(welcome.click, self._ask_example, [view.watch, review]))
         view.wire_actions(history, tabs)
-        desk.on(search.change, self._search_history, [view.watch, search], history, trigger_mode="always_last")
+        # A run's stream draws the list too, and what it drew before the search may arrive after it.
+        redrawn = [search.change, history.change]
+        desk.on(redrawn, self._search_history, [view.watch, search], history, trigger_mode="always_last")
 
-    def restore_on(self, trigger: Any) -> None:
-        self.view.follow_after(self._desk.on(trigger, self._restore, self.view.watch))
-
-    def _restore(self, watch: Watch, request: gr.Request) -> None:
-        """After a reload, shows the run in the address; in a new tab, the one at work."""
+    def restore(self, watch: Watch, request: gr.Request) -> str:
+        """After a reload, shows the run in the address; in a new tab, the one at work. Gives the welcome, if any."""
         runs = self._desk.runs
         watch.run_id = watch.run_id or request.query_params.get("run") or next(iter(runs.unfinished()), None)
         try:
@@ -52,6 +49,7 @@ class ResearchTab:
                 runs.state(watch.run_id)
         except LeadlineError:  # It has been deleted.
             watch.run_id = None
+        return "" if watch.run_id else self._desk.render("desk.html", "welcome", EXAMPLES)
 
     def _ask(
         self,

@@ -103,7 +103,7 @@ class RunView:
                 if changes and watch.stream == stream:
                     shown |= changes
                     yield {part: gr.update(**value) for part, value in changes.items()}
-            if not is_live:
+            if not is_live and watch.stream == stream:
                 return
             await asyncio.sleep(REDRAW_SECONDS)
         # Gradio sends a stream's last message again when it ends, which would undo what the newer stream has drawn.

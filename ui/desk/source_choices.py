@@ -30,15 +30,15 @@ class SourceChoices:
         desk.on(self.sources.input, self._remember, self.sources)
 
     def refresh_on(self, trigger: Any) -> None:
-        self._desk.on(trigger, self._refresh, self.collections, self.inputs)
+        self._desk.on(trigger, self.current, self.collections, self.inputs)
 
-    def _refresh(self, chosen: list[str] | None) -> list[Any]:
+    def current(self, chosen: list[str] | None) -> dict[Any, Any]:
         workspace = self._desk.workspace
         names = [collection.name for collection in workspace.collections(None)]
-        return [
-            workspace.settings.sources,
-            gr.update(choices=names, value=[name for name in chosen or [] if name in names]),
-        ]
+        return {
+            self.sources: gr.update(value=workspace.settings.sources),
+            self.collections: gr.update(choices=names, value=[name for name in chosen or [] if name in names]),
+        }
 
     def _remember(self, sources: list[str]) -> None:
         self._desk.workspace.save_settings({"sources": sources})

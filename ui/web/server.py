@@ -1,5 +1,6 @@
 """Puts the page, the API and the gate together, and serves them."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -110,7 +111,10 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
         raise LeadlineError(
             f"Port {port} of {host} cannot be used ({error.strerror}). Choose another with --port."
         ) from error
+    gc.disable()  # What Gradio makes as it starts is no garbage, and looking through it again and again takes long.
     app, address = build_app(house, is_loopback(host)), f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    gc.freeze()
+    gc.enable()
     print(f"Leadline is at {address}", flush=True)
     if open_browser and not house.is_hosted:
         webbrowser.open(address)
