@@ -1,8 +1,10 @@
 """The research loop: think, search, read, and think again, until the question can be answered."""
 
+from functools import partial
+
 from assistant import events as ev
 from assistant.answering import answer, unmet_names
-from assistant.explaining import to_the_point
+from assistant.explaining import keeps_the_sense, to_the_point
 from assistant.findings import note
 from assistant.questions import WEIGHS_THINGS, form_of, mentions, names_in
 from assistant.reasoning.calculator import corrected
@@ -74,7 +76,9 @@ def _write_answer(research: Research, reply: Claim | None) -> Step[None]:
     if explains and not research.hurry.is_set():
         cited = [quote.text for claim in findings for quote in claim.quotes]
         further = [quote for quote in to_the_point(research, state.chain()[0]) if is_fresh(quote.text, cited)]
-        yield from write_section(research, state.question, further[:FURTHER_SENTENCES])
+        yield from write_section(
+            research, state.question, further[:FURTHER_SENTENCES], partial(keeps_the_sense, research)
+        )
 
 
 def _think_and_search(research: Research) -> Step[Round | None]:

@@ -1,4 +1,4 @@
-"""Traces, or dynamic retrieval, off against on in the loop. It resumes when run again."""
+"""Traces, or dynamic retrieval, off against on in the loop. It reuses the runs of `answers`, and resumes."""
 
 from pathlib import Path
 
@@ -21,12 +21,23 @@ def learn(workspace: Workspace, results: Results, file: Path, count: int) -> Non
             results.save(key, {})
 
 
-def measure(workspace: Workspace, question: Row, switch: str, is_on: bool) -> Row:
-    workspace.settings = workspace.settings.model_copy(update={"dynamic_retrieval": is_on or switch != "dynamic"})
-    row = loop(workspace, question["question"], traces=is_on and switch == "traces")
-    doubted = any(round_["purpose"] == "unsure" for round_ in row["record"]["rounds"])
-    used = bool(row["record"]["traces"]) if switch == "traces" else doubted
-    return row | {"score": f1(row["answer"], question["answers"]), "used": used}
+def measure(workspace: Workspace, question: Row, switch: str, usual: Row | None) -> Row:
+    """`usual` is the run of `answers`, which has dynamic retrieval and no traces. Where the feature does nothing,
+    the other run would be the very same."""
+    text, settings = question["question"], workspace.settings
+    usual = usual or loop(workspace, text)
+    if switch == "traces":
+        on, off = loop(workspace, text, traces=True) if workspace.memory.similar(text) else usual, usual
+        used = bool(on["record"]["traces"])
+    else:
+        used = any(round_["purpose"] == "unsure" for round_ in usual["record"]["rounds"])
+        workspace.settings = settings.model_copy(update={"dynamic_retrieval": False})
+        on, off = usual, loop(workspace, text) if used else usual
+        workspace.settings = settings
+    return {
+        side: row | {"score": f1(row["answer"], question["answers"]), "used": used and side == "on"}
+        for side, row in {"on": on, "off": off}.items()
+    }
 
 
 def main() -> None:
@@ -34,20 +45,21 @@ def main() -> None:
     parser.add_argument("switch", choices=["traces", "dynamic"])
     parser.add_argument("--sets", nargs="+", default=["hotpotqa", "2wiki", "musique"])
     parser.add_argument("--split", choices=["tune", "report"], default="report")
-    parser.add_argument("--count", type=int, default=10)
+    parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--learn", type=int, default=20, help="how many tuning questions of each set make traces")
+    parser.add_argument("--traces", type=Path, help="a folder of SET.jsonl to import, in place of learning")
     options = parser.parse_args()
     results, pairs = Results(options.work / f"{options.switch}-{options.split}.json"), []
+    answered = Results(options.work / f"answers-{options.split}.json").rows
     for name in options.sets:
         workspace = indexed(options.data / name / "corpus.jsonl", options.work)
-        learn(workspace, results, options.data / name / "tune.jsonl", options.learn * (options.switch == "traces"))
+        if options.traces:
+            workspace.memory.import_file(options.traces / f"{name}.jsonl")
+        elif options.switch == "traces":
+            learn(workspace, results, options.data / name / "tune.jsonl", options.learn)
         for question in read_lines(options.data / name / f"{options.split}.jsonl")[: options.count]:
             if (key := question["id"]) not in results.rows:
-                on = measure(workspace, question, options.switch, True)
-                # Where it did nothing, the run with it off would be the very same.
-                results.save(
-                    key, {"on": on, "off": measure(workspace, question, options.switch, False) if on["used"] else on}
-                )
+                results.save(key, measure(workspace, question, options.switch, answered.get(f"loop {key}")))
             pairs.append(results.rows[key])
     print_switch(options.switch.title(), [pair["off"] for pair in pairs], [pair["on"] for pair in pairs])
 

@@ -75,6 +75,41 @@ def test_an_either_or_question_is_answered_with_one_of_the_two(open_home):
     assert ask(workspace, "Which has no known designer, Arlo Dam or Brey Dam?")["answer"] == "Brey Dam"
 
 
+def test_dates_that_the_findings_leave_out_are_compared_from_their_quotations(open_home):
+    says = {"Who is Ada Voss?": "Ada Voss is a painter.", "Who is Otto Marsh?": "Otto Marsh is a boxer."}
+    workspace = open_home(queries=list(says), says=dict(says), answer="Ada Voss")
+    stock(
+        workspace,
+        {"Ada Voss": "Ada Voss (born 1976) is a painter.", "Otto Marsh": "Otto Marsh (born 1939) is a boxer."},
+    )
+    assert ask(workspace, "Who is older, Ada Voss or Otto Marsh?")["answer"] == "Otto Marsh"
+
+
+def test_the_side_that_the_model_puts_off_gets_its_turn(open_home):
+    workspace = open_home(queries=[*HOPS, "What did Nessa Quill study?"], answer="Arlo Dam")
+    stock(workspace, DOCUMENTS)
+    record = ask(workspace, "Which is better known, Arlo Dam or Brey Dam?")
+    assert [round_["query"] for round_ in record["rounds"]][:3] == [*HOPS, "Brey Dam"]
+
+
+def test_an_answer_given_a_hop_early_earns_another_search(open_home, monkeypatch):
+    workspace = open_home(queries=HOPS, answer=lambda reply: "Dunwick" if "Dunwick" in reply else "Nessa Quill")
+    monkeypatch.setattr(workspace.models.model, "weigh", lambda *_: [0, 1])  # Always "enough".
+    stock(workspace, DOCUMENTS)
+    record = ask(workspace, "In which small town was the Arlo Dam's maker born, and later raised?")
+    assert (record["answer"], record["answer_verdict"]) == ("Dunwick", "inference")
+
+
+@pytest.mark.parametrize("bent", ["The Arlo Dam stored water for the orchards.", "The Arlo Dam was built in 1931."])
+def test_an_explanation_gives_the_reason_and_neither_bends_nor_drops_it(open_home, bent):
+    question, reason = "Why was the Arlo Dam built?", "The Arlo Dam was built in 1931 to store water for the orchards."
+    workspace = open_home(queries=["Who built the Arlo Dam?"], says={question: bent}, answer=bent)
+    stock(workspace, {"Arlo Dam": f"The Arlo Dam is a concrete dam built on the river Arlo. {reason}"})
+    record = ask(workspace, question)
+    assert (record["rounds"][0]["query"], record["answer"]) == (question, reason)
+    assert bent not in record["markdown"]
+
+
 def test_a_bare_year_becomes_the_date_that_the_source_gives(open_home):
     workspace = open_home(queries=["When was Nessa Quill born?"], answer="1901")
     stock(workspace, DOCUMENTS)

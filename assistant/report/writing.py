@@ -1,6 +1,6 @@
 """Writes a section a sentence at a time, each from one quotation and checked against it before it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from assistant import events as ev
@@ -22,7 +22,9 @@ GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
 
 
-def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
+def write_section(
+    research: Research, heading: str, quotes: Sequence[Quote], accepts: Callable[[Claim], bool] = bool
+) -> Step[None]:
     """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
     state = research.state
     # A run that is carried on may be in the middle of this very section.
@@ -37,7 +39,7 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
         if length >= PARAGRAPH and len(quotes) - position > 1:
             so_far, length = "", 0
         claim = yield from restate(research, heading, quote, so_far)
-        if not reads_well(research, claim):
+        if not (accepts(claim) and reads_well(research, claim)):
             claim = quoted(quote)
         if reads_well(research, claim):
             yield ev.Wrote(claim=claim, new_paragraph=length == 0)
