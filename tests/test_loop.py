@@ -96,7 +96,7 @@ def test_an_answer_given_a_hop_early_earns_another_search(open_home, monkeypatch
     workspace = open_home(queries=HOPS, answer=lambda reply: "Dunwick" if "Dunwick" in reply else "Nessa Quill")
     monkeypatch.setattr(workspace.models.model, "weigh", lambda *_: [0, 1])  # Always "enough".
     stock(workspace, DOCUMENTS)
-    record = ask(workspace, "In which small town was the Arlo Dam's maker born, and later raised?")
+    record = ask(workspace, "In which town was the Arlo Dam's maker born in 1901?")
     assert (record["answer"], record["answer_verdict"]) == ("Dunwick", "inference")
 
 

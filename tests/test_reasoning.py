@@ -73,6 +73,9 @@ def test_the_calculator_runs_nothing_and_survives_any_text():
         ("How many people live in Lisbon?", "knowledge"),
         ("Which of the 3 bridges built in 1932 is 503 metres long?", "knowledge"),
         ("How much higher is the Brey Dam than the Arlo Dam?", "mixed"),
+        ("What is the present weight limit on the Orlen Viaduct?", "knowledge"),
+        ("By how much does aspirin lower the risk of a stroke?", "knowledge"),
+        ("By how much is the Arlo Dam higher than the Brey Dam?", "mixed"),
     ],
 )
 def test_routing(open_home, question, route):

@@ -164,6 +164,16 @@ def test_late_authority_withdraws_an_early_finding_and_what_was_built_on_it(serv
     assert "Pellingham" not in record["markdown"]
 
 
+def test_a_claim_is_disputed_also_where_it_is_put_as_the_result_of_a_study(serve, open_home):
+    serve(
+        Page(BLOG, "Notes", "Analysis of the samples shows that the Arlo Dam failed because of an earthquake."),
+        Page(AGENCY, "Final report", "The Arlo Dam failed because its sluices were blocked.", found_from=2),
+    )
+    record = ask(open_home(), "Why did the Arlo Dam fail?")
+    assert "sluices" in record["answer"]
+    assert "earthquake" in record["withdrawn"][0]["text"]
+
+
 def test_a_report_takes_nothing_from_a_weak_source_that_a_good_one_contradicts(serve, open_home, monkeypatch):
     monkeypatch.setattr(outline, "FAR_BEHIND", 99)  # Or the weak sentence would not even be picked.
     facts = [

@@ -12,6 +12,8 @@ from assistant.values import Hint
 if TYPE_CHECKING:
     from storage.traces import Trace
 
+SAME_WAY_FROM = 0.85  # A small model follows the searches that it is shown, also where they do not fit.
+
 
 def recall(research: Research, memory: Memory) -> Step[None]:
     state, room, hints = research.state, research.budget.hints, list[Hint]()
@@ -20,6 +22,8 @@ def recall(research: Research, memory: Memory) -> Step[None]:
             continue  # Showing it would mean screening every query, which costs more than a hint is worth.
         searches = searches_in(trace.reasoning)
         if state.route == "knowledge" or (searches and state.route == "mixed"):
+            if hints or similarity < SAME_WAY_FROM:
+                continue
             # Masked, so that the way to an answer carries over and the answer does not.
             shown = {"steps": " Then: ".join(as_text(shape_of(query)) for query in searches[:6])}
             shown["steps"] = shown["steps"] or as_text(shape_of(trace.idea or trace.reasoning))

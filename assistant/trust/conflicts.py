@@ -1,5 +1,6 @@
 """Holds every finding against all the evidence so far, settles disagreements, and takes back what loses."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Literal
@@ -19,6 +20,9 @@ ANSWERS_FROM = 0.0  # The ranker's log-odds. To disagree, a sentence must answer
 WEAK_BELOW = 0.5
 MOST_CONFIRMED = 20
 CLEAR_LEAD = 0.1
+REPORTING = re.compile(
+    r".*?\b(show|indicat|suggest|f[io]u?nd|conclud|report|reveal|prov|confirm|claim|demonstrat|sa[yi])\w* that "
+)
 Ground = Literal["credibility", "recency", "undecided"]
 
 
@@ -74,6 +78,8 @@ def _hear(research: Research, finding: Finding) -> Step[None]:
     ]
     # A quotation that says no more than the finding may clash where the model's wording of it does not.
     wordings = [text, *(quote.text for quote in finding.claim.quotes if coverage(quote.text, text) >= 0.8)]
+    # "A study shows that A" is contradicted by nothing that only denies A, and yet A is what the reader takes away.
+    wordings += [text[frame.end() :] for frame in [REPORTING.match(text)] if frame]
     agreeing, opposing = list(finding.agreeing), list(finding.opposing)
     for (witness, said), relevance in zip(
         ranked, research.evidence.relevance(query, [said for _, said in ranked]), strict=True
