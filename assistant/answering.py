@@ -42,6 +42,7 @@ def answer(research: Research) -> Step[Claim | None]:
         return None
     if form == "fact":
         text = with_whole_date(without_echo(text, state.question), state.question, findings)
+        text = with_its_unit(text, state.question, findings[-1].text)
     if form == "explanation" or len(words(text)) > LONGEST_PHRASE:
         claim = check_conclusion(research, text, findings) if is_whole_sentence(text) else None
         if not (claim and claim.holds) or (form == "explanation" and not keeps_the_sense(research, claim)):
@@ -88,6 +89,16 @@ def with_whole_date(text: str, question: str, findings: Sequence[Claim]) -> str:
         return text
     days = [day for quote in findings[-1].quotes for day in figures_in(quote.text)[1] if day.year == int(year)]
     return days[0].text if len(days) == 1 else text
+
+
+def with_its_unit(text: str, question: str, finding: str) -> str:
+    """Asked for a speed, a small model says "50"."""
+    number = text.removesuffix(".")
+    if not re.fullmatch(r"[\d.,]+", number) or re.search(r"(?i)\bhow many\b", question):
+        return text
+    measured = [q.text for q in figures_in(finding)[0] if q.dimension and number in re.findall(r"[\d.,]+", q.text)]
+    measured += re.findall(rf"(?<![\d.,]){re.escape(number)} [a-z]+[A-Z]\w*", finding)  # Such as mmHg.
+    return measured[0] if measured else text
 
 
 def check_conclusion(research: Research, text: str, premises: Sequence[Claim]) -> Claim:

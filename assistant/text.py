@@ -23,7 +23,8 @@ FORECAST = regex.compile(
 )
 # Units, and ordinary words, that the segmenter takes for abbreviations.
 MISSED_ENDING = regex.compile(
-    r"(?<=(?:\d ?(?:[kcm]?[mg]|ft|mi|°[CF])| (?:fed|sat|sun|man|ill|mass|wash|miss|art|ore))\.) (?=\p{Lu})"
+    r"(?<=(?:\d ?(?:[kcm]?[mg]|ft|mi|°[CF]|\p{L}+/\p{L}+)| (?:fed|sat|sun|man|ill|mass|wash|miss|art|ore))\.)"
+    r" (?=\p{Lu})"
 )
 LONGEST_SENTENCE = 600  # Characters. Longer stretches (lists, logs, unpunctuated text) are cut at a pause.
 

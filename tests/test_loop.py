@@ -3,7 +3,7 @@ from scripted import ask, stock
 
 from assistant import events as ev
 from assistant import jobs
-from assistant.answering import without_echo
+from assistant.answering import with_its_unit, without_echo
 from assistant.comparing import of_each
 from assistant.errors import LeadlineError
 from assistant.questions import form_of, names_in
@@ -117,6 +117,13 @@ def test_a_bare_year_becomes_the_date_that_the_source_gives(open_home):
     assert ask(workspace, "In what year was Nessa Quill born?")["answer"] == "1901"
 
 
+def test_a_bare_number_gets_its_unit_and_a_count_stays_bare():
+    assert with_its_unit("50", "What is the limit?", "On 150 metres the limit is 50 km/h.") == "50 km/h"
+    assert with_its_unit("4.", "How far did it fall?", "It fell by 4 mmHg.") == "4 mmHg"
+    assert with_its_unit("88", "How many metres high is it?", "It is 88 metres high.") == "88"
+    assert with_its_unit("1901", "Which year?", "In 1901 it opened.") == "1901"
+
+
 def test_a_chinese_question_is_answered_in_chinese_from_english_sources(open_home):
     query = "Brey Dam 有多长？"
     workspace = open_home(queries=[query], says={query: "Brey Dam 长1.2公里。"}, answer="1.2公里")
@@ -205,6 +212,7 @@ def test_the_form_of_a_question(question, form):
 
 def test_units_neither_join_sentences_nor_pass_for_names():
     assert sentences("It is 410 m. Next comes Dr. Voss.") == ["It is 410 m.", "Next comes Dr. Voss."]
+    assert sentences("It is 50 km/h. Cameras check it.") == ["It is 50 km/h.", "Cameras check it."]
     assert sentences("They fed. Dunlin left.") == ["They fed.", "Dunlin left."]
     assert names_in("It fell by 4 mmHg in Arlo.") == ["Arlo"]
 
