@@ -123,7 +123,7 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
 
 
 def _keep_house(house: House) -> None:
-    time.sleep(2)  # The first page comes before the models.
+    time.sleep(4)  # The first page comes before the models, whose loading would make it wait for the interpreter.
     warm_up(house.workspace, may_download=house.is_hosted)
     while house.is_hosted:
         house.expire()
