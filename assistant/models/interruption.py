@@ -18,17 +18,16 @@ class Interrupter:
         self._flag = ctypes.create_string_buffer(2)
         strlen = ctypes.CDLL("msvcrt" if os.name == "nt" else None).strlen
         llama_cpp.llama_set_abort_callback(context, ctypes.cast(strlen, llama_cpp.ggml_abort_callback), self._flag)
+        self._thread = ThreadPoolExecutor(1)  # Always the same: each caller gets a team of OpenMP threads of its own.
 
     def run(self, compute: Callable[[], int], stop: threading.Event | None) -> int:
         """In another thread, since a signal is not handled while this one is inside C."""
+        status = self._thread.submit(compute)
         try:
-            with ThreadPoolExecutor(1) as pool:
-                try:
-                    status = pool.submit(compute)
-                    while not wait([status], POLL_SECONDS).done and not (stop and stop.is_set()):
-                        pass
-                finally:
-                    self._flag.value = b"!"
-            return status.result()
+            while not wait([status], POLL_SECONDS).done and not (stop and stop.is_set()):
+                pass
         finally:
+            self._flag.value = b"!"
+            wait([status])
             self._flag.value = b""
+        return status.result()

@@ -18,7 +18,7 @@ import numpy as np
 from assistant.errors import LeadlineError, halt_if
 from assistant.models.cache import available_memory, cache_folder, physical_cores
 from assistant.models.chat_format import ChatFormat, open_vocabulary
-from assistant.models.drafting import DRAFT, Pace, likely_continuation
+from assistant.models.drafting import Pace, likely_continuation
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
 from assistant.models.interruption import Interrupter
 from assistant.text import shared_length
@@ -196,7 +196,7 @@ class LlamaModel:
             return status
 
         held, self._cached = self._cached, []  # Whatever ends this early leaves the cache unknown.
-        if status := self._interrupter.run(compute, meter.stop) if len(tokens) > DRAFT + 1 else compute():
+        if status := self._interrupter.run(compute, meter.stop):
             halt_if(meter.stop)
             raise LeadlineError(f"The model failed (llama.cpp status {status}). Close other programs and try again.")
         self._cached = held + tokens
