@@ -18,6 +18,7 @@ class Options(Frozen):
     depth: Depth = "quick"
     sources: tuple[Literal["web", "library"], ...] = ("web", "library")
     collections: tuple[str, ...] | None = None  # None for all but the sample.
+    documents: tuple[int, ...] = ()  # The library's ids of the only documents to be read; empty for no limit.
     language: str | None = None  # Of the answer; None for the question's.
     private: bool = False  # Nothing of the run is stored.
     share_private_words: bool = False

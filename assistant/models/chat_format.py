@@ -14,6 +14,8 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from assistant.errors import LeadlineError
 from assistant.models.interface import Prompt
 
+# A template that knows this switch then leaves out today's date, which would spoil the saved prefixes each day.
+OWN_SYSTEM_TEXT = "/system_override"
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
 
 
@@ -32,6 +34,7 @@ class ChatFormat:
             raise LeadlineError("This GGUF has no chat template. Choose an instruction-tuned model.")
         bos, eos = (self._spell(token) for token in (llama.token_bos(), llama.token_eos()))
         self._formatter = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
+        self._switch = OWN_SYSTEM_TEXT if OWN_SYSTEM_TEXT in template else ""
         self._opening = [llama.token_bos()] if llama_cpp.llama_vocab_get_add_bos(vocabulary) else []
 
         attributes = [llama_cpp.llama_vocab_get_attr(vocabulary, token) for token in range(llama.n_vocab())]
@@ -73,6 +76,7 @@ class ChatFormat:
         """The template's own tokens, with the number of a message wherever its content goes."""
         roles = ["system", *["user", "assistant"] * examples, "user"]
         messages: list = [{"role": role, "content": f"\ue000{n}\ue001"} for n, role in enumerate(roles)]
+        messages[0]["content"] += self._switch
         try:
             rendered = self._formatter(messages=messages, enable_thinking=False).prompt
         except (TemplateError, ValueError):  # Some templates refuse a system message.

@@ -40,6 +40,7 @@ PRESETS = {
         file="Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
         original="Qwen/Qwen3-4B-Instruct-2507",
     ),
+    "medium": Preset("HuggingFaceTB/SmolLM3-3B", GENEROUS),
     "small": Preset("HuggingFaceTB/SmolLM2-1.7B-Instruct", Budget()),
     "tiny": Preset("HuggingFaceTB/SmolLM2-135M-Instruct", Budget(rounds=4), quantisation="Q8_0"),
 }

@@ -14,6 +14,7 @@ LLAMA3_SPLIT = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+"
     r"|\s+(?!\S)|\s+"
 )
+ARCHITECTURES = ("llama", "smollm3")  # They share their tensors' names and order.
 # How tokenizer.json splits text before merging, and llama.cpp's name for the same rule.
 PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
     ("Digits", "ByteLevel"): "smollm",
@@ -25,9 +26,9 @@ PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
 def check_convertible(folder: Path) -> None:
     """Refuses what would convert into a model that writes nonsense."""
     config = _read_json(folder / "config.json")
-    if config.get("model_type") != "llama":
+    if config.get("model_type") not in ARCHITECTURES:
         raise LeadlineError(
-            f"Only the Llama architecture can be converted, and this is {config.get('model_type')!r}. "
+            f"Only the Llama and SmolLM3 architectures can be converted, and this is {config.get('model_type')!r}. "
             "Name a GGUF of the model instead."
         )
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
@@ -43,7 +44,7 @@ def convert(folder: Path, target: Path, quantisation: str) -> None:
 
     unquantised = target.with_name("f16.gguf")
     config = _read_json(folder / "config.json")
-    writer = gguf.GGUFWriter(unquantised, "llama", use_temp_file=True)
+    writer = gguf.GGUFWriter(unquantised, config["model_type"], use_temp_file=True)
     _add_shape(writer, config)
     _add_tokenizer(writer, folder, config["vocab_size"])
     _add_tensors(writer, folder, config)
