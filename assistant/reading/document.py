@@ -1,16 +1,21 @@
 """What every reader gives back, and the limits that all of them keep."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import dropwhile, groupby
 
 from assistant.errors import LeadlineError
-from assistant.text import sentences, shorten, tidy
+from assistant.text import INVISIBLE, sentences, shorten, tidy
 
 MAX_BYTES = 300_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_PAGES = 5_000
 MAX_CHARACTERS = 50_000_000
 PASSAGE_LENGTH = 1000  # In UTF-8 bytes, which track tokens better than characters do across scripts.
+STRETCHED_LENGTH = 1200  # To keep together what belongs together.
+FENCE = re.compile("`{3,}")
 
 
 class Unreadable(LeadlineError):
@@ -19,11 +24,17 @@ class Unreadable(LeadlineError):
 
 @dataclass(frozen=True)
 class Block:
-    """A paragraph or a table row, or several of them from one place."""
+    """A paragraph, a table row or a fenced listing, or several of them from one place."""
 
     text: str
     page: int | None = None
     place: str | None = None  # The heading, sheet or slide.
+
+    @property
+    def code(self) -> str | None:
+        """The lines between the fences, if it is one listing."""
+        parts = paragraphs_in(self.text) if self.text.startswith("```") else []
+        return parts[0][0] if len(parts) == 1 and parts[0][1] else None
 
 
 @dataclass
@@ -37,24 +48,89 @@ class Document:
     notes: list[str] = field(default_factory=list)  # What could not be read, worded like an Unreadable.
 
     def passages(self) -> list[Block]:
-        """Whole sentences packed into pieces of searchable size, none of which spans two places."""
-        packed: list[Block] = []
-        size = 0
-        for block in self.blocks:
-            paragraph = tidy(block.text)
-            short = len(paragraph.encode()) <= PASSAGE_LENGTH
-            for position, piece in enumerate([paragraph] if short and paragraph else sentences(paragraph)):
-                length = len(piece.encode())
-                same_place = packed and (packed[-1].page, packed[-1].place) == (block.page, block.place)
-                # A scrap left at the end of a paragraph stays with it.
-                if same_place and size + length <= PASSAGE_LENGTH * (1.2 if position else 1):
-                    gap = "\n" if position == 0 else "" if packed[-1].text[-1] in "。！？，；" else " "
-                    packed[-1] = Block(packed[-1].text + gap + piece, block.page, block.place)
-                    size += length
-                else:
-                    packed.append(Block(piece, block.page, block.place))
-                    size = length
-        return packed
+        """Whole sentences and listings packed into pieces of searchable size, none of which spans two places."""
+        return [
+            Block(text, *place)
+            for place, blocks in groupby(self.blocks, lambda block: (block.page, block.place))
+            for text in _packed(blocks)
+        ]
+
+
+def fenced(code: str) -> str:
+    """Code as the text of a block, between lines of more backticks than it holds in a row. Empty if it is blank."""
+    lines = INVISIBLE.sub("", code).replace("\xa0", " ").rstrip().splitlines()
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "".join(lines)))])
+    return "\n".join([fence, *dropwhile(lambda line: not line.strip(), lines), fence]) if lines else ""
+
+
+def paragraphs_in(passage_text: str) -> list[tuple[str, bool]]:
+    """Each paragraph, or listing without its fences, and whether it is code."""
+    lines = passage_text.split("\n")
+    last = {line: n for n, line in enumerate(lines)}
+    found = []
+    n = 0
+    while n < len(lines):
+        if FENCE.fullmatch(lines[n]) and last[lines[n]] > n:
+            end = lines.index(lines[n], n + 1)
+            found.append(("\n".join(lines[n + 1 : end]), True))
+            n = end
+        elif lines[n].strip():
+            found.append((lines[n], False))
+        n += 1
+    return found
+
+
+def _packed(blocks: Iterable[Block]) -> list[str]:
+    packed: list[str] = []
+    for block in blocks:
+        if block.code is None:
+            _add_paragraph(packed, tidy(block.text))
+        else:
+            for part in filter(None, map(fenced, _parts_of(block.code))):
+                _add_listing(packed, part)
+    return packed
+
+
+def _add_paragraph(packed: list[str], paragraph: str) -> None:
+    pieces = [paragraph] if _size(paragraph) <= PASSAGE_LENGTH else sentences(paragraph)
+    # Backticks alone say nothing, and would pass for a fence.
+    for position, piece in enumerate(piece for piece in pieces if piece and not FENCE.fullmatch(piece)):
+        # A scrap left at the end of a paragraph stays with it.
+        if packed and _size(packed[-1], piece) <= (STRETCHED_LENGTH if position else PASSAGE_LENGTH):
+            packed[-1] += ("\n" if position == 0 else "" if packed[-1][-1] in "。！？，；" else " ") + piece
+        else:
+            packed.append(piece)
+
+
+def _add_listing(packed: list[str], listing: str) -> None:
+    """If it opens a passage, it takes along the sentence that introduces it."""
+    if packed and _size(packed[-1], listing) <= STRETCHED_LENGTH:
+        packed[-1] += "\n" + listing
+        return
+    before, is_code = paragraphs_in(packed[-1])[-1] if packed else ("", True)
+    introduction = "" if is_code else sentences(before)[-1]
+    if introduction and _size(introduction, listing) <= STRETCHED_LENGTH:
+        packed[-1] = packed[-1].removesuffix(introduction).rstrip()
+        listing = f"{introduction}\n{listing}"
+    packed.append(listing)
+
+
+def _parts_of(code: str) -> list[str]:
+    """Cut at line ends, with room for an introduction. Only a line that no passage could hold is cut within."""
+    if _size(code) <= PASSAGE_LENGTH:
+        return [code]
+    parts = [""]
+    for line in code.splitlines(keepends=True):
+        step = len(line) if _size(line) <= STRETCHED_LENGTH else PASSAGE_LENGTH * len(line) // _size(line)
+        for start in range(0, len(line), step):
+            if _size(parts[-1], piece := line[start : start + step]) > 0.8 * PASSAGE_LENGTH:
+                parts.append("")
+            parts[-1] += piece
+    return parts
+
+
+def _size(*texts: str) -> int:
+    return sum(len(text.encode(errors="replace")) for text in texts)
 
 
 def heading_place(heading: str) -> str | None:

@@ -9,7 +9,7 @@ from lxml import etree
 from assistant.reading.dates import stated_date
 from assistant.reading.decoding import decode
 from assistant.reading.document import Block, Document, Unreadable
-from assistant.reading.markup import tree_blocks
+from assistant.reading.markup import html_blocks
 from assistant.reading.office import SAFE_XML
 from assistant.reading.webpage import parse_html
 from assistant.text import tidy
@@ -27,7 +27,7 @@ def read_epub(archive: ZipFile) -> Document:
         if path in locked:
             raise Unreadable("is locked by copy protection")
         chapter = parse_html(decode(archive.read(path)))
-        blocks += [block for body in chapter.iter("body") for block in tree_blocks(body)]
+        blocks += [block for body in chapter.iter("body") for block in html_blocks(body)]
 
     def stated(name: str) -> str:
         return tidy(package.findtext(f".//{{*}}metadata//{{*}}{name}") or "")

@@ -1,15 +1,48 @@
 """Trees of HTML, or of trafilatura's XML, as blocks under their headings."""
 
-from lxml import etree
+from itertools import takewhile
+
+from lxml import etree, html
 
 from assistant.reading.document import Block, heading_place
+from assistant.reading.listings import Listings
 from assistant.reading.tables import table_blocks
 from assistant.text import tidy
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "head"}
-INLINE = {"a", "abbr", "b", "bdi", "cite", "code", "del", "em", "font", "hi", "i", "ins", "kbd", "mark", "q", "ref"}
-INLINE |= {"s", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var"}
+INLINE = {"a", "abbr", "acronym", "b", "bdi", "cite", "code", "del", "em", "font", "hi", "i", "ins", "kbd", "mark"}
+INLINE |= {"q", "ref", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var"}
 SKIPPED = {"script", "style", "template", "noscript", "svg"}
+# The classes that DocBook and Sphinx give to links within a manual, and to the boxes beside its text.
+NAVIGATION = {"navheader", "navfooter", "headerlink", "id_link", "toc"}
+BOXES = {"note", "tip", "warning", "caution", "important", "admonition"}
+
+
+def html_blocks(tree: html.HtmlElement) -> list[Block]:
+    """All the text of a tree that has no menus to be told from it."""
+    simplify(tree)
+    return list(Listings(tree).restored(tree_blocks(tree)))
+
+
+def simplify(tree: html.HtmlElement) -> None:
+    """Drops a manual's navigation, and puts each defined term at the start of its definition."""
+    for element in tree.xpath(".//*[@class][ancestor::body]"):
+        if NAVIGATION.intersection(element.classes) and element.find(".//p") is None:
+            element.drop_tree()
+        elif BOXES.intersection(element.classes):
+            for heading in element.iterchildren(*HEADINGS):  # "Note" does not head the text after its box.
+                heading.tag = "p"
+    for line_break in tree.xpath("//dt//br"):
+        line_break.tail = ", " + (line_break.tail or "")
+        line_break.drop_tree()
+    for definition in list(tree.iter("dd")):
+        terms = list(takewhile(lambda sibling: sibling.tag == "dt", definition.itersiblings(preceding=True)))
+        opening = definition[0] if len(definition) and not (definition.text or "").strip() else definition
+        opening = opening if opening.tag == "p" else definition
+        if names := ", ".join(_all_text(term).rstrip(":：") for term in reversed(terms)):
+            opening.text = f"{names}: {opening.text or ''}"
+            for term in terms:
+                term.drop_tree()
 
 
 def tree_blocks(root: etree._Element) -> list[Block]:
@@ -49,4 +82,8 @@ def tree_blocks(root: etree._Element) -> list[Block]:
 
 
 def _all_text(element: etree._Element) -> str:
-    return " ".join(element.itertext())
+    parts = []
+    for event, inner in etree.iterwalk(element, events=("start", "end", "comment")):
+        gap = "" if inner.tag in INLINE - {"sup"} else " "  # A footnote's mark must not become a figure's last digit.
+        parts += [gap, (inner.text if event == "start" else None if inner is element else inner.tail) or ""]
+    return tidy("".join(parts))

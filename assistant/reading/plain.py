@@ -4,19 +4,41 @@ import json
 import re
 from typing import Any
 
-import markdown
+from markdown_it import MarkdownIt
 
 from assistant.reading.dates import opening_date, parse_date, stated_date
-from assistant.reading.document import Block, Document, Unreadable
-from assistant.reading.markup import tree_blocks
+from assistant.reading.document import Block, Document, Unreadable, fenced
+from assistant.reading.markup import html_blocks
 from assistant.reading.webpage import parse_html
 from assistant.text import is_whole_sentence, join_lines, tidy
 
 FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+)---[ \t]*\n")
+OPENING_FENCE = re.compile(r"`{3,} ?[\w+#-]*")
 LIST_ITEM = re.compile(r"\s*([-*•]|\d+[.)])\s")
 
 
 def paragraphs(text: str) -> list[Block]:
+    """The prose of a plain text."""
+    return [block for block in text_blocks(text) if block.code is None]
+
+
+def text_blocks(text: str) -> list[Block]:
+    """Paragraphs, and code that is fenced as in Markdown. Indentation alone means too many things in plain text."""
+    lines = text.split("\n")
+    blocks: list[Block] = []
+    start, opening = 0, None
+    for n, line in enumerate(lines):
+        if opening is None:
+            opening = n if OPENING_FENCE.fullmatch(line.strip()) else None
+        elif line.strip() == lines[opening].strip()[: lines[opening].count("`")]:
+            margin = " " * lines[opening].index("`")
+            code = "\n".join(line.removeprefix(margin) for line in lines[opening + 1 : n])
+            blocks += [*_unwrapped("\n".join(lines[start:opening])), Block(fenced(code))]
+            start, opening = n + 1, None
+    return [block for block in blocks + _unwrapped("\n".join(lines[start:])) if block.text]
+
+
+def _unwrapped(text: str) -> list[Block]:
     """Joins lines that were wrapped to a width; a short line or a list item stays apart."""
     blocks = []
     for chunk in re.split(r"\n\s*\n", text):
@@ -31,11 +53,11 @@ def paragraphs(text: str) -> list[Block]:
             if not following or not wrapped or LIST_ITEM.match(following):
                 blocks.append(Block(join_lines(joined)))
                 joined = []
-    return [block for block in blocks if block.text]
+    return blocks
 
 
 def read_text(text: str) -> Document:
-    return Document(paragraphs(text), published=stated_date(text.strip().split("\n", 8)[:8]))
+    return Document(text_blocks(text), published=stated_date(text.strip().split("\n", 8)[:8]))
 
 
 def read_markdown(text: str) -> Document:
@@ -44,11 +66,11 @@ def read_markdown(text: str) -> Document:
         pairs = (line.partition(":") for line in match[1].splitlines())
         stated = {key.lower(): value.strip().strip("\"'") for key, _, value in pairs}
         text = text[match.end() :]
-    rendered = markdown.markdown(text, extensions=["tables", "fenced_code"])
+    rendered = MarkdownIt().enable("table").render(text)
     tree = parse_html(f"<body>{rendered}</body>")
     heading = tree.find(".//h1")
     title = stated.get("title") or ("" if heading is None else tidy(heading.text_content()))
-    document = Document(tree_blocks(tree.body), title, author=stated.get("author") or None)
+    document = Document(html_blocks(tree.body), title, author=stated.get("author") or None)
     if spelling := stated.get("published") or stated.get("date"):
         _set_date(document, spelling, "")
     else:
@@ -89,7 +111,7 @@ def text_field(record: dict[str, Any], key: str) -> str:
 
 
 def _jsonl_document(record: dict[str, Any], number: int) -> Document:
-    blocks = paragraphs(text_field(record, "text").replace("\r\n", "\n"))
+    blocks = text_blocks(text_field(record, "text").replace("\r\n", "\n"))
     document = Document(blocks, tidy(str(record.get("title") or "")), tidy(str(record.get("url") or "")))
     document.author = tidy(record["author"]) if isinstance(record.get("author"), str) else None
     if spelling := str(record.get("published") or "").strip():

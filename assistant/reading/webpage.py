@@ -6,13 +6,19 @@ from datetime import date
 import trafilatura
 from lxml import etree, html
 
-from assistant.reading.document import Document, Unreadable
-from assistant.reading.markup import tree_blocks
+from assistant.reading.document import Block, Document, Unreadable
+from assistant.reading.listings import Listings
+from assistant.reading.markup import simplify, tree_blocks
 from assistant.text import tidy
 
 # What a reader cannot see is where instructions for models get planted.
 HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|(font-size|opacity)\s*:\s*0(?![.\d])")
+FURNITURE = (
+    "//head|//nav|//aside|//footer|//script|//style|//template|//button"
+    "|//div[@id='footer' or @class='footer' or @id='comments' or @id='respond' or @role='navigation']"
+)
 SHORTEST_ARTICLE = 300  # Characters. On less, trafilatura gives up and runs the menu into the text.
+MOST_OF_A_PAGE = 0.8  # Where this much is main text, there is no menu worth cutting.
 
 
 def parse_html(text: str) -> html.HtmlElement:
@@ -36,17 +42,34 @@ def read_html(text: str, url: str = "") -> Document:
         # A page that hides a whole article is waiting for a script to show it.
         if (hidden or HIDING_STYLE.search(element.get("style", ""))) and len(element.text_content()) < 2000:
             element.drop_tree()
+    simplify(tree)
+    listings = Listings(tree)
     dating = {"extensive_search": False, "original_date": True, "max_date": date.today().isoformat()}
     about = trafilatura.extract_metadata(tree, default_url=url or None, date_config=dating)
+    _flatten_lists_in_cells(tree)
     page = trafilatura.bare_extraction(tree, url=url or None, include_comments=False, include_tables=True)
     blocks = tree_blocks(page.body) if isinstance(page, trafilatura.settings.Document) else []
-    if sum(len(block.text) for block in blocks) < SHORTEST_ARTICLE:
-        for furniture in tree.xpath("//head|//nav|//aside|//footer|//script|//style|//template|//button"):
+    # Where no element marks the article, as in many manuals, trafilatura gathers paragraphs and loses the rest.
+    if _length(blocks) < SHORTEST_ARTICLE or not any(block.place for block in blocks):
+        for furniture in tree.xpath(FURNITURE):
             furniture.drop_tree()
-        blocks = tree_blocks(next(iter(tree.xpath("//article|//main")), tree))
+        whole = tree_blocks(next(iter(tree.xpath("//article|//main")), tree))
+        if _length(blocks) < SHORTEST_ARTICLE or MOST_OF_A_PAGE < _length(blocks) / max(1, _length(whole)) < 1.05:
+            blocks = whole
     return Document(
-        blocks,
+        list(listings.restored(blocks)),
         title=tidy(about.title or ""),
         author=about.author,
         published=date.fromisoformat(about.date) if about.date else None,
     )
+
+
+def _length(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
+
+
+def _flatten_lists_in_cells(tree: html.HtmlElement) -> None:
+    """Trafilatura would drop them."""
+    for part in tree.xpath("//table[not(.//table)]//*[self::ul or self::ol or self::dl or self::li or self::dd]"):
+        part.tag, part.tail = "span", " " + (part.tail or "")
+        part.text = " " + (part.text or "")
