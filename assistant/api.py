@@ -12,8 +12,11 @@ from assistant.errors import LeadlineError
 from assistant.events import Event
 from assistant.export.files import save
 from assistant.record import passage_of, record_of
+from assistant.runs import REMEMBERED
 from assistant.schema import Passage, Record
+from assistant.search.scope import DocumentName
 from assistant.session import Session
+from assistant.state import RunState
 from assistant.values import Depth, Route
 from assistant.workspace import Workspace
 
@@ -60,6 +63,7 @@ class Leadline:
     def __init__(self, home: str | Path | None = None) -> None:
         self._workspace = workspace = Workspace(Path(home).expanduser().absolute() if home else None)
         self._turn = threading.Semaphore(workspace.settings.server_runs if workspace.settings.server_url else 1)
+        self._private: dict[str, RunState] = {}  # The latest, so that they can be followed up.
 
     def ask(
         self,
@@ -68,14 +72,26 @@ class Leadline:
         depth: Depth = "quick",
         sources: Sources | None = None,
         collections: Sequence[str] | None = None,
+        documents: Sequence[DocumentName] | None = None,
+        follows: str | None = None,
         language: str | None = None,
         route: Route | None = None,
         private: bool = False,
         traces: bool = True,
     ) -> Run:
-        choices = {"depth": depth, "language": language, "route": route, "private": private, "traces": traces}
-        options = jobs.options_for(self._workspace, sources, collections, **choices)
-        return Run(jobs.ask(self._workspace, question, options), self._turn)
+        choices: dict[str, Any] = {
+            "depth": depth,
+            "language": language,
+            "route": route,
+            "private": private,
+            "traces": traces,
+        }
+        workspace, unstored = self._workspace, self._private
+        options = jobs.options_for(workspace, sources, collections, documents, follows, unstored, **choices)
+        session = jobs.ask(workspace, question, options, workspace.earlier_runs(options, unstored))
+        if session.state.options.private:
+            self._private = dict([*self._private.items(), (session.state.id, session.state)][-REMEMBERED:])
+        return Run(session, self._turn)
 
     def check(
         self,

@@ -1,20 +1,22 @@
 """The kinds of run. Each function raises LeadlineError for a request that cannot be met, and starts no work."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from assistant import events as ev
 from assistant import prompts
-from assistant.errors import LeadlineError
+from assistant.errors import LeadlineError, NotFound
 from assistant.loop import conclude_run, quick_research
 from assistant.memory.hints import recall
 from assistant.reasoning.routing import route_of
 from assistant.report.composing import write_report
 from assistant.report.deep import deep_research
 from assistant.research import Research, Step
+from assistant.search import scope
 from assistant.search.library import SAMPLE
 from assistant.session import Session
 from assistant.slots import as_text
@@ -32,16 +34,32 @@ LONGEST_DRAFT = 200_000
 
 
 def options_for(
-    workspace: Workspace, sources: Sequence[str] | None, collections: Sequence[str] | None, **choices: Any
+    workspace: Workspace,
+    sources: Sequence[str] | None,
+    collections: Sequence[str] | None,
+    documents: Sequence[scope.DocumentName] | scope.DocumentName | None = None,
+    follows: str | None = None,
+    unstored: Mapping[str, RunState] = {},
+    **choices: Any,
 ) -> Options:
-    """What a program asked for, with the user's settings where it did not say."""
-    names = [collections] if isinstance(collections, str) else list(collections or ())
-    usual = ["library"] if names == [SAMPLE] else workspace.settings.sources
+    """What a program asked for. Where it did not say, the run that it follows up decides, or else the settings.
+    `unstored` holds the runs that are in memory, as private ones only are."""
+    followed = None if follows is None else _followed(workspace, follows, unstored)
+    before = followed.options if followed else Options(sources=tuple(workspace.settings.sources))
+    given = before.collections if collections is None else collections
+    names = [given] if isinstance(given, str) else list(given or ())
+    usual = ["library"] if names == [SAMPLE] else before.sources
     kinds = usual if sources is None else [sources] if isinstance(sources, str) else sources
     if choices.get("language") not in (None, *prompts.LANGUAGE_NAMES):
         raise LeadlineError(f"The language must be one of {', '.join(prompts.LANGUAGE_NAMES)}.")
+    if documents is None:  # To name other places is to look beyond the earlier run's documents.
+        ids = before.documents if collections is None and "web" not in kinds else ()
+    else:
+        listed = [documents] if isinstance(documents, str | int | Path) else documents
+        ids = scope.resolve(listed, workspace, names or None)
+    where = {"sources": list(dict.fromkeys(kinds)), "collections": names or None, "documents": ids}
     try:
-        return Options.model_validate({"sources": list(dict.fromkeys(kinds)), "collections": names or None} | choices)
+        return Options.model_validate(where | {"follows": followed and followed.id} | choices)
     except ValidationError as error:
         fault = error.errors()[0]
         raise LeadlineError(f"{fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}.") from error
@@ -52,12 +70,16 @@ def name_for_check(draft: str, language: str = "en") -> str:
 
 
 def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence[RunState] = ()) -> Session:
-    """`earlier` holds the runs that the question follows up, oldest first."""
+    """`earlier` holds the runs that the question follows up, oldest first. Stored ones need not be given."""
     problem, question = INVISIBLE.sub("", question).strip(), tidy(question)
     if not words(question):
         raise LeadlineError("The question is empty. Type what you want to know.")
     if len(problem) > LONGEST_QUESTION:
         raise LeadlineError(f"The question has over {LONGEST_QUESTION:,} characters. Add long text to the library.")
+    earlier = earlier or workspace.earlier_runs(options)
+    options = _confined(workspace, question, options, earlier)
+    if any(run.options.private for run in earlier):  # Its journal and its trace would hold what they found.
+        options = options.model_copy(update={"private": True})
     _check_sources(workspace, options)
     started = ev.Started(
         question=question,
@@ -182,6 +204,31 @@ def _check_length(draft: str) -> None:
         raise LeadlineError("The text is empty. Give the sentences to check.")
     if len(draft) > LONGEST_DRAFT:
         raise LeadlineError(f"The text has over {LONGEST_DRAFT:,} characters. Check it a part at a time.")
+
+
+def _followed(workspace: Workspace, run_id: str, unstored: Mapping[str, RunState]) -> RunState:
+    if run_id not in unstored and not workspace.journal.has(tidy(run_id)):
+        raise NotFound(
+            f"There is no run “{shorten(tidy(run_id), 40)}” to follow up. "
+            "`leadline runs` lists the stored ones; a private run is not among them."
+        )
+    run = unstored.get(run_id) or workspace.run(tidy(run_id))
+    if run.status == "running":
+        raise LeadlineError(f"The run {run.id} is still running. Follow it up when it has finished.")
+    return run
+
+
+def _confined(workspace: Workspace, question: str, options: Options, earlier: Sequence[RunState]) -> Options:
+    """Documents that were chosen outrank those that the question names, which outrank an earlier run's."""
+    documents, names = options.documents, options.collections
+    is_inherited = bool(earlier) and documents == earlier[-1].options.documents
+    if "library" in options.sources and (is_inherited or not documents):
+        documents = scope.documents_named_in(question, workspace, names) or documents
+    if not documents:
+        return options
+    if set(documents) - {holding.document for holding in workspace.holdings(names)}:
+        raise LeadlineError("A document that this question is confined to has been deleted or replaced. Name it anew.")
+    return options.model_copy(update={"documents": documents, "sources": ("library",)})
 
 
 def _check_sources(workspace: Workspace, options: Options) -> None:

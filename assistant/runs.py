@@ -23,10 +23,12 @@ class Runs:
         self._sessions: dict[str, Session] = {}
         self._lock = threading.RLock()
 
-    def ask(self, question: str, options: Options) -> str:
+    def in_memory(self) -> dict[str, RunState]:
         with self._lock:
-            unstored = {run_id: session.state for run_id, session in self._sessions.items()}
-        earlier = self._workspace.earlier_runs(options, unstored)
+            return {run_id: session.state for run_id, session in self._sessions.items()}
+
+    def ask(self, question: str, options: Options) -> str:
+        earlier = self._workspace.earlier_runs(options, self.in_memory())
         return self.submit(lambda: jobs.ask(self._workspace, question, options, earlier))
 
     def submit(self, make: Callable[[], Session]) -> str:

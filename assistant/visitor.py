@@ -3,22 +3,26 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from assistant.errors import LeadlineError, OverLimit
 from assistant.models.cache import Progress, silent
 from assistant.search.importing import ImportResult
-from assistant.search.library import SAMPLE, Hit
+from assistant.search.library import SAMPLE, Hit, spread
 from assistant.search.ranking import fuse
 from assistant.settings import VISITORS_MAY_SET, Hosting, Settings, load_settings
 from assistant.workspace import Workspace
-from storage.catalogue import Collection
+from storage.catalogue import Collection, Holding
 
 MEGABYTE = 1_000_000
+Part = tuple[list[str] | None, list[int]]  # Collections, and documents.
 
 
 class VisitorWorkspace(Workspace):
+    """Each home numbers its documents from 1, so here the host's go by the negatives of their ids."""
+
     def __init__(self, home: Path, host: Workspace, limits: Hosting) -> None:
         self._host, self._limits = host, limits
         self.largest_upload = int(limits.upload_mb * MEGABYTE)
@@ -55,11 +59,30 @@ class VisitorWorkspace(Workspace):
         own, offered = self._divide(names)
         return super().collections(own) + self._host.collections(offered)
 
-    def find(self, query: str, names: Sequence[str] | None, limit: int) -> list[Hit]:
+    def holdings(self, names: Sequence[str] | None) -> list[Holding]:
         own, offered = self._divide(names)
-        return fuse([super().find(query, own, limit), list(map(_pathless, self._host.find(query, offered, limit)))])[
-            :limit
+        return super().holdings(own) + [
+            replace(
+                held,
+                document=-held.document,
+                collection=-held.collection,
+                address=_pathless(held.address, held.document),
+                url=_pathless(held.url, held.document),
+            )
+            for held in self._host.holdings(offered)
         ]
+
+    def find(self, query: str, names: Sequence[str] | None, limit: int, documents: Sequence[int] = ()) -> list[Hit]:
+        (own, mine), (offered, theirs) = self._confine(names, documents)
+        lent = list(map(_lent, self._host.find(query, offered, limit, theirs)))
+        return fuse([super().find(query, own, limit, mine), lent])[:limit]
+
+    def read(self, names: Sequence[str] | None, documents: Sequence[int] = (), most: int = 2000) -> list[Hit]:
+        (own, mine), (offered, theirs) = self._confine(names, documents)
+        hits = [*super().read(own, mine, most), *map(_lent, self._host.read(offered, theirs, most))]
+        groups = [list(group) for _, group in groupby(hits, lambda hit: hit.document.id)]
+        picked = spread(list(map(len, groups)), most)
+        return [group[n] for group, positions in zip(groups, picked, strict=True) for n in positions]
 
     def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
         own, offered = self._divide(names)
@@ -73,10 +96,18 @@ class VisitorWorkspace(Workspace):
         offered = [name for name in names if name in (*self._limits.offered, SAMPLE)]
         return [name for name in names if name not in offered], offered
 
+    def _confine(self, names: Sequence[str] | None, documents: Sequence[int]) -> tuple[Part, Part]:
+        """What to search in the visitor's home and in the host's. One that holds none of `documents` is left out."""
+        own, offered = self._divide(names)
+        mine, theirs = [n for n in documents if n > 0], [-n for n in documents if n < 0]
+        return (own if mine or not documents else [], mine), (offered if theirs or not documents else [], theirs)
 
-def _pathless(hit: Hit) -> Hit:
-    """Where the host keeps a file is none of a visitor's business."""
+
+def _lent(hit: Hit) -> Hit:
     document = hit.document
-    if not document.url.startswith("file:"):
-        return hit
-    return replace(hit, document=replace(document, url=f"file:///{document.id}/{document.url.rpartition('/')[2]}"))
+    return replace(hit, document=replace(document, id=-document.id, url=_pathless(document.url, document.id)))
+
+
+def _pathless(url: str, document: int) -> str:
+    """Where the host keeps a file is none of a visitor's business."""
+    return f"file:///{document}/{url.rpartition('/')[2]}" if url.startswith("file:") else url

@@ -22,7 +22,7 @@ from assistant.search.library import SAMPLE, Hit, Library
 from assistant.settings import Settings, load_settings
 from assistant.state import RunState
 from assistant.values import Options
-from storage.catalogue import Collection
+from storage.catalogue import Collection, Holding
 from storage.database import LOCAL_OWNER, Database
 from storage.journal import Journal
 from storage.shelf import Shelf
@@ -76,8 +76,19 @@ class Workspace:
         """What can be searched: the named collections, or all but the sample."""
         return self.library.choose(names)
 
-    def find(self, query: str, names: Sequence[str] | None, limit: int) -> list[Hit]:
-        return self.library.search(query, self.library.choose(names), limit)
+    def holdings(self, names: Sequence[str] | None) -> list[Holding]:
+        """The documents of those collections, under each name that they go by."""
+        if SAMPLE in (names or ()):
+            self._install_sample()
+        return self.library.catalogue.holdings(collection.id for collection in self.library.choose(names))
+
+    def find(self, query: str, names: Sequence[str] | None, limit: int, documents: Sequence[int] = ()) -> list[Hit]:
+        """With `documents`, only in those of them that are still in the collections."""
+        return self.library.search(query, self.library.choose(names), limit, documents)
+
+    def read(self, names: Sequence[str] | None, documents: Sequence[int] = (), most: int = 2000) -> list[Hit]:
+        """Passages in order, of `documents` or else of the collections. Over `most`, each document gets its share."""
+        return self.library.read_through(self.library.choose(names), documents, most)
 
     def add(
         self, items: Sequence[str], collection: str, progress: Progress = silent, uploaded: bool = False
@@ -117,17 +128,20 @@ class Workspace:
 
     def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
         if SAMPLE in (names or ()):
-            self._install_sample(progress)
+            sample = self._install_sample(progress)
+            if any(document.collection == sample.id for document in self.library.catalogue.without_vectors()):
+                self.index(progress)
         if any(collection.documents for collection in self.library.choose(names)):
             self.embedder(progress)
             if self.library.passages.embedder not in (None, self.settings.embedder):
                 self.index(progress)
 
-    def _install_sample(self, progress: Progress = silent) -> None:
-        importer = Importer(self.library, self.library.catalogue.ensure_collection(SAMPLE, "sample"), progress)
+    def _install_sample(self, progress: Progress = silent) -> Collection:
+        sample = self.library.catalogue.ensure_collection(SAMPLE, "sample")
+        importer = Importer(self.library, sample, progress)
         importer.add_paths([assets.FOLDER / "sample"], uploaded=True)
-        if importer.finish().added:
-            self.index(progress)
+        importer.finish()
+        return sample
 
     def describe_collection(self, name: str, **changes: Any) -> None:
         """Sets a collection's `kind` or its `authority`."""

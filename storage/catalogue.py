@@ -44,6 +44,18 @@ class StoredDocument(Description):
     vectors: str
 
 
+@dataclass(frozen=True)
+class Holding:
+    """A document under one of the addresses at which it was found."""
+
+    document: int
+    collection: int
+    address: str
+    url: str
+    title: str
+    digest: str
+
+
 class Catalogue:
     def __init__(self, database: Database, owner: str) -> None:
         self._database = database
@@ -93,6 +105,16 @@ class Catalogue:
             containing,
             limit,
         )
+
+    def holdings(self, collections: Iterable[int]) -> list[Holding]:
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                f"""SELECT document, origins.collection, address, url, title, digest
+                FROM origins JOIN holdings ON origin = origins.id JOIN documents ON document = documents.id
+                WHERE origins.owner = ? AND origins.collection {IN_LIST} AND +state = 'ready' ORDER BY document""",
+                (self._owner, json.dumps(list(collections))),
+            )
+            return [Holding(*row) for row in rows]
 
     def by_id(self, ids: Iterable[int]) -> dict[int, StoredDocument]:
         return {document.id: document for document in self._select(f"id {IN_LIST}", json.dumps(list(ids)))}

@@ -89,14 +89,20 @@ class PassageStore:
     def by_id(self, ids: Sequence[int]) -> list[StoredPassage]:
         return self._where(f"id IN ({_numbers(ids)})") if ids else []
 
-    def by_keyword(self, words: str, collections: Sequence[int] | None, limit: int) -> list[int]:
+    def by_keyword(
+        self, words: str, collections: Sequence[int] | None, limit: int, documents: Sequence[int] = ()
+    ) -> list[int]:
         query = self._passages.search(MatchQuery(words, "body"), query_type="fts").select(["id", "_score"])
-        return _ids(query, collections, limit)
+        return _ids(query, collections, documents, limit)
 
-    def by_vector(self, vector: np.ndarray, collections: Sequence[int] | None, limit: int) -> list[int]:
+    def by_vector(
+        self, vector: np.ndarray, collections: Sequence[int] | None, limit: int, documents: Sequence[int] = ()
+    ) -> list[int]:
         query = self._vectors.search(vector).distance_type("dot").nprobes(PROBES).select(["id", "_distance"])
         query = query.refine_factor(2)  # The index holds 8-bit vectors, which swap near neighbours.
-        return _ids(query, collections, limit)
+        if documents:  # Their few passages may lie in none of the partitions that are probed.
+            query = query.bypass_vector_index()
+        return _ids(query, collections, documents, limit)
 
     def remove_vectors(self, documents: Sequence[int]) -> None:
         if self.embedder:
@@ -148,8 +154,10 @@ class PassageStore:
         return [StoredPassage(**row) for row in despite_compaction(query.to_list)]
 
 
-def _ids(query: Any, collections: Sequence[int] | None, limit: int) -> list[int]:
-    if collections is not None:
+def _ids(query: Any, collections: Sequence[int] | None, documents: Sequence[int], limit: int) -> list[int]:
+    if documents:
+        query = query.where(_of_documents(documents))
+    elif collections is not None:
         query = query.where(f"collection IN ({_numbers(collections)})")
     return despite_compaction(query.limit(limit).to_arrow)["id"].to_pylist()
 

@@ -26,10 +26,17 @@ def build_server(leadline: Leadline) -> MCPServer:
         depth: Depth = "quick",
         sources: Sources = None,
         collections: list[str] | None = None,
+        documents: list[str | int] | None = None,
+        follows: str | None = None,
     ) -> Record:
         """Research a question in the user's library and on the web. Gives the answer and a cited report in which
-        every sentence has been checked. "quick" takes up to a minute; "standard" and "deep" take several."""
-        run = await _call(lambda: leadline.ask(question, depth=depth, sources=sources, collections=collections))
+        every sentence has been checked. "quick" takes up to a minute; "standard" and "deep" take several.
+        `documents` confines it to those of the library, by file name or title. `follows` is an earlier run's id."""
+        run = await _call(
+            lambda: leadline.ask(
+                question, depth=depth, sources=sources, collections=collections, documents=documents, follows=follows
+            )
+        )
         return await _finish(run, context)
 
     @server.tool()

@@ -74,16 +74,17 @@ class Library:
             return [collection for collection in self.catalogue.collections() if collection.kind != "sample"]
         return [self.catalogue.collection(name) for name in names]
 
-    def search(self, query: str, collections: Sequence[Collection], limit: int) -> list[Hit]:
+    def search(self, query: str, collections: Sequence[Collection], limit: int, only: Sequence[int] = ()) -> list[Hit]:
+        """`only` confines the search to those documents."""
         chosen = {collection.id: collection for collection in collections if collection.documents}
         if not chosen or not tidy(query):
             return []
         depth = max(20, 2 * limit)
         within = None if self.catalogue.are_all_there_is(chosen) else list(chosen)  # A filter slows the search.
-        rankings = [self.passages.by_keyword(_keywords(query), within, depth)]
+        rankings = [self.passages.by_keyword(_keywords(query), within, depth, only)]
         if self.passages.embedder == self._embedder().name:
             vector = self._embedder().embed([query], "query")[0]
-            rankings.append(self.passages.by_vector(vector, within, depth))
+            rankings.append(self.passages.by_vector(vector, within, depth, only))
         best = fuse(rankings)[: limit + 5]  # A few to spare, for documents on their way in or out.
         passages = {passage.id: passage for passage in self.passages.by_id(best) if passage.collection in chosen}
         documents = self.catalogue.by_id({passage.document for passage in passages.values()})
@@ -93,6 +94,24 @@ class Library:
     def read(self, document: int) -> list["StoredPassage"]:
         self.require([document])
         return self.passages.of_documents([document])
+
+    def read_through(self, collections: Sequence[Collection], only: Sequence[int], most: int) -> list[Hit]:
+        """The passages of those documents, or else of the collections, in order and thinned out to `most`."""
+        chosen = {collection.id: collection for collection in collections}
+        if only:
+            present = self.catalogue.by_id(only)
+            documents = {n: present[n] for n in only if n in present and present[n].collection in chosen}
+        else:
+            documents = {each.id: each for n in chosen for each in reversed(self.catalogue.documents(n))}
+        if not documents:
+            return []
+        from storage.passages import PASSAGES_PER_DOCUMENT
+
+        picked = zip(documents, spread([document.passages for document in documents.values()], most), strict=True)
+        keys = [number * PASSAGES_PER_DOCUMENT + position for number, positions in picked for position in positions]
+        found = {passage.id: passage for passage in self.passages.by_id(keys)}
+        passages = (found[key] for key in keys if key in found)
+        return [Hit(passage, documents[passage.document], chosen[passage.collection]) for passage in passages]
 
     def store(self, collection: Collection, origins: Sequence[Origin]) -> int:
         """Makes the origins' documents findable by keyword, all or none, and says how many were new."""
@@ -200,6 +219,18 @@ class Library:
         path = local_path(stored.url)
         if path and not document.url and not path.exists():
             self.catalogue.relocate(stored.id, origin.address, origin.file_name)
+
+
+def spread(sizes: Sequence[int], most: int) -> list[list[int]]:
+    """Evenly spaced positions in each of several lists, `most` in all. What a short one leaves goes to the others."""
+    if len(sizes) > most:
+        taken = {n * len(sizes) // most for n in range(most)}
+        return [[0] if n in taken and size else [] for n, size in enumerate(sizes)]
+    shares = [0] * len(sizes)
+    for done, n in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        shares[n] = min(sizes[n], most // (len(sizes) - done))
+        most -= shares[n]
+    return [[n * size // share for n in range(share)] for size, share in zip(sizes, shares, strict=True)]
 
 
 def _keywords(query: str) -> str:

@@ -89,6 +89,7 @@ def build_page(desk: Desk) -> gr.Blocks:
         for trigger in (page.load, settings.saved.success):
             research.view.follow_after(desk.on(trigger, greet, known, [*desk.wordings, *drawn]))
         research.choices.refresh_on(research_tab.select)
+        research.offer_documents_on([page.load, research_tab.select])
         check.choices.refresh_on(check_tab.select)
         library.refresh_on(library_tab.select)
         traces.refresh_on(traces_tab.select)

@@ -1,14 +1,20 @@
 """The question box, the examples and the history."""
 
+from typing import Any
+
 import gradio as gr
 
 from assistant.errors import LeadlineError
 from assistant.sample import EXAMPLES
+from assistant.search import scope
+from assistant.search.addresses import local_path
+from storage.catalogue import Holding
 from ui.desk.context import Desk, panel
 from ui.desk.run_view import RunView, Watch
 from ui.desk.source_choices import SourceChoices, options_of
 
 DEPTHS = [("Quick answer", "quick"), ("Brief", "standard"), ("Full report", "deep")]
+OFFERED = 200  # Documents, the newest. Any other can be typed.
 
 
 class ResearchTab:
@@ -24,6 +30,10 @@ class ResearchTab:
             with gr.Row():
                 depth = desk.make(gr.Radio, choices=DEPTHS, value="quick", label="Depth", min_width=400, scale=0)
                 self.choices = SourceChoices(desk)
+                self._documents = desk.make(
+                    gr.Dropdown, label="Only these documents", multiselect=True, allow_custom_value=True,
+                    min_width=220, elem_id="documents",
+                )  # fmt: skip
             with gr.Row(elem_classes="switches"):
                 review = desk.make(
                     gr.Checkbox, label="Let me edit the plan of a brief or report", value=True, container=False
@@ -32,13 +42,22 @@ class ResearchTab:
         self.welcome = welcome = panel("welcome")
         self.view = view = RunView(desk, "", history, welcome)
 
-        inputs = [view.watch, question, depth, review, private, *self.choices.inputs]
+        inputs = [view.watch, question, depth, review, private, *self.choices.inputs, self._documents]
         view.follow_after(desk.on([ask.click, question.submit], self._ask, inputs, question))
         view.follow_after(desk.on(welcome.click, self._ask_example, [view.watch, review]))
         view.wire_actions(history, tabs)
         # A run's stream draws the list too, and what it drew before the search may arrive after it.
         redrawn = [search.change, history.change]
         desk.on(redrawn, self._search_history, [view.watch, search], history, trigger_mode="always_last")
+
+    def offer_documents_on(self, triggers: list[Any]) -> None:
+        self._desk.on(triggers, self._offer_documents, self._documents, self._documents)
+
+    def _offer_documents(self, chosen: list[str] | None) -> Any:
+        newest = sorted(self._desk.workspace.holdings(None), key=lambda held: -held.document)[:OFFERED]
+        labels = {str(held.document): _label(held) for held in newest}
+        kept = [name for name in chosen or [] if name in labels or not name.lstrip("-").isdecimal()]
+        return gr.update(choices=[(label, number) for number, label in labels.items()], value=kept)
 
     def restore(self, watch: Watch, request: gr.Request) -> str:
         """After a reload, shows the run in the address; in a new tab, the one at work. Gives the welcome, if any."""
@@ -60,8 +79,10 @@ class ResearchTab:
         private: bool,
         sources: list[str],
         collections: list[str],
+        documents: list[str] | None,
     ) -> str:
-        options = options_of(sources, collections, depth=depth, review_plan=review, private=private)
+        ids = scope.resolve(documents or [], self._desk.workspace, collections or None)
+        options = options_of(sources, collections, documents=ids, depth=depth, review_plan=review, private=private)
         watch.run_id = self._desk.runs.ask(question, options)
         return ""
 
@@ -73,3 +94,9 @@ class ResearchTab:
     def _search_history(self, watch: Watch, words: str) -> str:
         watch.history_filter = words.strip()
         return self.view.history_html(watch)
+
+
+def _label(held: Holding) -> str:
+    if not (path := local_path(held.url)):
+        return held.title
+    return path.name if held.title == path.stem else f"{held.title} ({path.name})"

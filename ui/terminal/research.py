@@ -41,6 +41,15 @@ def ask(
     depth: Annotated[Depth, typer.Option(help="An answer, a one-page brief or a full report.")] = Depth.quick,
     sources: Sources = None,
     collections: Collections = None,
+    documents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--document", metavar="NAME", help="Read only this: a file name, path, title or id. May be repeated."
+        ),
+    ] = None,
+    follows: Annotated[
+        str | None, typer.Option("--follow-up", metavar="RUN_ID", help="The run that this question follows up.")
+    ] = None,
     language: Annotated[str | None, typer.Option(help="Of the answer: en, zh, ja, ko, de, fr, es, ru or ar.")] = None,
     route: Annotated[Route | None, typer.Option(help="Search, reason or both. By default, Leadline chooses.")] = None,
     private: Private = False,
@@ -69,6 +78,8 @@ def ask(
     workspace = open_workspace()
     choices = {
         "depth": depth.value,
+        "documents": documents or None,
+        "follows": follows,
         "language": language,
         "route": route and route.value,
         "private": private,
@@ -126,7 +137,7 @@ def options_from(
     kinds = None if sources is None else sources.lower().replace(",", " ").split()
     if kinds is not None and not (kinds and set(kinds) <= {"web", "library"}):
         raise typer.BadParameter("Give web, library or web,library.", param_hint="--sources")
-    return jobs.options_for(workspace, kinds, collections, **choices)
+    return jobs.options_for(workspace, kinds, collections or None, **choices)
 
 
 def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_json: bool) -> None:

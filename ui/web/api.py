@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from assistant import jobs
 from assistant.export.files import export, file_name
@@ -45,6 +45,8 @@ class Where(BaseModel):
 class Question(Where):
     question: str
     depth: Depth = "quick"
+    documents: Annotated[list[StrictInt | str], Field(max_length=100)] | None = None
+    follows: str | None = None
     language: Language | None = None
     route: Route | None = None
     traces: bool = True
@@ -68,7 +70,7 @@ class Added(BaseModel):
 @router.post("/runs", status_code=202)
 def ask(body: Question, seat: Own) -> Record:
     """Queues a research, and gives its record as it stands."""
-    options = jobs.options_for(seat.workspace, **body.model_dump(exclude={"question"}))
+    options = jobs.options_for(seat.workspace, unstored=seat.runs.in_memory(), **body.model_dump(exclude={"question"}))
     return read_run(seat.runs.ask(body.question, options), seat)
 
 
