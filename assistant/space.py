@@ -11,7 +11,7 @@ import assets
 from assistant.errors import LeadlineError
 from assistant.models.download import is_hub_name
 from assistant.models.encoders import CHECKER, ENGLISH_CHECKER, RANKER
-from assistant.models.presets import PRESETS
+from assistant.models.presets import PRESETS, Preset
 from assistant.settings import Settings
 
 ROOT = assets.FOLDER.parent
@@ -70,7 +70,7 @@ def build(folder: Path, model: str) -> None:
         shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     preset, pins = PRESETS[model], _pins()
     preloads = [
-        f"{preset.repo} {preset.file or WEIGHTS}",
+        f"{preset.repo} {_files_of(preset)}",
         *(f"{name} {WEIGHTS}" for name in (RANKER, CHECKER, ENGLISH_CHECKER)),
     ]
     preloads.append(Settings.model_fields["embedder"].default)  # Whole, since it has folders of settings.
@@ -111,6 +111,15 @@ def publish(name: str, model: str, is_private: bool) -> str:
                 "Check the token's rights, and that your plan allows Gradio Spaces."
             ) from error
     return str(address)
+
+
+def _files_of(preset: Preset) -> str:
+    if preset.file or preset.shards == 1:
+        return preset.file or WEIGHTS
+    shards = [f"model-{n + 1:05}-of-{preset.shards:05}.safetensors" for n in range(preset.shards)]
+    return WEIGHTS.replace(
+        "model.safetensors", ",".join([*shards, "model.safetensors.index.json", "chat_template.jinja"])
+    )
 
 
 def _pins() -> dict[str, str]:

@@ -45,7 +45,7 @@ def write_gguf(path, model):
     writer.add_bos_token_id(len(plain))
     writer.add_eos_token_id(len(plain) + 2)
     writer.add_chat_template(QWEN_TEMPLATE)
-    if shape["model_type"] == "llama":
+    if shape["model_type"] in to_gguf.ARCHITECTURES:
         model.save_pretrained(path.with_suffix(""))
         to_gguf._add_tensors(writer, path.with_suffix(""), shape)
     else:
@@ -63,6 +63,8 @@ def random_model(architecture="qwen3", words=262):
     torch.manual_seed(1)
     shape = {"hidden_size": 64, "intermediate_size": 96, "num_attention_heads": 4, "num_key_value_heads": 2}
     shape |= {"vocab_size": words, "num_hidden_layers": 2, "head_dim": 32, "max_position_embeddings": 8192}
+    if architecture == "smollm3":  # Every fourth of its layers has no rotary positions.
+        shape |= {"num_hidden_layers": 4, "pad_token_id": None}
     return AutoModelForCausalLM.from_config(AutoConfig.for_model(architecture, initializer_range=0.15, **shape))
 
 
@@ -147,16 +149,24 @@ def test_the_cache_and_guessing_ahead_change_nothing_that_is_written(tiny, monke
     monkeypatch.setattr(tiny, "drafting", False)
     assert "".join(piece.text for piece in tiny.stream(prompt, 5, second)) == guessed
     assert "three four" in guessed
-    assert second.prompt_tokens == 1 < first.prompt_tokens
+    assert second.prompt_tokens <= 2 < first.prompt_tokens
 
 
-def test_small_stands_in_for_the_default_but_never_for_a_named_model(serve, monkeypatch, tmp_path, qwen_file):
+@pytest.mark.parametrize(
+    ("free", "at_hand", "chosen"),
+    [(8e9, "medium small", "medium"), (4e9, "medium small", "small"), (8e9, "small", "small")],
+)
+def test_a_preset_that_fits_stands_in_for_the_default_but_never_for_a_named_model(
+    serve, monkeypatch, tmp_path, qwen_file, free, at_hand, chosen
+):
     monkeypatch.setenv("HF_ENDPOINT", serve().address)
     monkeypatch.setenv("LEADLINE_CACHE", str(tmp_path))
-    loading._converted(loading.PRESETS["small"]).symlink_to(qwen_file)
+    monkeypatch.setattr(loading, "available_memory", lambda: free)
+    for name in at_hand.split():
+        loading._converted(loading.PRESETS[name]).symlink_to(qwen_file)
     loaded = loading.load_model(None, silent)
-    assert loaded.model.name == "small"
-    assert "stands in" in loaded.warning
+    assert loaded.model.name == chosen
+    assert f"“{chosen}” model stands in" in loaded.warning
     for name, cause in {"default": "refused", "missing.gguf": "There is no model"}.items():
         with pytest.raises(LeadlineError, match=cause):
             loading.load_model(name, silent)

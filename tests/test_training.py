@@ -106,7 +106,7 @@ def test_an_episode_masks_all_that_code_or_a_source_put_there(open_home, models)
     )
 
 
-@pytest.mark.parametrize("architecture", ["llama", "qwen3"])
+@pytest.mark.parametrize("architecture", ["llama", "smollm3", "qwen3"])
 def test_an_adapter_shifts_llama_cpp_as_it_shifts_peft_at_any_strength(architecture, tmp_path):
     served = LlamaModel(write_gguf(tmp_path / "base.gguf", base := random_model(architecture)), "random", 512)
     model = shaken(weights.with_lora(base, weights.ALL_LAYERS), 0.05)

@@ -1,6 +1,7 @@
 """Downloads from the model hub. The hub's own client starts again after an interruption, so this one resumes."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -44,13 +45,19 @@ def download_weights(repo: str, progress: Progress) -> Path:
     from huggingface_hub import try_to_load_from_cache
 
     # Someone who already has the model in the hub client's cache need not fetch it twice.
-    known = try_to_load_from_cache(repo, "model.safetensors")
-    if isinstance(known, str) and Path(known).with_name("tokenizer.json").exists():
+    known = try_to_load_from_cache(repo, "tokenizer.json")
+    if isinstance(known, str) and _has_all_weights(Path(known).parent):
         return Path(known).parent
     wanted: Callable[[str], object] = re.compile(r"(\d_\w+/)?\w[\w.-]*\.(json|safetensors|jinja)").fullmatch
     for name in filter(wanted, list_files(repo)):
         download_file(repo, name, progress)
     return download_folder(repo)
+
+
+def _has_all_weights(folder: Path) -> bool:
+    index = folder / "model.safetensors.index.json"
+    names = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ["model.safetensors"]
+    return all((folder / name).exists() for name in set(names))
 
 
 def weights_for_training(repo: str, progress: Progress) -> Path:

@@ -2,12 +2,13 @@
 
 import hashlib
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from assistant.errors import LeadlineError
 from assistant.models import download
-from assistant.models.cache import Progress, building, cache_folder, convert_apart
+from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
 from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset, original_of
 
@@ -22,7 +23,7 @@ class LoadedModel:
 
 
 def load_model(choice: str | None, progress: Progress) -> LoadedModel:
-    """Loads the named model, or with none named the default, for which `small` may stand in."""
+    """Loads the named model, or with none named the default, for which a smaller preset may stand in."""
     from assistant.models.llama import LlamaModel
 
     name, warning = choice or "default", ""
@@ -31,13 +32,19 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
     except download.ModelUnavailable as error:
         if choice:
             raise
-        name = "small"
-        warning = f"The default 4B model could not be had, so the weaker “small” model stands in. {error}"
-        path = find_gguf(name, progress)
+        name, path = _stand_in(progress)
+        warning = f"The default 4B model could not be had, so the weaker “{name}” model stands in. {error}"
     progress("Loading the language model", None)
     budget = PRESETS[name].budget if name in PRESETS else GENEROUS
     shown_name = name if name in PRESETS or download.is_hub_name(name) else Path(name).name
     return LoadedModel(LlamaModel(path, shown_name, budget.context), budget, warning, original_of(name))
+
+
+def _stand_in(progress: Progress) -> tuple[str, Path]:
+    if available_memory() >= PRESETS["medium"].memory:
+        with suppress(download.ModelUnavailable):  # Offline, `small` may be here already.
+            return "medium", find_gguf("medium", progress)
+    return "small", find_gguf("small", progress)
 
 
 def find_gguf(name: str, progress: Progress) -> Path:

@@ -31,6 +31,8 @@ class Preset:
     file: str | None = None  # A GGUF in the repository; without one, its safetensors are converted.
     quantisation: str = "Q4_K_M"
     original: str | None = None  # Where the safetensors are, if not in `repo`.
+    shards: int = 1  # Files that the safetensors come in.
+    memory: float = 0  # Bytes that must be free for it to stand in: to convert it, and to run it beside the encoders.
 
 
 PRESETS = {
@@ -40,7 +42,7 @@ PRESETS = {
         file="Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
         original="Qwen/Qwen3-4B-Instruct-2507",
     ),
-    "medium": Preset("HuggingFaceTB/SmolLM3-3B", GENEROUS),
+    "medium": Preset("HuggingFaceTB/SmolLM3-3B", GENEROUS, shards=2, memory=5e9),
     "small": Preset("HuggingFaceTB/SmolLM2-1.7B-Instruct", Budget()),
     "tiny": Preset("HuggingFaceTB/SmolLM2-135M-Instruct", Budget(rounds=4), quantisation="Q8_0"),
 }

@@ -14,7 +14,7 @@ from assistant.models import download
 from assistant.models.cache import Progress, cache_folder
 from assistant.models.to_gguf import in_llama_order
 
-ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen3": gguf.MODEL_ARCH.QWEN3}
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen3": gguf.MODEL_ARCH.QWEN3, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
 FEED_FORWARD = ["gate_proj", "up_proj", "down_proj"]
 ALL_LAYERS = ["q_proj", "k_proj", "v_proj", "o_proj", *FEED_FORWARD]
 RANK = 16
@@ -34,7 +34,9 @@ def config_of(original: str, progress: Progress) -> dict[str, Any]:
         )
     config = json.loads(file.read_bytes())
     if config.get("model_type") not in ARCHITECTURES:
-        raise LeadlineError(f"Only Llama and Qwen3 models can be trained, and this is {config.get('model_type')!r}.")
+        raise LeadlineError(
+            f"Only Llama, SmolLM3 and Qwen3 models can be trained, and this is {config.get('model_type')!r}."
+        )
     return config
 
 
@@ -67,8 +69,8 @@ def save_gguf(model: Any, target: Path) -> None:
     for name, tensor in get_peft_model_state_dict(model, save_embedding_layers=False).items():
         layer, _, half = name.removeprefix("base_model.model.").removesuffix(".weight").rpartition(".")
         weights = tensor.detach().float().cpu().numpy()
-        # The rows of B are the layer's outputs, which conversion reorders for Llama and leaves alone for Qwen3.
-        if half == "lora_B" and config.model_type == "llama" and (count := heads.get(layer.rpartition(".")[2])):
+        # The rows of B are the layer's outputs, which conversion reorders for all but Qwen3.
+        if half == "lora_B" and config.model_type != "qwen3" and (count := heads.get(layer.rpartition(".")[2])):
             weights = in_llama_order(weights, count)
         writer.add_tensor(f"{names.get_name(layer)}.weight.{half.lower()}", weights)
     writer.write_header_to_file()

@@ -33,7 +33,7 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
             {
                 "label": "Model",
                 "placeholder": "default",
-                "info": "default (4B), small (1.7B), tiny (135M), a GGUF file or a hub name.",
+                "info": "default (4B), medium (3B), small (1.7B), tiny (135M), a GGUF file or a hub name.",
             },
         ),
         ("embedder", gr.Textbox, {"label": "Embedding model", "info": "Changing it indexes the library again."}),

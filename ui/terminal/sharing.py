@@ -8,7 +8,7 @@ import typer
 from ui.terminal.output import open_workspace, print_result, say
 
 space = typer.Typer(help="Host Leadline as a Hugging Face Space.", no_args_is_help=True)
-Model = Annotated[str, typer.Option(help="The preset to run: default, small or tiny.")]
+Model = Annotated[str, typer.Option(help="The preset to run: default, medium, small or tiny.")]
 
 
 @space.command()
