@@ -50,4 +50,7 @@ class LanguageModel(Protocol):
         """Continues the reply by at most `limit` tokens. Raises Stopped soon after the meter's flag is set."""
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
-        """The probability that the reply goes on with each option, among the options."""
+        """The probability that the reply goes on with each option, among the options.
+
+        An option counts as far as the token that tells it from the others, so a long one is at no disadvantage.
+        """

@@ -21,6 +21,7 @@ from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.drafting import Pace, likely_continuation
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
 from assistant.models.interruption import Interrupter
+from assistant.models.weighing import log_softmax, log_weights
 from assistant.text import shared_length
 
 BATCH = 512
@@ -56,7 +57,7 @@ class LlamaModel:
         self.format = ChatFormat(self._llama)
         self._identity = f"{path.resolve()} {path.stat().st_mtime_ns} {llama_cpp.__version__} {has_gpu}"
         self._cached: list[int] = []
-        self._logits_are_last = False  # Whether the logits at hand are those of the last cached token.
+        self._rows = 0  # Of how many of the last cached tokens the logits are at hand.
         # A wrong guess has to be rolled back, which recurrent and hybrid models cannot do.
         self.drafting = not any(
             test(self._llama.model) for test in (llama_cpp.llama_model_is_recurrent, llama_cpp.llama_model_is_hybrid)
@@ -74,23 +75,22 @@ class LlamaModel:
         decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")  # A character may span tokens.
         with self._lock:
             self._adapt(prompt.adapters)
-            self._read(*self.format.encode(prompt), meter)
-            for token, probability in islice(self._greedy_tokens(meter), limit):
+            first, known = self._begin(prompt, meter)
+            for token, probability in islice(self._greedy_tokens(first, meter), limit):
                 if token in self.format.special:
                     return
                 meter.generated_tokens += 1
-                yield Piece(decoder.decode(self._llama.detokenize([token])), probability)
+                yield Piece(decoder.decode(self.format.bytes_of(token)[known:]), probability)
+                known = 0
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
-        tokens, fixed = self.format.encode(prompt)
-        spellings = [self.format.plain(option) for option in options]
-        shared = min(shared_length(*spellings), min(map(len, spellings)) - 1)
+        def read(tokens: list[int], fixed: int, rows: int) -> list[np.ndarray]:
+            self._read(tokens, fixed, rows, meter)
+            return [self._logits(position) for position in range(-rows, 0)]
+
         with self._lock:
             self._adapt(prompt.adapters)
-            self._read(tokens + spellings[0][:shared], fixed, meter)
-            logits = self._logits()[[spelling[shared] for spelling in spellings]]
-        weights = np.exp(logits - logits.max())
-        return (weights / weights.sum()).tolist()
+            return np.exp(log_softmax(log_weights(self.format, prompt, options, read))).tolist()
 
     def _adapt(self, adapters: Sequence[tuple[Path, float]]) -> None:
         wanted = [(path, path.stat().st_mtime_ns, strength) for path, strength in adapters if path.exists()]
@@ -110,9 +110,22 @@ class LlamaModel:
             if not path.exists() or path.stat().st_mtime_ns != time_written:
                 llama_cpp.llama_adapter_lora_free(self._handles.pop((path, time_written)))
 
-    def _greedy_tokens(self, meter: Meter) -> Iterator[tuple[int, float]]:
+    def _begin(self, prompt: Prompt, meter: Meter) -> tuple[tuple[int, float], int]:
+        """Reads the prompt. Gives the first token with its probability, and how many of its bytes were the prompt's."""
+        tokens, fixed = self.format.encode(prompt)
+        healings = self.format.healings(prompt, tokens[-1])
+        # The last token is read with the rest, so that it costs no further pass if the model lets it stand.
+        self._read(tokens, fixed, 2 if healings else 1, meter)
+        if healings:
+            chosen, probability = _likeliest(self._logits(-2)[healings])
+            if healings[chosen] != tokens[-1]:
+                self._read(tokens[:-1], fixed, 0, meter)
+                return (healings[chosen], probability), len(self.format.bytes_of(tokens[-1]))
+        return _likeliest(self._logits()), 0
+
+    def _greedy_tokens(self, first: tuple[int, float], meter: Meter) -> Iterator[tuple[int, float]]:
         """The likeliest tokens, whether guessed ahead or not."""
-        token, probability = self._likeliest(-1)
+        token, probability = first
         while True:
             yield token, probability
             halt_if(meter.stop)
@@ -120,30 +133,24 @@ class LlamaModel:
             may_guess = self.drafting and self._pace.guessing_pays()
             guess = likely_continuation([*self._cached, token])[:room] if may_guess else []
             started = time.perf_counter()
-            self._decode([token, *guess], meter, all_logits=True)
+            self._decode([token, *guess], 1 + len(guess), meter)
             self._pace.spend(bool(guess), time.perf_counter() - started)
             for position, guessed in enumerate([*guess, None]):
-                token, probability = self._likeliest(position)
+                token, probability = _likeliest(self._logits(position))
                 if token != guessed:
                     self._keep(len(self._cached) - len(guess) + position)
                     break
                 self._pace.guessed_right += 1
                 yield token, probability
 
-    def _likeliest(self, position: int) -> tuple[int, float]:
-        logits = self._logits(position)
-        token = int(logits.argmax())
-        return token, float(1 / np.exp(logits - logits[token]).sum())
-
-    def _read(self, tokens: list[int], fixed: int, meter: Meter) -> None:
-        """Brings the cache to exactly these tokens, evaluating only what it does not hold."""
+    def _read(self, tokens: list[int], fixed: int, rows: int, meter: Meter) -> None:
+        """Brings the cache to exactly these tokens, with the logits of the last `rows` of them."""
         halt_if(meter.stop)
         if fixed >= WORTH_SAVING and self._cached[:fixed] != tokens[:fixed]:
             self._restore_prefix(tokens[:fixed], meter)
-        if tokens != self._cached or not self._logits_are_last:
-            # The last token is evaluated again if need be, for its logits.
-            self._keep(shared_length(self._cached, tokens[:-1]))
-            self._evaluate(tokens[len(self._cached) :], meter)
+        if tokens != self._cached or rows > self._rows:
+            self._keep(shared_length(self._cached, tokens[: len(tokens) - rows]))
+            self._evaluate(tokens[len(self._cached) :], rows, meter)
 
     def _restore_prefix(self, prefix: list[int], meter: Meter) -> None:
         """Instructions and worked examples are evaluated once per model; they hold nothing of the user's."""
@@ -161,7 +168,7 @@ class LlamaModel:
             file.touch()
             return
         self._keep(0)
-        self._evaluate(prefix, meter)
+        self._evaluate(prefix, 0, meter)
         partial = file.with_suffix(f".{os.getpid()}")
         if llama_cpp.llama_state_seq_save_file(self._llama.ctx, bytes(partial), 0, tokens, len(prefix)):
             partial.replace(file)
@@ -175,20 +182,20 @@ class LlamaModel:
         if count == 0 or (count < len(self._cached) and not llama_cpp.llama_memory_seq_rm(memory, 0, count, -1)):
             llama_cpp.llama_memory_clear(memory, False)
             count = 0
-        self._logits_are_last &= count == len(self._cached)
+        if count != len(self._cached) or count == 0:
+            self._rows = 0
         del self._cached[count:]
 
-    def _evaluate(self, tokens: list[int], meter: Meter) -> None:
-        for start in range(0, len(tokens), BATCH):
+    def _evaluate(self, tokens: list[int], rows: int, meter: Meter) -> None:
+        for end in reversed(range(len(tokens), 0, -BATCH)):  # The short batch goes first: the last holds all the rows.
             halt_if(meter.stop)
-            self._decode(batch := tokens[start : start + BATCH], meter)
+            self._decode(batch := tokens[max(0, end - BATCH) : end], rows if end == len(tokens) else 0, meter)
             meter.prompt_tokens += len(batch)
 
-    def _decode(self, tokens: list[int], meter: Meter, all_logits: bool = False) -> None:
+    def _decode(self, tokens: list[int], rows: int, meter: Meter) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
         batch = llama_cpp.llama_batch_get_one(array, len(tokens))
-        if all_logits:
-            batch.logits = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
+        batch.logits = (ctypes.c_int8 * len(tokens))(*[0] * (len(tokens) - rows), *[1] * rows)
 
         def compute() -> int:
             status = llama_cpp.llama_decode(self._llama.ctx, batch)
@@ -200,11 +207,16 @@ class LlamaModel:
             halt_if(meter.stop)
             raise LeadlineError(f"The model failed (llama.cpp status {status}). Close other programs and try again.")
         self._cached = held + tokens
-        self._logits_are_last = True
+        self._rows = rows
 
     def _logits(self, position: int = -1) -> np.ndarray:
         logits = llama_cpp.llama_get_logits_ith(self._llama.ctx, position)
         return np.ctypeslib.as_array(logits, (self._llama.n_vocab(),))
+
+
+def _likeliest(logits: np.ndarray) -> tuple[int, float]:
+    best = int(logits.argmax())
+    return best, float(1 / np.exp(logits - logits[best]).sum())
 
 
 def _check_memory(path: Path, context: int, has_gpu: bool) -> None:

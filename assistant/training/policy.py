@@ -11,6 +11,7 @@ from transformers import DynamicCache
 
 from assistant.models.chat_format import ChatFormat
 from assistant.models.interface import Capabilities, LanguageModel, Meter, Piece, Prompt
+from assistant.models.weighing import log_weights
 from assistant.text import shared_length
 
 
@@ -30,32 +31,47 @@ class Policy:
     def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[Piece, None, None]:
         decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         tokens = self._format.encode(prompt)[0]
-        for _ in range(limit):
-            logits = self._logits(tokens)
-            if (token := self._sample(logits)) in self._format.special:
+        token, probability, known = self._begin(prompt, tokens)
+        for written in range(limit):
+            if written:
+                token, probability = self._sample(self._logits(tokens, 1)[0])
+            if token in self._format.special:
                 return
             tokens.append(token)
-            yield Piece(decoder.decode(self._format.bytes_of(token)), float(logits.softmax(0)[token]))
+            yield Piece(decoder.decode(self._format.bytes_of(token)[known:]), probability)
+            known = 0
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
-        spellings = [self._format.plain(option) for option in options]
-        shared = min(shared_length(*spellings), min(map(len, spellings)) - 1)
-        logits = self._logits(self._format.encode(prompt)[0] + spellings[0][:shared])
-        chosen = self._sample(logits[[spelling[shared] for spelling in spellings]])
+        weights = log_weights(
+            self._format, prompt, options, lambda tokens, _, rows: self._logits(tokens, rows).cpu().numpy()
+        )
+        chosen, _ = self._sample(torch.from_numpy(weights))
         return [float(n == chosen) for n in range(len(options))]
 
-    def _sample(self, logits: Any) -> int:
-        return int(torch.multinomial((logits / self._temperature).softmax(0), 1))
+    def _begin(self, prompt: Prompt, tokens: list[int]) -> tuple[int, float, int]:
+        """The first token, its probability, and how many of its bytes were the prompt's, whose last it replaces."""
+        healings = self._format.healings(prompt, tokens[-1])
+        logits = self._logits(tokens, 2 if healings else 1)
+        if healings:
+            chosen, probability = self._sample(logits[0, healings])
+            if healings[chosen] != tokens[-1]:
+                return healings[chosen], probability, len(self._format.bytes_of(tokens.pop()))
+        return *self._sample(logits[-1]), 0
 
-    def _logits(self, tokens: list[int]) -> Any:
-        kept = shared_length(self._cached, tokens[:-1])
+    def _sample(self, logits: Any) -> tuple[int, float]:
+        chosen = int(torch.multinomial((logits / self._temperature).softmax(0), 1))
+        return chosen, float(logits.softmax(0)[chosen])
+
+    def _logits(self, tokens: list[int], rows: int) -> Any:
+        """Those that follow each of the last `rows` tokens."""
+        kept = shared_length(self._cached, tokens[:-rows])
         if kept < len(self._cached):
             self._cache.crop(kept - len(self._cached))
         fresh = torch.tensor([tokens[kept:]], device=self._model.device)
         with torch.no_grad():
-            output = self._model(input_ids=fresh, cache=self._cache, use_cache=True, logits_to_keep=1)
+            output = self._model(input_ids=fresh, cache=self._cache, use_cache=True, logits_to_keep=rows)
         self._cached = list(tokens)
-        return output.logits[0, -1].float()
+        return output.logits[0].float()
 
 
 class Adapted:
