@@ -1,10 +1,11 @@
 """Packs a home into one file, and unpacks it on another computer."""
 
-import shutil
+import os
 import sqlite3
 import tempfile
+import time
 import zlib
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -46,8 +47,8 @@ def _pack(archive: ZipFile, home: Path, root: Path) -> None:
 
 
 def restore(file: Path, home: Path) -> None:
-    """Only into a home that holds nothing yet, and only once all of the backup has been read."""
-    if _is_in_use(home):
+    """Only into a home that holds nothing yet, and only once all of the backup has been read. It removes nothing."""
+    if is_in_use(home):
         raise LeadlineError(f"{home} already holds data. Move it away, or set LEADLINE_HOME to a new folder.")
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home) as scratch:
@@ -55,19 +56,28 @@ def restore(file: Path, home: Path) -> None:
             with ZipFile(file) as archive:
                 archive.getinfo(FILE_NAME)
                 archive.extractall(scratch)  # Which keeps every name inside the folder.
+                for seen in Path(scratch).glob("visitors/*/seen"):  # Its time says when that visitor's data expires.
+                    moment = time.mktime((*archive.getinfo(seen.relative_to(scratch).as_posix()).date_time, 0, 0, -1))
+                    os.utime(seen, (moment, moment))
         except (BadZipFile, KeyError, zlib.error, EOFError) as error:
             raise LeadlineError(f"{file} is damaged, or was not made by `leadline backup`.") from error
         try:
             Database(Path(scratch))
         except LeadlineError as error:
             raise LeadlineError(str(error).replace(scratch, str(file))) from error
-        # The catalogue comes last: until it is there, the home counts as empty and the restore can be repeated.
-        for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == FILE_NAME):
-            shutil.rmtree(home / path.name, ignore_errors=True)
-            path.replace(home / path.name)
+        parts = [path for path in sorted(Path(scratch).iterdir()) if path.name != FILE_NAME]
+        for place in (home / part.name for part in parts):
+            if place.is_symlink() or place.is_file() or any(place.glob("*")):
+                raise LeadlineError(f"{place} is in the way. Move it away, or set LEADLINE_HOME to a new folder.")
+        for part in parts:
+            with suppress(FileNotFoundError):
+                (home / part.name).rmdir()
+            part.rename(home / part.name)
+        # The catalogue comes last, so that no kill leaves one that lists what is not there.
+        Path(scratch, FILE_NAME).replace(home / FILE_NAME)
 
 
-def _is_in_use(home: Path) -> bool:
+def is_in_use(home: Path) -> bool:
     """Merely having been opened, as by `doctor`, does not count."""
     if not (home / FILE_NAME).exists():
         return False

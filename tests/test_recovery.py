@@ -140,6 +140,19 @@ def test_a_backup_moves_everything_and_overwrites_nothing(open_home, models, tmp
         restore(file, tmp_path / "third")
 
 
+def test_restoring_removes_no_file_of_the_users(open_home, tmp_path):
+    stock(workspace := open_home(), {"Tides": "The moon raises the tides."})
+    back_up(workspace.home, file := tmp_path / "all.zip")
+    (thesis := tmp_path / "mine" / "library" / "thesis.txt").parent.mkdir(parents=True)
+    thesis.write_text("Years of work.")
+    with pytest.raises(LeadlineError, match="library is in the way"):
+        restore(file, tmp_path / "mine")
+    assert sorted((tmp_path / "mine").rglob("*")) == [thesis.parent, thesis]
+    thesis = thesis.rename(tmp_path / "mine" / "thesis.txt")
+    restore(file, tmp_path / "mine")
+    assert (thesis.read_text(), (tmp_path / "mine" / "library" / "ready").exists()) == ("Years of work.", True)
+
+
 def test_a_home_or_a_backup_of_a_newer_format_is_refused_untouched(open_home, tmp_path):
     database = open_home().home / "leadline.sqlite"
     with sqlite3.connect(database) as connection:
