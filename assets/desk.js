@@ -57,8 +57,9 @@ window.leadline = (() => {
     if (!body.has("files")) return;
     input.parentElement.ariaBusy = "true";
     const response = await fetch("upload", { method: "POST", body }).finally(() => (input.parentElement.ariaBusy = null));
-    if (response.ok) trigger("click", { value: await response.json() });
-    else ask((await response.json()).detail);
+    const { names, problems, detail } = await response.json();
+    if (response.ok) trigger("click", { value: names, problems });
+    else ask(detail);
   }
 
   async function download(link) {

@@ -1,5 +1,6 @@
 """The Python API."""
 
+import os
 import queue
 import threading
 from collections.abc import Iterator, Sequence
@@ -61,7 +62,7 @@ class Leadline:
     """A home, by default the user's own. A request that cannot be met raises LeadlineError."""
 
     def __init__(self, home: str | Path | None = None) -> None:
-        self._workspace = workspace = Workspace(Path(home).expanduser().absolute() if home else None)
+        self._workspace = workspace = Workspace(Path(os.path.expanduser(home)).absolute() if home else None)  # noqa: PTH111
         self._turn = threading.Semaphore(workspace.settings.server_runs if workspace.settings.server_url else 1)
         self._private: dict[str, RunState] = {}  # The latest, so that they can be followed up.
 

@@ -33,12 +33,15 @@ class VisitorWorkspace(Workspace):
             raise LeadlineError(f"Only the host can set {min(refused)}.")
         return load_settings({**self._host.settings.model_dump(), **self._saved.everything(), **changes})
 
-    def check_room(self, more_bytes: int = 0) -> None:
-        used = 0
+    def room(self) -> float:
+        used = -self.database.spare_bytes()
         for path in self.home.rglob("*"):
             with suppress(FileNotFoundError):  # The library may be compacting.
                 used += path.stat().st_size if path.is_file() else 0
-        if used + more_bytes > self._limits.storage_mb * MEGABYTE:
+        return self._limits.storage_mb * MEGABYTE - used
+
+    def check_room(self, more_bytes: int = 0) -> None:
+        if more_bytes > self.room():
             raise OverLimit(f"You may store {self._limits.storage_mb:g} MB here. Delete documents or runs first.")
 
     def check_may_run(self, unfinished: int) -> None:
@@ -47,13 +50,18 @@ class VisitorWorkspace(Workspace):
         self.check_room()
 
     def add(
-        self, items: Sequence[str], collection: str, progress: Progress = silent, uploaded: bool = False
+        self,
+        items: Sequence[str],
+        collection: str,
+        progress: Progress = silent,
+        uploaded: bool = False,
+        keep_both: bool = False,
     ) -> ImportResult:
         if not uploaded and not all(item.lower().startswith(("http://", "https://")) for item in items):
             raise LeadlineError("This app cannot read your folders. Upload the files, or give a web address.")
         if collection.strip() in self._limits.offered:
             raise LeadlineError(f"“{collection}” is the host's collection, and is read-only. Choose another name.")
-        return super().add(items, collection, progress, uploaded)
+        return super().add(items, collection, progress, uploaded, keep_both)
 
     def collections(self, names: Sequence[str] | None) -> list[Collection]:
         own, offered = self._divide(names)

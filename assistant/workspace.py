@@ -1,5 +1,6 @@
 """One user's home, opened: settings, library, history and the models that work on them."""
 
+import math
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -66,8 +67,12 @@ class Workspace:
     def _with_saved(self, changes: Mapping[str, Any]) -> Settings:
         return load_settings({**self._saved.everything(), **changes})
 
+    def room(self) -> float:
+        """How many more bytes the user may store. At one's own computer, the disk is the only limit."""
+        return math.inf
+
     def check_room(self, more_bytes: int = 0) -> None:
-        """Raises LeadlineError if the user may store no more. At one's own computer, the disk is the only limit."""
+        """Raises OverLimit if there is no room for so many."""
 
     def check_may_run(self, unfinished: int) -> None:
         """Raises LeadlineError if the user may start no further run."""
@@ -91,15 +96,22 @@ class Workspace:
         return self.library.read_through(self.library.choose(names), documents, most)
 
     def add(
-        self, items: Sequence[str], collection: str, progress: Progress = silent, uploaded: bool = False
+        self,
+        items: Sequence[str],
+        collection: str,
+        progress: Progress = silent,
+        uploaded: bool = False,
+        keep_both: bool = False,
     ) -> ImportResult:
-        """Makes files, folders and pages findable by keyword. `index` then adds their vectors."""
+        """Makes files, folders and pages findable by keyword. `index` then adds their vectors.
+        With `keep_both`, an upload never replaces an earlier one of its name."""
         from assistant.search.fetch import Fetcher
 
         if (name := collection_name(collection)) == SAMPLE:
             raise LeadlineError(f"The name “{SAMPLE}” is kept for the fictional sample. Choose another.")
         importer = Importer(self.library, self.library.catalogue.ensure_collection(name), progress)
-        importer.add_paths([Path(item) for item in items if "://" not in item], uploaded)
+        paths = [Path(item) for item in items if "://" not in item]
+        importer.add_uploads(paths, keep_both) if uploaded else importer.add_paths(paths)
         fetcher = Fetcher(
             self.settings.allow_hosts, max_bytes=min(self.largest_upload, 100_000_000), seconds=120, use_ocr=True
         )
@@ -139,7 +151,7 @@ class Workspace:
     def _install_sample(self, progress: Progress = silent) -> Collection:
         sample = self.library.catalogue.ensure_collection(SAMPLE, "sample")
         importer = Importer(self.library, sample, progress)
-        importer.add_paths([assets.FOLDER / "sample"], uploaded=True)
+        importer.add_uploads([assets.FOLDER / "sample"])
         importer.finish()
         return sample
 

@@ -5,9 +5,11 @@ An origin is a file or an address; it holds one or more documents, and copies sh
 """
 
 import json
+import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
 from typing import Literal
+from urllib.parse import unquote
 
 from storage.database import Database
 from storage.errors import LeadlineError
@@ -141,10 +143,19 @@ class Catalogue:
                 for description in descriptions
             ]
 
-    def commit(self, collection: int, origins: Sequence[tuple[str, str, list[int]]]) -> None:
-        """In one step, each address with its stamp comes to hold exactly these documents."""
+    def commit(
+        self, collection: int, origins: Sequence[tuple[str, str, list[int]]], moved: Sequence[tuple[str, int]] = ()
+    ) -> None:
+        """In one step, each address with its stamp comes to hold exactly these documents.
+        `moved` has the addresses that documents have left."""
         with self._database.writing() as connection:
-            released: list[int] = []
+            released = [document for _, document in moved]
+            for address, document in moved:
+                (origin,) = connection.execute(
+                    "UPDATE origins SET stamp = '' WHERE collection = ? AND address = ? RETURNING id",
+                    (collection, address),
+                ).fetchone() or [None]
+                connection.execute("DELETE FROM holdings WHERE origin = ? AND document = ?", (origin, document))
             for address, stamp, documents in origins:
                 (origin,) = connection.execute(
                     """INSERT INTO origins (owner, collection, address, stamp) VALUES (?, ?, ?, ?)
@@ -161,10 +172,8 @@ class Catalogue:
                 WHERE id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM holdings WHERE document = documents.id)""",
                 (json.dumps(released),),
             )
-
-    def relocate(self, document: int, url: str, file_name: str | None) -> None:
-        with self._database.writing() as connection:
-            connection.execute("UPDATE documents SET url = ?, file_name = ? WHERE id = ?", (url, file_name, document))
+            if released:
+                _cite_to_holders(connection, collection)
 
     def mark_deleted(self, ids: Sequence[int], collection: int | None = None) -> None:
         """Also forgets their origins, so that adding the same file again brings it back."""
@@ -207,3 +216,19 @@ class Catalogue:
                 (self._owner, *values),
             )
             return [StoredDocument(*row) for row in rows]
+
+
+def _cite_to_holders(connection: sqlite3.Connection, collection: int) -> None:
+    """A document whose file no longer holds its text takes the address and the name of a copy that does."""
+    astray = connection.execute(
+        """SELECT documents.id, title, file_name, min(address)
+        FROM documents JOIN holdings ON document = documents.id JOIN origins ON origin = origins.id
+        WHERE documents.collection = ? AND file_name IS NOT NULL GROUP BY documents.id HAVING NOT max(address = url)""",
+        (collection,),
+    )
+    for document, title, old_name, address in astray.fetchall():
+        name = unquote(address.rpartition("/")[2])
+        title = name.rsplit(".", 1)[0] if title == old_name.rsplit(".", 1)[0] else title
+        connection.execute(
+            "UPDATE documents SET url = ?, file_name = ?, title = ? WHERE id = ?", (address, name, title, document)
+        )

@@ -81,6 +81,12 @@ class Database:
             yield connection
             connection.execute("COMMIT")
 
+    def spare_bytes(self) -> int:
+        """The file never shrinks, but what was deleted from it is used again."""
+        with self.reading() as connection:
+            query = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
+            return connection.execute(query).fetchone()[0]
+
     def _migrate(self) -> None:
         with self.writing() as connection:
             # Read again inside the transaction: another process may have got here first.

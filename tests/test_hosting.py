@@ -100,7 +100,7 @@ def test_the_page_keeps_visitors_apart_and_a_link_can_be_revoked(hosted, launch,
         ).status_code
         == 403
     )
-    assert other.get(f"{address}/gradio_api/file={upload.value.json()[0]}").status_code == 403
+    assert other.get(f"{address}/gradio_api/file={upload.value.json()['names'][0]}").status_code == 403
 
     button(page, "Share by link").click()
     link = f"{address}/{page.get_by_role('link', name='Shared report').get_attribute('href')}"
@@ -145,6 +145,32 @@ def test_limits_on_uploads_storage_and_waiting_runs(hosted, launch):
     assert len(visitor.get("runs").json()) == 2
     assert visitor.get(str(visitor.base_url.join("/"))).status_code == 200  # While the model is at work.
     house.workspace.models.model.may_write.set()
+
+
+def test_each_file_of_an_upload_has_its_own_fate(hosted, launch):
+    house = hosted(upload_mb=0.1, storage_mb=0.4)
+    visitor = client(launch(house))
+    texts = {"huge.txt": "a " * 300_000, "first.txt": "The tide.", "wordy.txt": "b " * 45_000, "末.txt": "The moon."}
+    reply = visitor.post("documents", files=[("files", item) for item in texts.items()]).json()
+    assert (reply["added"], [problem.split()[0] for problem in reply["problems"]]) == (2, ["huge.txt", "wordy.txt"])
+    assert visitor.post("documents", files={"files": ("末.txt", "The sun.")}).json()["replaced"] == ["末.txt"]
+    assert list(house.workspace.home.glob("visitors/*/uploads/*")) == []
+
+
+def test_the_page_keeps_both_namesakes_and_names_an_oversized_file(hosted, launch, visit):
+    page = visit(launch(hosted(upload_mb=0.1)))
+    page.get_by_role("tab", name="Library").click()
+
+    def drop(**texts):
+        files = [{"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text} for name, text in texts.items()]
+        page.locator(".drop input").set_input_files(files)
+        return expect(page.locator(".outcome").first)
+
+    drop(huge=b"a " * 60_000, plan=b"Plan one.").to_contain_text("huge.txt is over the limit")
+    drop(plan=b"Plan two.").to_contain_text("the new one is plan (2).txt")
+    page.get_by_label("Replace a document of the same name").check()
+    drop(plan=b"Plan three.").to_contain_text("plan.txt replaced the earlier")
+    expect(page.locator(".listing .rows li:visible")).to_have_count(2)
 
 
 def test_the_queue_is_fair_and_a_plan_under_review_holds_nobody_up(open_home):

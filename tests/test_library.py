@@ -10,6 +10,7 @@ from scripted import ask, stock
 from assistant.errors import LeadlineError
 from assistant.export.pdf import to_pdf
 from assistant.models.cache import silent
+from assistant.reading import plain
 from storage import passages
 
 
@@ -41,6 +42,55 @@ def test_adding_again_reads_only_what_changed(open_home, folder):
     assert [hit.passage.text for hit in workspace.search("tides", None, 5)] == ["The sun raises smaller tides."]
     assert workspace.add([str(folder.rename(folder.with_name("moved")))], "documents").added == 0
     assert "/moved/" in workspace.search("tides", None, 5)[0].document.url
+
+
+def cited(workspace, words):
+    hits = workspace.find(words, None, 10)
+    return sorted((hit.document.url.rpartition("/")[2], hit.document.title, hit.passage.text) for hit in hits)
+
+
+def test_text_is_cited_to_a_file_that_still_holds_it(open_home, tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    for name in "ab":
+        (folder / f"{name}.txt").write_text("The weir is old.")
+    (workspace := open_home()).add([str(folder)], "documents")
+    (folder / "a.txt").write_text("The weir is rebuilt.")
+    workspace.add([str(folder)], "documents")
+    assert cited(workspace, "weir") == [("a.txt", "a", "The weir is rebuilt."), ("b.txt", "b", "The weir is old.")]
+    (folder / "b.txt").rename(folder / "c.txt")
+    workspace.add([str(folder)], "documents")
+    assert cited(workspace, "old") == [("c.txt", "c", "The weir is old.")]
+    (folder / "c.txt").write_text("The weir is gone now.")
+    (folder / "a.txt").write_text("")
+    assert workspace.add([str(folder)], "documents").problems == [
+        "a.txt is empty; its earlier text stays in the library."
+    ]
+    assert cited(workspace, "weir") == [("a.txt", "a", "The weir is rebuilt."), ("c.txt", "c", "The weir is gone now.")]
+
+
+def test_no_path_and_no_reader_stops_the_rest_of_a_batch(open_home, folder, tmp_path, monkeypatch):
+    (tmp_path / "loop.txt").symlink_to("loop.txt")
+    monkeypatch.setattr(plain, "read_markdown", lambda _: 1 / 0)
+    odd = ["~$report.docx", "~typo/x", "x" * 5000, "a\0b", "\ud83d.txt", str(tmp_path / "loop.txt")]
+    result = open_home().add([*odd, str(folder)], "documents")
+    assert (result.added, len(result.problems)) == (1, len(odd) + 1)
+    assert result.problems[0] == "~$report.docx does not exist."
+    assert result.problems[-1].startswith("灯塔.md could not be read")
+
+
+def test_an_upload_is_kept_beside_its_namesake_or_replaces_it_and_says_which(open_home, tmp_path):
+    workspace, file = open_home(), tmp_path / "plan.txt"
+
+    def upload(text, keep_both):
+        file.write_text(text)
+        result = workspace.add([str(file)], "documents", uploaded=True, keep_both=keep_both)
+        return result.added, result.replaced, result.renamed
+
+    assert upload("Plan one.", True) == (1, [], [])
+    assert upload("Plan two.", True) == (1, [], ["plan (2).txt"])
+    assert upload("Plan two.", True) == (0, [], [])
+    assert upload("Plan three.", False) == (1, ["plan.txt"], [])
+    assert [found[1:] for found in cited(workspace, "plan")] == [("plan (2)", "Plan two."), ("plan", "Plan three.")]
 
 
 def test_collections_are_apart_and_any_name_or_query_is_text(open_home):

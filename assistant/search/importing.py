@@ -1,19 +1,22 @@
 """Adds files, folders and pages to the library."""
 
 import hashlib
+import logging
 import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
-from assistant.errors import LeadlineError
+from assistant.errors import LeadlineError, OverLimit, Stopped
 from assistant.models.cache import Progress
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
-from assistant.search.library import Library, Origin
-from assistant.text import tidy
+from assistant.search.library import Library, Origin, upload_address
+from assistant.text import shorten, tidy
 from storage.catalogue import Collection
 
 STORE_EVERY_SECONDS = 2
@@ -26,6 +29,14 @@ class ImportResult:
     unchanged: int = 0
     ignored: int = 0  # Files in a folder whose kind is not read.
     problems: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)  # Uploads that took the place of an earlier one of their name.
+    renamed: list[str] = field(default_factory=list)  # The names given to those that were kept beside it.
+    is_over_limit: bool = False  # Some file did not fit in a visitor's storage.
+
+    def notes(self) -> list[str]:
+        return [f"{name} replaced the earlier document of that name." for name in self.replaced] + [
+            f"A document of the same name was there, so the new one is {name}." for name in self.renamed
+        ]
 
     def summary(self) -> str:
         parts = [f"{self.added:,} added", f"{self.unchanged:,} already there"]
@@ -42,22 +53,34 @@ class Importer:
         self._progress = progress
         self._stamps = library.catalogue.stamps(collection.id)
         self._waiting: list[Origin] = []
+        self._renamed: set[str] = set()  # Addresses.
         self._waiting_blocks = 0
         self._stored_at = time.monotonic()
 
-    def add_paths(self, paths: Sequence[Path], uploaded: bool = False) -> None:
-        """An upload's own path is temporary, so it is known by its name."""
-        files = [file for path in paths for file in self._files(path.expanduser())]
-        namesakes = Counter[str]()
-        for position, file in enumerate(files):
-            self._progress(f"Reading {tidy(file.name)}", position / len(files))
-            folder = str(namesakes[file.name] or "")  # Two uploads of one name in one batch are two documents.
-            namesakes[file.name] += 1
-            address = Path("/", folder, file.name).absolute().as_uri() if uploaded else file.resolve().as_uri()
-            try:
-                self._add_file(file, address, uploaded)
-            except Unreadable as error:
-                self.result.problems.append(f"{tidy(file.name)} {error}.")
+    def add_paths(self, paths: Sequence[Path]) -> None:
+        # Unlike Path's, this leaves a name such as ~$report.docx as it is.
+        files = [file for path in paths for file in self._files(Path(os.path.expanduser(path)))]  # noqa: PTH111
+        for file in self._in_turn(files):
+            with self._on_its_own(file):
+                address, status = Path(os.path.realpath(file)).as_uri(), file.stat()
+                self._add_file(file, file.name, address, f"{status.st_size} {status.st_mtime_ns}")
+
+    def add_uploads(self, paths: Sequence[Path], keep_both: bool = False) -> None:
+        """One that has the name of an earlier upload replaces it, unless both are to be kept."""
+        namesakes, taken = Counter[str](), dict(self._stamps)
+        for file in self._in_turn([file for path in paths for file in self._files(path)]):
+            with self._on_its_own(file):
+                stamp = hashlib.sha256(formats.file_bytes(file)).hexdigest()
+                if keep_both:
+                    names = (f"{file.stem} ({n}){file.suffix}" if n > 1 else file.name for n in count(1))
+                    name = next(name for name in names if taken.get(upload_address(name), stamp) == stamp)
+                    address = upload_address(name)
+                    self._renamed |= {address} if name != file.name else set()
+                else:  # Two of one name in one batch are two documents.
+                    name, address = file.name, upload_address(file.name, namesakes[file.name])
+                    namesakes[name] += 1
+                self._add_file(file, name, address, stamp, is_upload=True)
+                taken[address] = stamp
 
     def add_page(self, url: str, fetch: Callable[[str], Document]) -> None:
         self._progress(f"Reading {url}", None)
@@ -67,15 +90,16 @@ class Importer:
             self.result.problems.append(f"{url} {error}.")
         else:
             self._queue(Origin(url, "", None, [document]))
+            self._store_if_due()
 
     def finish(self) -> ImportResult:
-        self._store()
+        self._store_waiting()
         if self.result.added:
             self._library.compact()
         return self.result
 
     def _files(self, path: Path) -> Iterator[Path]:
-        if not path.is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises at an overlong name.)
             yield path
             return
 
@@ -86,44 +110,95 @@ class Importer:
         for folder, subfolders, names in os.walk(path, onerror=report):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
             for file in (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$"))):
-                if formats.is_worth_reading(file):
+                is_wanted = False
+                with self._on_its_own(file):
+                    is_wanted = formats.is_worth_reading(file)
+                    self.result.ignored += not is_wanted
+                if is_wanted:
                     found += 1
                     yield file
-                else:
-                    self.result.ignored += 1
         if not found:
             self.result.problems.append(f"{path} holds no file of a kind that can be read.")
 
-    def _add_file(self, file: Path, address: str, uploaded: bool) -> None:
-        stamp = ""
-        if file.is_file():
-            status = file.stat()
-            stamp = f"{status.st_size} {status.st_mtime_ns}"
-        if uploaded:
-            stamp = hashlib.sha256(formats.file_bytes(file)).hexdigest()
-        if stamp and self._stamps.get(address) == stamp:
+    def _in_turn(self, files: Sequence[Path]) -> Iterator[Path]:
+        for position, file in enumerate(files):
+            self._progress(f"Reading {_shown(file.name)}", position / len(files))
+            yield file
+            self._store_if_due()
+
+    @contextmanager
+    def _on_its_own(self, file: Path) -> Iterator[None]:
+        """Whatever is wrong with one file, the rest of the batch goes in."""
+        try:
+            yield
+        except Unreadable as error:
+            fault = str(error)
+        except FileNotFoundError:
+            fault = "does not exist"
+        except OSError as error:
+            fault = f"cannot be opened ({error.strerror})"
+        except (LeadlineError, Stopped):
+            raise
+        except Exception as error:  # The readers' libraries raise errors of every kind at a file that is odd.
+            logging.getLogger(__name__).debug("Reading failed", exc_info=True)
+            fault = f"could not be read ({shorten(tidy(repr(error)), 200)})"
+        else:
+            return
+        self.result.problems.append(f"{_shown(file.name)} {fault}.")
+
+    def _add_file(self, file: Path, name: str, address: str, stamp: str, is_upload: bool = False) -> None:
+        if self._stamps.get(address) == stamp:
             self.result.unchanged += 1
             return
-        documents = formats.read(formats.file_bytes(file), file.name)
+        try:
+            documents = formats.read(formats.file_bytes(file), file.name)
+        except Unreadable as error:
+            if address in self._stamps:
+                raise Unreadable(f"{error}; its earlier text stays in the library") from error
+            raise
         notes = [f"{tidy(file.name)} {note}." for document in documents for note in document.notes]
         self.result.problems += notes[:10] + [f"{tidy(file.name)} has {len(notes) - 10} more such faults."] * (
             len(notes) > 10
         )
         # A file read only in part gets no stamp, so that it is read again, perhaps with OCR turned on.
-        self._queue(Origin(address, "" if notes else stamp, tidy(file.name), [d for d in documents if d.blocks]))
+        self._queue(Origin(address, "" if notes else stamp, tidy(name), [d for d in documents if d.blocks], is_upload))
 
     def _queue(self, origin: Origin) -> None:
         self._waiting.append(origin)
         self._waiting_blocks += sum(len(document.blocks) for document in origin.documents)
-        if self._waiting_blocks > STORE_EVERY_BLOCKS or time.monotonic() - self._stored_at > STORE_EVERY_SECONDS:
-            self._store()
 
-    def _store(self) -> None:
+    def _store_if_due(self) -> None:
+        if self._waiting_blocks > STORE_EVERY_BLOCKS or time.monotonic() - self._stored_at > STORE_EVERY_SECONDS:
+            self._store_waiting()
+
+    def _store_waiting(self) -> None:
         if self._waiting:
-            new = self._library.store(self._collection, self._waiting)
-            self.result.added += new
-            self.result.unchanged += sum(len(origin.documents) for origin in self._waiting) - new
+            self._store(self._waiting)
         self._waiting, self._waiting_blocks, self._stored_at = [], 0, time.monotonic()
+
+    def _store(self, origins: list[Origin]) -> None:
+        result = self.result
+        try:
+            new = self._library.store(self._collection, origins)
+        except OverLimit as error:
+            if len(origins) > 1:  # Some of them may fit.
+                self._store(origins[: len(origins) // 2])
+                self._store(origins[len(origins) // 2 :])
+            else:
+                result.problems.append(f"{origins[0].file_name or origins[0].address} was not added. {error}")
+                result.is_over_limit = True
+            return
+        result.added += new
+        result.unchanged += sum(len(origin.documents) for origin in origins) - new
+        for origin in origins:
+            if origin.address in self._renamed:
+                result.renamed.append(origin.file_name or "")
+            elif origin.is_upload and origin.address in self._stamps:
+                result.replaced.append(origin.file_name or "")
+
+
+def _shown(name: str) -> str:
+    return shorten(tidy(name), 200)
 
 
 def collection_name(spelling: str) -> str:

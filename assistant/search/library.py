@@ -1,11 +1,13 @@
 """The user's documents: storing, searching and deleting them."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
@@ -36,6 +38,7 @@ class Origin:
     stamp: str
     file_name: str | None
     documents: list[Document]
+    is_upload: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,9 +126,7 @@ class Library:
             fresh = {}
             for origin, row in zip(origins, digests, strict=True):
                 for document, digest in zip(origin.documents, row, strict=True):
-                    if digest in known:
-                        self._follow_move(known[digest], origin, document)
-                    elif digest not in fresh:
+                    if digest not in known and digest not in fresh:
                         pieces = document.passages()
                         fresh[digest] = (_describe(origin, document, digest, len(pieces)), pieces)
             # A small file can unpack to much text. Its index and vectors take several times as much again.
@@ -140,7 +141,9 @@ class Library:
             self.passages.add(rows)
             ids = {digest: document.id for digest, document in known.items()} | dict(zip(fresh, new_ids, strict=True))
             held = [[ids[digest] for digest in row] for row in digests]
-            self.catalogue.commit(collection.id, [(o.address, o.stamp, h) for o, h in zip(origins, held, strict=True)])
+            holders = [(origin.address, origin.stamp, row) for origin, row in zip(origins, held, strict=True)]
+            moved = [(document.url, document.id) for document in known.values() if _has_moved(document)]
+            self.catalogue.commit(collection.id, holders, moved)
             self.passages.compact(only_if_behind=True)
         return len(fresh)
 
@@ -215,10 +218,17 @@ class Library:
                 self.passages.erase_removed()
             self.catalogue.forget(leftovers)
 
-    def _follow_move(self, stored: StoredDocument, origin: Origin, document: Document) -> None:
-        path = local_path(stored.url)
-        if path and not document.url and not path.exists():
-            self.catalogue.relocate(stored.id, origin.address, origin.file_name)
+
+def upload_address(name: str, namesakes: int = 0) -> str:
+    """An upload's own path is temporary, so it is known by its name, and by how many of that name came before it."""
+    return Path("/", str(namesakes or ""), name).absolute().as_uri()
+
+
+def _has_moved(document: StoredDocument) -> bool:
+    if not document.file_name or not (path := local_path(document.url)):
+        return False
+    is_upload = len(path.parts) <= 2 + path.parent.name.isdecimal()
+    return not is_upload and not os.path.exists(path)  # noqa: PTH110 (Path.exists raises where it may not look.)
 
 
 def spread(sizes: Sequence[int], most: int) -> list[list[int]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import gradio as gr
 
-from assistant.errors import LeadlineError
+from assistant.errors import LeadlineError, describe
 from assistant.search.library import DEFAULT_COLLECTION
 from assistant.trust.authority import parse_score
 from ui.desk.context import QUIETLY, Desk, panel
@@ -28,6 +28,7 @@ class LibraryTab:
                     info="Choose one, or type a new name.", allow_custom_value=True,
                 )  # fmt: skip
                 files = desk.file_chooser("Drop files here, or click to choose", takes_many=True)
+                replace = desk.make(gr.Checkbox, label="Replace a document of the same name", container=False)
                 place = desk.make(gr.Textbox, **(ANY_ADDRESS if desk.house.is_hosted else ANY_PLACE))
                 add = desk.make(gr.Button, "Add", variant="primary")
                 self._public = desk.make(gr.Checkbox, label="Public: its words may enter web searches", container=False)
@@ -42,7 +43,7 @@ class LibraryTab:
                 self._outcome, self._indexing, self._listing = panel("outcome"), panel("indexing"), panel("listing")
         self._outputs = [name, self._public, self._authority, self._listing]
 
-        self.refresh_on(files.click(self._add_uploads, name, self._outcome, **QUIETLY).then)
+        self.refresh_on(files.click(self._add_uploads, [name, replace], self._outcome, **QUIETLY).then)
         for trigger in (add.click, place.submit):
             self.refresh_on(trigger(self._add_place, [name, place], [self._outcome, place], **QUIETLY).then)
         desk.on([name.input, words.submit], self._refresh, [name, words], self._outputs)
@@ -76,8 +77,9 @@ class LibraryTab:
             await asyncio.sleep(0.7)
         yield self._desk.render("library.html", "outcome", "", [indexer.error] if indexer.error else [])
 
-    async def _add_uploads(self, name: str, event: gr.EventData) -> AsyncIterator[str]:
-        async for status in self._add(name, list(map(str, self._desk.uploaded(event))), uploaded=True):
+    async def _add_uploads(self, name: str, replace: bool, event: gr.EventData) -> AsyncIterator[str]:
+        files = list(map(str, self._desk.uploaded(event)))
+        async for status in self._add(name, files, uploaded=True, keep_both=not replace, refused=event.problems):
             yield status
 
     async def _add_place(self, name: str, place: str) -> AsyncIterator[tuple[str, str]]:
@@ -85,7 +87,9 @@ class LibraryTab:
         async for status in self._add(name, [place] if place else [], uploaded=False):
             yield status, ""
 
-    async def _add(self, name: str, items: Sequence[str], uploaded: bool) -> AsyncIterator[str]:
+    async def _add(
+        self, name: str, items: Sequence[str], uploaded: bool, keep_both: bool = False, refused: Sequence[str] = ()
+    ) -> AsyncIterator[str]:
         """The import has a thread of its own, and so finishes even if the tab is closed."""
         doing: list[tuple[str, float | None]] = []
 
@@ -93,11 +97,15 @@ class LibraryTab:
             try:
                 if not items:
                     return "", ["Drop some files, or type a folder, file or web address."]
-                result = self._desk.workspace.add(items, name or "", lambda *report: doing.append(report), uploaded)
+                result = self._desk.workspace.add(
+                    items, name or "", lambda *report: doing.append(report), uploaded, keep_both
+                )
                 self._desk.seat.indexer.wake()
-                return result.summary(), result.problems
+                return result.summary(), [*refused, *result.problems, *result.notes()]
             except LeadlineError as error:
-                return "", [str(error)]
+                return "", [*refused, str(error)]
+            except OSError as error:
+                return "", [*refused, describe(error)]
             finally:
                 for upload in items if uploaded else []:
                     Path(upload).unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from assistant import jobs
+from assistant.errors import OverLimit
 from assistant.export.files import export, file_name
 from assistant.record import passage_of, record_of
 from assistant.schema import Passage, Record
@@ -65,6 +66,8 @@ class Listed(BaseModel):
 class Added(BaseModel):
     added: int
     problems: list[str]
+    replaced: list[str]
+    renamed: list[str]
 
 
 @router.post("/runs", status_code=202)
@@ -161,13 +164,17 @@ def search(
 
 
 @router.post("/documents", openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FILES_FORM}}}})
-async def add(request: Request, seat: Own, collection: str = "documents") -> Added:
-    """Adds the form's files to the library. They can be found by keyword at once, and by meaning soon after."""
-    files = [uploads.own_upload(seat.workspace, name) for name in await uploads.receive(request, seat.workspace)]
+async def add(request: Request, seat: Own, collection: str = "documents", replace: bool = True) -> Added:
+    """Adds the form's files to the library. They can be found by keyword at once, and by meaning soon after.
+    Each replaces an earlier upload of its name, unless `replace` is false."""
+    received = await uploads.receive(request, seat.workspace)
     try:
-        result = await asyncio.to_thread(seat.workspace.add, list(map(str, files)), collection, uploaded=True)
+        files = [str(uploads.own_upload(seat.workspace, name)) for name in received.names]
+        result = await asyncio.to_thread(seat.workspace.add, files, collection, uploaded=True, keep_both=not replace)
     finally:
-        for file in files:
-            file.unlink()
+        uploads.discard(seat.workspace, received.names)
+    problems = received.problems + result.problems
+    if result.is_over_limit and not result.added + result.unchanged:
+        raise OverLimit(" ".join(problems))
     seat.indexer.wake()
-    return Added(added=result.added, problems=result.problems)
+    return Added(added=result.added, problems=problems, replaced=result.replaced, renamed=result.renamed)

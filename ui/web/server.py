@@ -49,7 +49,7 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
         return HTMLResponse(page, headers={"X-Robots-Tag": "noindex", "Cache-Control": "no-store"})
 
     @app.post("/upload", include_in_schema=False)
-    async def upload(request: Request, seat: api.Own) -> list[str]:
+    async def upload(request: Request, seat: api.Own) -> uploads.Received:
         return await uploads.receive(request, seat.workspace)
 
     return _with_page(app, house)
