@@ -3,9 +3,9 @@
 import errno
 import threading
 
-from storage.errors import LeadlineError, NotFound
+from storage.errors import DiskError, LeadlineError, NotFound
 
-__all__ = ["LeadlineError", "NotFound", "OverLimit", "Stopped", "describe", "halt_if"]
+__all__ = ["DiskError", "LeadlineError", "NotFound", "OverLimit", "Stopped", "describe", "halt_if"]
 
 
 class OverLimit(LeadlineError):

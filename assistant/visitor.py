@@ -26,7 +26,7 @@ class VisitorWorkspace(Workspace):
     def __init__(self, home: Path, host: Workspace, limits: Hosting) -> None:
         self._host, self._limits = host, limits
         self.largest_upload = int(limits.upload_mb * MEGABYTE)
-        super().__init__(home, host.models)
+        super().__init__(home, host.models, host.reserve)
 
     def _with_saved(self, changes: Mapping[str, Any]) -> Settings:
         if refused := changes.keys() - VISITORS_MAY_SET:

@@ -26,6 +26,7 @@ from assistant.values import Options
 from storage.catalogue import Collection, Holding
 from storage.database import LOCAL_OWNER, Database
 from storage.journal import Journal
+from storage.reserve import Reserve
 from storage.shelf import Shelf
 
 KEPT_PAGES = "kept pages"
@@ -34,9 +35,11 @@ KEPT_PAGES = "kept pages"
 class Workspace:
     largest_upload = MAX_BYTES
 
-    def __init__(self, home: Path | None = None, models: Toolkit | None = None) -> None:
+    def __init__(self, home: Path | None = None, models: Toolkit | None = None, reserve: Reserve | None = None) -> None:
         database = Database(home or load_settings({}).home)
         self.database, self.home = database, database.home
+        self.reserve = reserve or Reserve(database.home)
+        self.reserve.fill()
         self.models = models or Toolkit()
         self._saved = Shelf(database, LOCAL_OWNER, "settings")
         self.settings = self._with_saved({})
@@ -183,8 +186,9 @@ class Workspace:
         return earlier
 
     def delete_run(self, run_id: str) -> None:
-        self.memory.delete([run_id])
-        self.journal.delete(run_id)
+        with self.reserve.released():
+            self.memory.delete([run_id])
+            self.journal.delete(run_id)
 
     def delete_documents(self, ids: Sequence[int] = (), collection: str | None = None) -> None:
         """Erases documents, or a whole collection, with what was learnt from them."""
@@ -192,9 +196,10 @@ class Workspace:
         whole = catalogue.collection(collection) if collection else None
         names = {each.id: each.name for each in catalogue.collections()}
         documents = catalogue.documents(whole.id) if whole else self.library.require(ids)
-        self.memory.forget_documents(document_mark(names[d.collection], d.url, d.title) for d in documents)
-        if whole:
-            self.adapters.delete(name_for_collection(whole.name))
-        for name in {names[document.collection] for document in documents}:  # Lessons quote the passages.
-            shutil.rmtree(self.adapters.work_folder(name_for_collection(name)), ignore_errors=True)
-        self.library.delete(ids, whole)
+        with self.reserve.released():
+            self.memory.forget_documents(document_mark(names[d.collection], d.url, d.title) for d in documents)
+            if whole:
+                self.adapters.delete(name_for_collection(whole.name))
+            for name in {names[document.collection] for document in documents}:  # Lessons quote the passages.
+                shutil.rmtree(self.adapters.work_folder(name_for_collection(name)), ignore_errors=True)
+            self.library.delete(ids, whole)

@@ -195,6 +195,12 @@ class Catalogue:
         with self._database.reading() as connection:
             return dict(connection.execute("SELECT id, state FROM documents WHERE state != 'ready'"))
 
+    def share_kept(self) -> float:
+        """Of the passages on disk, those that are no leftovers."""
+        with self._database.reading() as connection:
+            query = "SELECT total(passages * (state = 'ready')) / max(1, total(passages)) FROM documents"
+            return connection.execute(query).fetchone()[0]
+
     def forget(self, ids: Iterable[int]) -> None:
         with self._database.writing() as connection:
             connection.execute(f"DELETE FROM documents WHERE id {IN_LIST}", (json.dumps(list(ids)),))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from storage.errors import LeadlineError
+from storage.errors import DiskError, LeadlineError
 
 LOCAL_OWNER = "local"
 FILE_NAME = "leadline.sqlite"
@@ -67,7 +67,7 @@ class Database:
                 connection.row_factory = sqlite3.Row
                 yield connection
         except sqlite3.DatabaseError as error:
-            raise LeadlineError(
+            raise DiskError(
                 f"{self._path} cannot be used ({error}). Check the disk's free space and the folder's permissions."
             ) from error
 

@@ -7,3 +7,7 @@ class LeadlineError(Exception):
 
 class NotFound(LeadlineError):
     """What was named does not exist, or is someone else's."""
+
+
+class DiskError(LeadlineError):
+    """The home could not be read or written."""

@@ -1,6 +1,7 @@
 """Passages and their vectors in LanceDB. They are two tables, so that text is searchable before it is embedded."""
 
 import math
+import shutil
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -55,6 +56,7 @@ class PassageStore:
     """Any number may read at once; those who write must hold the library's lock."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._db = lancedb.connect(folder, read_consistency_interval=timedelta(0))
         self._passages = self._db.create_table("passages", schema=PASSAGES, exist_ok=True)
         self._vectors: Any = None
@@ -111,6 +113,23 @@ class PassageStore:
     def remove(self, documents: Sequence[int]) -> None:
         self.remove_vectors(documents)
         _delete(self._passages, documents)
+
+    def discard_vectors(self) -> None:
+        """Frees their room, and needs next to none to do so."""
+        if self.embedder:
+            self._vectors.add(self._vectors.schema.empty_table(), mode="overwrite")
+            self._vectors.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+
+    def lacking_to_erase(self, kept: float, without_vectors: bool = False) -> int:
+        """How many more bytes must be free for `erase_removed`, which writes the `kept` share of the tables anew."""
+        free, needed = shutil.disk_usage(self._folder).free, 0.0
+        for table in self._tables():
+            size = sum(file.stat().st_size for file in (self._folder / f"{table.name}.lance").rglob("*"))
+            if without_vectors and table is self._vectors:
+                free += size
+            else:
+                needed += size * kept
+        return max(0, int(1.1 * needed) - free)
 
     def erase_removed(self) -> None:
         """Rewrites the tables: LanceDB only marks a deleted row, and its words stay in the keyword index."""

@@ -17,7 +17,7 @@ from lancedb.expr import col, lit
 from lancedb.index import FTS
 from lancedb.query import MatchQuery
 
-from storage.errors import LeadlineError
+from storage.errors import DiskError
 from storage.passages import despite_compaction
 
 FORMAT = "1"
@@ -147,7 +147,7 @@ class TraceStore:
                     self._index()
                 yield
         except (OSError, RuntimeError) as error:
-            raise LeadlineError(
+            raise DiskError(
                 f"The traces in {self._folder} could not be written ({error}). Check the disk's free space; "
                 "what was stored before is intact."
             ) from error

@@ -1,11 +1,14 @@
 """Nothing is lost: resuming, full disks, damaged files, backups."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from scripted import ask, stock
 from test_loop import DOCUMENTS, HOPS, QUESTION
@@ -89,6 +92,45 @@ def test_a_full_disk_is_one_sentence_and_leaves_the_home_whole(open_home, tmp_pa
     assert record_of(workspace.run(record["id"])) == record
     assert (len(workspace.memory.search()), workspace.collections(None)[0].documents) == (1, 5)
     assert not list(tmp_path.glob("*big.zip*"))
+
+
+ON_A_FULL_DISK = """
+import contextlib, pathlib, shutil, sys
+from assistant.workspace import Workspace
+
+home, disk = map(pathlib.Path, sys.argv[1:])
+workspace = Workspace(shutil.copytree(home, disk / "home"))
+for delete in (lambda: workspace.delete_run("run"), lambda: workspace.delete_documents(collection="secrets")):
+    with contextlib.suppress(OSError), (disk / "filler").open("ab", 0) as filler:
+        while True:
+            filler.write(bytes(4096))
+    delete()
+    print(shutil.disk_usage(disk).free)
+shutil.rmtree(home)
+shutil.copytree(disk / "home", home)
+"""
+
+
+@pytest.mark.parametrize("kept", [3, 3000])
+def test_deleting_makes_room_on_a_full_disk(open_home, monkeypatch, tmp_path, kept):
+    (disk := tmp_path / "disk").mkdir()
+    small_disk = ["unshare", "-Urm", "sh", "-c", f'mount -t tmpfs -o size=48m none {disk} && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*small_disk, "true"]).returncode:
+        pytest.skip("this system lets no user mount a small disk")
+    workspace = open_home()
+    noise = SimpleNamespace(name="noise", embed=lambda texts, *_, **__: np.random.rand(len(texts), 1024))
+    monkeypatch.setattr(workspace, "models", SimpleNamespace(embedder=lambda *_: noise))
+    stock(workspace, {"Code": "The code is xylophrenic."}, "secrets")
+    stock(workspace, {f"Pier {n}": "It is of wood." for n in range(kept)})
+    workspace.journal.begin("run", "Why?", "{}")
+    freed = subprocess.check_output([*small_disk, sys.executable, "-c", ON_A_FULL_DISK, workspace.home, disk])
+    assert all(int(free) > 1_000_000 for free in freed.split())
+    assert not any(b"xylophren" in file.read_bytes() for file in workspace.home.rglob("*") if file.is_file())
+    workspace = Workspace(models=workspace.models)
+    assert (workspace.journal.runs(), [each.documents for each in workspace.collections(None)]) == ([], [kept])
+    assert len(workspace.library.catalogue.without_vectors()) == (kept if kept > 3 else 0)
+    workspace.index()
+    assert [table.count_rows() for table in workspace.library.passages._tables()] == [kept, kept]
 
 
 def test_a_damaged_model_and_too_little_memory_are_told_apart(open_home, monkeypatch, tmp_path):

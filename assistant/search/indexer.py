@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from assistant.errors import LeadlineError
+from assistant.errors import LeadlineError, describe
 from assistant.models.cache import Progress
 
 ONE_AT_A_TIME = threading.Lock()  # Among all the libraries of this process.
@@ -29,6 +29,8 @@ class Indexer:
                 self._index(self._report)
             except LeadlineError as error:
                 self.error = str(error)
+            except OSError as error:
+                self.error = describe(error)
             finally:
                 if not self._is_wanted:
                     self.doing = None

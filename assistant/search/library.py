@@ -1,6 +1,7 @@
 """The user's documents: storing, searching and deleting them."""
 
 import hashlib
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from assistant.errors import LeadlineError
+from assistant.errors import DiskError, LeadlineError
 from assistant.models.cache import Progress
 from assistant.models.encoders import Embedder
 from assistant.reading.document import Document
@@ -188,8 +189,18 @@ class Library:
     def delete(self, documents: Sequence[int] = (), collection: Collection | None = None) -> None:
         """Removes documents, or a whole collection, and erases their text from the library's files."""
         self.require(documents)
-        with self._writing():
+        with self._lock:  # Before any sweep, which may be what fails for want of room.
             self.catalogue.mark_deleted(documents, collection.id if collection else None)
+        with self._writing():
+            # Vectors can be made again, so they give way to the rewriting.
+            if self._lacking() and not self._lacking(without_vectors=True):
+                self.catalogue.set_vectors("missing")
+                self.passages.discard_vectors()
+        if lacking := self._lacking():
+            raise DiskError(
+                "That is deleted from the library, but the disk is too full to erase its text. "
+                f"Delete more, or free {math.ceil(lacking / 1e6):,} MB; the next change to the library erases it."
+            )
 
     def require(self, ids: Sequence[int]) -> list[StoredDocument]:
         documents = self.catalogue.by_id(ids)
@@ -206,15 +217,23 @@ class Library:
                 yield
                 self._sweep()
         except (OSError, RuntimeError) as error:
-            raise LeadlineError(
+            raise DiskError(
                 f"The library in {self._folder} could not be written ({error}). Check the disk's free space; "
                 "what was stored before is intact."
             ) from error
+
+    def _lacking(self, without_vectors: bool = False) -> int:
+        """The bytes that are missing to erase what was deleted."""
+        if "deleted" not in self.catalogue.leftovers().values():
+            return 0
+        return self.passages.lacking_to_erase(self.catalogue.share_kept(), without_vectors)
 
     def _sweep(self) -> None:
         if leftovers := self.catalogue.leftovers():
             self.passages.remove(list(leftovers))
             if "deleted" in leftovers.values():
+                if self._lacking():
+                    return
                 self.passages.erase_removed()
             self.catalogue.forget(leftovers)
 

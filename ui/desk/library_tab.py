@@ -132,4 +132,6 @@ class LibraryTab:
                 self._desk.workspace.delete_documents([int(event.value)])
             case "delete-all":
                 self._desk.workspace.delete_documents(collection=event.value)
+        if library.catalogue.without_vectors():  # On a full disk, deleting costs the vectors.
+            self._desk.seat.indexer.wake()
         return self._refresh(name, words)

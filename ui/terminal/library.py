@@ -79,8 +79,11 @@ def delete(
     """Erase documents from the library. Your own files are not touched."""
     if bool(documents) == bool(collection):
         raise typer.BadParameter("Give either ids from `leadline library list NAME`, or --collection NAME.")
-    open_workspace().delete_documents(documents or [], collection)
+    workspace = open_workspace()
+    workspace.delete_documents(documents or [], collection)
     say("Deleted.")
+    if workspace.library.catalogue.without_vectors():
+        say("Some documents are found by keyword only, until the app is opened or the next `leadline add`.")
 
 
 @manage.command("set")
