@@ -18,6 +18,7 @@ from assistant.schema import Passage, Record
 from assistant.search.scope import DocumentName
 from assistant.session import Session
 from assistant.state import RunState
+from assistant.text import well_formed
 from assistant.values import Depth, Route
 from assistant.workspace import Workspace
 
@@ -104,7 +105,7 @@ class Leadline:
     ) -> Run:
         """Checks each sentence of the text. The verdicts are the record's claims."""
         options = jobs.options_for(self._workspace, sources, collections, private=private)
-        return Run(jobs.check_draft(self._workspace, jobs.name_for_check(text), text, options), self._turn)
+        return Run(jobs.check_draft(self._workspace, jobs.name_for_check(text), well_formed(text), options), self._turn)
 
     def resume(self, run_id: str) -> Run:
         return Run(jobs.resume(self._workspace, run_id), self._turn)

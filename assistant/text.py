@@ -42,6 +42,11 @@ def tidy(text: str) -> str:
     return " ".join(INVISIBLE.sub("", text).split())
 
 
+def well_formed(text: str) -> str:
+    """Without the half of an emoji that a cut leaves in JSON, and that cannot be stored."""
+    return text.encode(errors="ignore").decode()
+
+
 def shorten(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
 

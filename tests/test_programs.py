@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import pytest
@@ -17,7 +18,7 @@ from scripted import stock
 
 import assistant
 from assistant import space
-from assistant.errors import LeadlineError
+from assistant.errors import DiskError, LeadlineError
 from assistant.house import House
 from benchmarks.loopback import Reply
 
@@ -64,6 +65,47 @@ def test_the_http_example(open_home, launch, tmp_path):
     assert api.get(f"runs/{run_id}").json()["claims"][0]["verdict"] == "contradicted"
     bad = [{"question": " "}, {"question": "Why?", "collections": ["none"]}, {"question": "Why?", "model": "x"}]
     assert [api.post("runs", json=body).status_code for body in bad] == [400, 400, 422]
+
+
+def test_every_error_of_the_http_api_has_the_documented_form(open_home, launch, monkeypatch):
+    workspace = open_home(queries=[QUESTION])
+    api = httpx.Client(base_url=f"{launch(House(workspace))}/api/v1", headers={"Content-Type": "application/json"})
+    form, cut = {"Content-Type": "multipart/form-data; boundary=x"}, r'"\ud83d"'
+    cut_short = '--x\r\nContent-Disposition: form-data; name="files"; filename="a.txt"\r\n\r\nThe tide'
+    cases = [
+        ("POST", "runs", '{"question": NaN}', {}, 422),
+        ("POST", "runs", f'{{"question": {cut}}}', {}, 400),
+        ("POST", "runs", f'{{"question": "Why?", "depth": {cut}}}', {}, 422),
+        ("POST", "runs", f'{{"question": "Why?", {cut}: 1}}', {}, 422),
+        ("POST", "runs", f'{{"question": "Why?", "collections": [{cut}]}}', {}, 400),
+        ("POST", "runs", f'{{"question": "Why?", "follows": {cut}}}', {}, 404),
+        ("POST", "runs", '{"question": "Why?", "documents": [1e999]}', {}, 422),
+        ("POST", "runs", f'{{"question": "Why?", "documents": [{"9" * 30}]}}', {}, 400),
+        ("POST", "runs", "[" * 100_000, {}, 400),
+        ("POST", "runs", b"\xff{", {"Content-Type": "text/plain"}, 422),
+        ("POST", "runs", " " * 2_000_001, {}, 413),
+        ("POST", "runs", "{}", {"Origin": "http://other.example"}, 403),
+        ("POST", "documents", "{}", {}, 400),
+        ("POST", "documents", "no form", form, 400),
+        ("POST", "documents", cut_short, form, 400),
+        ("GET", "runs/%00%ED%A0%BD", None, {}, 404),
+        ("GET", "search?words=a&limit=nan", None, {}, 422),
+        ("GET", "nothing", None, {}, 404),
+        ("PUT", "runs", "{}", {}, 405),
+    ]
+    for method, path, body, headers, status in cases:
+        reply = api.request(method, path, content=body, headers=headers)
+        assert (reply.status_code, list(reply.json())) == (status, ["detail"]), (path, repr(body)[:80])
+    assert list(workspace.home.glob("uploads/*")) == []
+    checked = api.post("checks", content=r'{"text": "The dam is high \ud83d."}').json()
+    assert (checked["question"], "finished" in api.get(f"runs/{checked['id']}/events", timeout=120).text) == (
+        "Check: The dam is high .",
+        True,
+    )
+    for fault, status in ((KeyError("own"), 500), (DiskError("Full."), 507)):
+        monkeypatch.setattr(workspace.journal, "runs", Mock(side_effect=fault))
+        reply = httpx.get(api.base_url.join("runs"))
+        assert (reply.status_code, list(reply.json())) == (status, ["detail"])
 
 
 def test_the_mcp_example_with_the_official_client(open_home, tmp_path):

@@ -3,6 +3,7 @@
 import gradio as gr
 
 from assistant import jobs
+from assistant.text import well_formed
 from assistant.trust.drafts import read_draft
 from ui.desk.context import Desk
 from ui.desk.run_view import RunView, Watch
@@ -36,4 +37,4 @@ class CheckTab:
     def _check(self, watch: Watch, draft: str, sources: list[str], collections: list[str]) -> None:
         name = jobs.name_for_check(draft, self._desk.seat.language)
         workspace, options = self._desk.workspace, options_of(sources, collections)
-        watch.run_id = self._desk.runs.submit(lambda: jobs.check_draft(workspace, name, draft, options))
+        watch.run_id = self._desk.runs.submit(lambda: jobs.check_draft(workspace, name, well_formed(draft), options))

@@ -3,12 +3,12 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
 from assistant import jobs
 from assistant.errors import OverLimit
@@ -17,6 +17,7 @@ from assistant.record import passage_of, record_of
 from assistant.schema import Passage, Record
 from assistant.seat import Seat
 from assistant.settings import Language, SourceKind
+from assistant.text import well_formed
 from assistant.translation import translator
 from assistant.values import Depth, Route
 from ui.web import uploads
@@ -41,6 +42,17 @@ class Where(BaseModel):
     sources: list[SourceKind] | None = None
     collections: list[str] | None = None
     private: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _well_formed(cls, body: Any) -> Any:
+        return {name: _mended(value) for name, value in body.items()} if isinstance(body, dict) else body
+
+
+def _mended(value: Any) -> Any:
+    if isinstance(value, list):
+        return [well_formed(item) if isinstance(item, str) else item for item in value]
+    return well_formed(value) if isinstance(value, str) else value
 
 
 class Question(Where):

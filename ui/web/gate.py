@@ -8,11 +8,12 @@ from urllib.parse import parse_qs
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from assistant.export.html import style, templates
 from assistant.translation import translator
+from ui.web.errors import error_response
 from ui.web.identity import Identities, Pass, new_guest
 
 OWN_NAMES = ("127.0.0.1", "localhost", "::1")
@@ -72,14 +73,14 @@ class Gate:
     async def _examine(self, request: Request, added: MutableHeaders, unread: list[Message]) -> Response | None:
         path, body = request.scope["path"], b""
         if reason := refusal(request.headers, path, self._is_local):
-            return PlainTextResponse(reason, 403)
+            return error_response(reason, 403)
         if request.method != "GET" and path not in UPLOADS:
             async for chunk in request.stream():
                 if len(body := body + chunk) > LARGEST_BODY:
-                    return PlainTextResponse("The request is too large.", 413)
+                    return error_response("The request is too large.", 413)
             unread.append({"type": "http.request", "body": body})
         if path.startswith("/gradio_api") and names_a_file(_parsed(body)):
-            return PlainTextResponse(NO_RELAY, 403)
+            return error_response(NO_RELAY, 403)
         if not self._identities or re.fullmatch(r"/shared/[\w-]+", path):
             return None
         held = self._identities.held_by(request)
@@ -94,7 +95,7 @@ class Gate:
             return RedirectResponse(".", 303)
         request.state.visitor = admitted.visitor
         if not all(self._claim(tab, admitted.visitor) for tab in _tabs_named(request, body)):
-            return PlainTextResponse("That page is another visitor's.", 403)
+            return error_response("That page is another visitor's.", 403)
         return None
 
     async def _admit(self, identities: Identities, request: Request, held: Pass | None, body: bytes) -> Pass | None:
@@ -113,7 +114,7 @@ class Gate:
 
     def _login_page(self, identities: Identities, request: Request) -> Response:
         if request.scope["path"] not in ("/", "/login"):
-            return PlainTextResponse("Log in first. Programs use HTTP Basic authentication.", 401)
+            return error_response("Log in first. Programs use HTTP Basic authentication.", 401)
         language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
         page = templates().get_template("login.html")
         facts = {"language": language, "has_names": identities.has_names, "was_wrong": request.method == "POST"}

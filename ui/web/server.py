@@ -10,15 +10,16 @@ import webbrowser
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse
 
 import assets
-from assistant.errors import LeadlineError, NotFound, OverLimit, describe
+from assistant.errors import LeadlineError
 from assistant.export.files import export
 from assistant.house import House
 from assistant.seat import warm_up
 from assistant.workspace import Workspace
 from ui.web import api, uploads
+from ui.web.errors import explain_errors
 from ui.web.gate import Gate
 from ui.web.identity import Identities
 
@@ -39,8 +40,7 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
         is_local=is_local and not needs_identity,  # Behind a proxy, the host has any name.
         framed_by="https://huggingface.co" * is_a_space(),
     )
-    app.add_exception_handler(LeadlineError, _explain)
-    app.add_exception_handler(OSError, _explain)
+    explain_errors(app)
     app.include_router(api.router)
 
     @app.get("/shared/{link}", include_in_schema=False)
@@ -53,13 +53,6 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
         return await uploads.receive(request, seat.workspace)
 
     return _with_page(app, house)
-
-
-def _explain(_request: Request, error: Exception) -> Response:
-    status = 404 if isinstance(error, NotFound) else 429 if isinstance(error, OverLimit) else 400
-    if isinstance(error, OSError):
-        return JSONResponse({"detail": describe(error)}, 507)
-    return JSONResponse({"detail": str(error)}, status)
 
 
 def _with_page(app: FastAPI, house: House) -> FastAPI:
