@@ -23,7 +23,8 @@ def back_up(home: Path, target: Path) -> None:
     try:
         with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             for each in [home, *(file.parent for file in sorted(home.glob(f"visitors/*/{FILE_NAME}")))]:
-                _pack(archive, each, home)
+                if each == home or not each.suffix:  # One with an ending has expired.
+                    _pack(archive, each, home)
         partial.chmod(0o600)
         partial.replace(target)
     finally:

@@ -1,10 +1,13 @@
 """A running app: the worker, a seat for each user, and the reports that they have shared."""
 
 import hashlib
+import logging
 import secrets
 import shutil
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from assistant.errors import LeadlineError, NotFound
@@ -20,6 +23,7 @@ from storage.shelf import Shelf
 OPEN_FOR = 3600  # Seconds after a visitor's last request for which their home stays open.
 DAY = 86_400
 LINKS = "links"
+EXPIRED = ".expired"
 
 
 class House:
@@ -55,13 +59,20 @@ class House:
             for home, (seat, used) in list(self._seats.items()):
                 is_busy = seat.indexer.doing or any(s.workspace.home == home for s in self._worker.busy_with())
                 if now - used > OPEN_FOR and not is_busy:
-                    self._worker.when_idle(home, None)
-                    for run_id in seat.runs.unfinished():  # Their plans were never confirmed.
-                        seat.runs.stop(run_id)
                     del self._seats[home]
-            for seen in self._folder.glob("*/seen"):
-                if seen.parent not in self._seats and now - seen.stat().st_mtime > self.hosting.idle_days * DAY:
-                    shutil.rmtree(seen.parent)
+                    self._worker.when_idle(home, None)
+                    with _logged(home):
+                        for run_id in seat.runs.unfinished():  # Their plans were never confirmed.
+                            seat.runs.stop(run_id)
+            for seen in list(self._folder.glob("*/seen")):
+                with _logged(home := seen.parent):
+                    is_idle = now - seen.stat().st_mtime > self.hosting.idle_days * DAY
+                    if is_idle and home not in self._seats and home.suffix != EXPIRED:
+                        # In one step, so that no visitor comes back to half a home.
+                        home.rename(home.with_name(secrets.token_hex(8) + EXPIRED))
+        for home in list(self._folder.glob(f"*{EXPIRED}")):
+            with _logged(home):
+                shutil.rmtree(home)
 
     def link_to(self, workspace: Workspace, run_id: str) -> str | None:
         secret = _links(workspace).get(run_id) if self.is_hosted else None
@@ -88,6 +99,15 @@ class House:
 
     def _open(self, home: Path) -> Workspace:
         return VisitorWorkspace(home, self.workspace, self.hosting)
+
+
+@contextmanager
+def _logged(home: Path) -> Iterator[None]:
+    """Trouble with one home must not keep the others from expiring. The next round tries again."""
+    try:
+        yield
+    except (OSError, LeadlineError) as error:
+        logging.getLogger(__name__).warning("%s could not be cleared away: %s", home, error)
 
 
 def _links(workspace: Workspace) -> Shelf:

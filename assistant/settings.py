@@ -94,6 +94,7 @@ class Hosting(BaseSettings):
     storage_mb: float = Field(default=200, gt=0)
     waiting_runs: int = Field(default=3, ge=1)
     idle_days: float = Field(default=30, gt=0)
+    snapshot: Path | None = None
 
     @property
     def passwords(self) -> dict[str, str]:

@@ -46,8 +46,8 @@ preload_from_hub:
 ---
 
 A research assistant that rates every source and checks every sentence against what it cites.
-Each visitor has a private library and history. They are lost when the Space restarts, unless `LEADLINE_HOME`
-names mounted storage.
+Each visitor has a private library and history. They are lost when the Space restarts, unless `LEADLINE_SNAPSHOT`
+names a file on mounted storage.
 """
 APP = """import os
 import sys

@@ -1,8 +1,12 @@
 import os
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 from browsing import DAM, QUESTION, button, serious_faults, submit, wait_for
 from playwright.sync_api import expect
@@ -12,8 +16,9 @@ from test_traces import wait_until
 from assistant import house as houses
 from assistant.errors import LeadlineError
 from assistant.house import House
+from assistant.snapshot import Snapshot, storage_warning
 from assistant.values import Options
-from ui.web import gate
+from ui.web import gate, server
 
 
 def client(address, **options):
@@ -195,6 +200,51 @@ def test_idle_data_expires(hosted, monkeypatch):
     monkeypatch.setattr(houses, "OPEN_FOR", 0)
     house.expire()
     assert (idle.exists(), recent.exists()) == (False, True)
+
+
+def test_expiry_outlasts_errors_and_finishes_what_it_began(hosted, monkeypatch):
+    house = hosted(idle_days=2)
+    for name in "ab":
+        os.utime(house.seat(name).workspace.home / "seen", (0, 0))
+    monkeypatch.setattr(houses, "OPEN_FOR", 0)
+    monkeypatch.setattr(server, "CHORES_SECONDS", 0)
+    erase, faults, left = shutil.rmtree, [OSError("busy")], []
+
+    def erase_but_once(home):
+        if faults:
+            (home / "seen").unlink()
+            raise faults.pop()
+        erase(home)
+
+    def count():
+        left.append(len(list(house.workspace.home.glob("visitors/*"))))
+        raise OSError("gone") if left[-1] else SystemExit
+
+    monkeypatch.setattr(shutil, "rmtree", erase_but_once)
+    with pytest.raises(SystemExit):
+        server.keep_house([house.expire, count])
+    assert left == [1, 0]
+
+
+def test_a_snapshot_carries_visitors_over_a_wiped_disk(hosted, tmp_path, monkeypatch):
+    house, file = hosted(), tmp_path / "bucket" / "leadline.zip"
+    home, note = house.workspace.home, tmp_path / "note.txt"
+    note.write_text("Otters nest below the weir.")
+    house.seat("guest:a").workspace.add([str(note)], "mine", uploaded=True)
+    os.utime(house.seat("guest:idle").workspace.home / "seen", (0, time.time() - 99 * houses.DAY))
+    (snapshot := Snapshot(home, file)).save()
+    written = file.stat().st_mtime_ns
+    snapshot.save()
+    assert file.stat().st_mtime_ns == written
+    shutil.rmtree(home)
+    Snapshot(home, file)
+    (house := hosted()).expire()
+    assert len(list(home.glob("visitors/*"))) == 1
+    assert house.seat("guest:a").workspace.find("otters", None, 1)[0].document.file_name == "note.txt"
+    mounts = [SimpleNamespace(mountpoint="/", fstype="ext4"), SimpleNamespace(mountpoint="/data", fstype="fuse")]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
+    assert storage_warning(home) is None
+    assert "LEADLINE_SNAPSHOT to a file in /data" in storage_warning(Path("/data/home"))
 
 
 def test_logins_and_a_shared_password(hosted, launch, visit, monkeypatch):

@@ -2,11 +2,15 @@
 
 import gc
 import ipaddress
+import logging
 import os
+import signal
 import socket
+import sys
 import threading
 import time
 import webbrowser
+from collections.abc import Callable, Sequence
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -17,13 +21,15 @@ from assistant.errors import LeadlineError
 from assistant.export.files import export
 from assistant.house import House
 from assistant.seat import warm_up
+from assistant.settings import Hosting, load_settings, validated
+from assistant.snapshot import Snapshot, storage_warning
 from assistant.workspace import Workspace
 from ui.web import api, uploads
 from ui.web.errors import explain_errors
 from ui.web.gate import Gate
 from ui.web.identity import Identities
 
-EXPIRY_SECONDS = 600
+CHORES_SECONDS = 600
 
 
 def is_a_space() -> bool:
@@ -91,6 +97,10 @@ def is_loopback(host: str) -> bool:
 
 
 def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> None:
+    home, file = load_settings({}).home, validated(Hosting, {}).snapshot
+    if warning := storage_warning(home):
+        logging.getLogger(__name__).warning("%s", warning)
+    snapshot = Snapshot(home, file) if file else None
     house = House(Workspace(), is_hosted or is_a_space())
     host = host or ("0.0.0.0" if is_a_space() else "127.0.0.1")
     if not (is_loopback(host) or house.is_hosted or house.hosting.password or house.hosting.logins):
@@ -111,13 +121,28 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     print(f"Leadline is at {address}", flush=True)
     if open_browser and not house.is_hosted:
         webbrowser.open(address)
-    threading.Thread(target=_keep_house, args=(house,), daemon=True).start()
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+    chores = [house.expire] * house.is_hosted + ([snapshot.save] if snapshot else [])
+    threading.Thread(target=keep_house, args=(chores,), daemon=True).start()
+    threading.Thread(target=_warm_up_soon, args=(house,), daemon=True).start()
+    if snapshot:  # Uvicorn raises the signal again once it has stopped, which would end the process before the save.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+    finally:
+        if snapshot:
+            snapshot.save()
 
 
-def _keep_house(house: House) -> None:
+def _warm_up_soon(house: House) -> None:
     time.sleep(4)  # The first page comes before the models, whose loading would make it wait for the interpreter.
     warm_up(house.workspace, may_download=house.is_hosted)
-    while house.is_hosted:
-        house.expire()
-        time.sleep(EXPIRY_SECONDS)
+
+
+def keep_house(chores: Sequence[Callable[[], None]]) -> None:
+    while chores:
+        for chore in chores:
+            try:
+                chore()
+            except Exception:  # Whatever it met, visitors' data must go on expiring and being saved.
+                logging.getLogger(__name__).exception("A chore failed, and will be tried again")
+        time.sleep(CHORES_SECONDS)
