@@ -71,6 +71,13 @@ window.leadline = (() => {
     for (const warning of JSON.parse(response.headers.get("x-warnings"))) await ask(warning);
   }
 
+  async function signOut(warning) {
+    if (warning && (await ask(warning)) === null) return;
+    const response = await fetch("logout", { method: "POST" });
+    if (response.ok || response.status === 401) location.replace(location.pathname);
+    else ask((await response.json()).detail);
+  }
+
   const popup = make("div", { id: "quotation", className: "panel", role: "tooltip", hidden: true });
   let owner;
 
@@ -100,6 +107,8 @@ window.leadline = (() => {
     const link = event.target.closest("a[data-download], a[data-claim]");
     if (link) event.preventDefault();
     if (link && "download" in link.dataset) download(link);
+    const leaving = event.target.closest("[data-sign-out]");
+    if (leaving) signOut(leaving.dataset.signOut);
     const toggle = event.target.closest("[data-toggle]")?.dataset.toggle;
     if (toggle === "side") document.body.classList.toggle("side-open");
     if (toggle === "dark") localStorage.theme = document.body.classList.toggle("dark") ? "dark" : "light";

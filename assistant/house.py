@@ -39,6 +39,11 @@ class House:
         if not is_hosted:
             self._own.runs.rewrite_when_idle()
 
+    @property
+    def knows_visitors(self) -> bool:
+        """Whether each request must show a cookie or a password."""
+        return bool(self.is_hosted or self.hosting.password or self.hosting.logins)
+
     def seat(self, visitor: str | None) -> Seat:
         """`visitor` is an identity that the server has verified. Unhosted, everyone has the one seat."""
         if not self.is_hosted:

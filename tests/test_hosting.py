@@ -262,3 +262,35 @@ def test_logins_and_a_shared_password(hosted, launch, visit, monkeypatch):
         expect(page.locator(shown)).to_be_visible()
     cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
     assert client(launch(hosted(logins="first:changed")), cookies=cookies).get("runs").status_code == 401
+
+
+def test_signing_out_ends_a_copied_cookie_for_good_and_no_other(hosted, launch, visit):
+    address = launch(house := hosted(logins="first:pw"))
+    elsewhere = client(address, cookies=client(address, auth=("first", "pw")).cookies)
+    page = visit(address, shows="form")
+    page.get_by_label("Name").fill("first")
+    page.get_by_label("Password").fill("pw")
+    button(page, "Log in").click()
+    expect(button(page, "Sign out")).to_be_visible()
+    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+    copy = client(address, cookies=cookies)
+    house.workspace.models.model.may_write.clear()
+    run_id = copy.post("runs", json={"question": QUESTION}).json()["id"]
+    with copy.stream("GET", f"runs/{run_id}/events") as events:
+        button(page, "Sign out").click()
+        expect(button(page, "Log in")).to_be_visible()
+        assert elsewhere.post(f"runs/{run_id}/stop").status_code == 200
+        assert b"event: finished" not in events.read()
+    assert copy.get("runs").status_code == 401
+    assert client(launch(hosted()), cookies=cookies).get("runs").status_code == 401
+
+
+@pytest.mark.parametrize("password", ["", "open"])
+def test_a_guests_ended_cookie_leads_to_nothing_of_theirs(hosted, launch, password):
+    address, auth = launch(hosted(password=password)), ("", password) if password else None
+    guest = client(address, auth=auth)
+    guest.post(f"runs/{guest.post('runs', json={'question': QUESTION}).json()['id']}/stop")
+    copied = {"Cookie": f"leadline={guest.cookies['leadline']}"}
+    assert len(client(address, auth=auth, headers=copied).get("runs").json()) == 1
+    assert guest.post(f"{address}/logout").status_code == 204
+    assert client(address, auth=auth, headers=copied).get("runs").json() == []

@@ -79,9 +79,10 @@ def build_page(desk: Desk) -> gr.Blocks:
             updates = desk.relabel()
             for choice, update in research.choices.current(collections).items():
                 updates[choice] |= update
+            visitor = request.request.state.visitor if desk.house.knows_visitors else ""
             return updates | {
                 side: desk.render("desk.html", "side"),
-                masthead: desk.render("desk.html", "masthead", desk.seat.language),
+                masthead: desk.render("desk.html", "masthead", desk.seat.language, visitor.partition(":")[0]),
                 research.welcome: research.restore(watch, request),
             }
 

@@ -57,9 +57,17 @@ class Gate:
         added.update({"Content-Security-Policy": self._policy, "X-Content-Type-Options": "nosniff"})
         added["Referrer-Policy"] = "same-origin"
 
+        is_stream = is_cut = False
+
         async def send_with_headers(message: Message) -> None:
+            nonlocal is_stream, is_cut
+            if is_cut:
+                return
             if message["type"] == "http.response.start":
                 message["headers"] = [*message.get("headers", []), *added.raw]
+                is_stream = "text/event-stream" in Headers(raw=message["headers"]).get("content-type", "")
+            elif is_cut := is_stream and self._has_signed_out(request):
+                message = {"type": "http.response.body"}
             await send(message)
 
         unread: list[Message] = []
@@ -69,6 +77,10 @@ class Gate:
 
         response = await self._examine(request, added, unread)
         return await (response or self._app)(scope, receive_again, send_with_headers)
+
+    def _has_signed_out(self, request: Request) -> bool:
+        admitted = getattr(request.state, "admitted", None)
+        return bool(self._identities and admitted and self._identities.has_ended(admitted))
 
     async def _examine(self, request: Request, added: MutableHeaders, unread: list[Message]) -> Response | None:
         path, body = request.scope["path"], b""
@@ -93,7 +105,7 @@ class Gate:
             added["Cache-Control"] = "no-store"
         if path == "/login":
             return RedirectResponse(".", 303)
-        request.state.visitor = admitted.visitor
+        request.state.visitor, request.state.admitted = admitted.visitor, admitted
         if not all(self._claim(tab, admitted.visitor) for tab in _tabs_named(request, body)):
             return error_response("That page is another visitor's.", 403)
         return None

@@ -20,6 +20,11 @@ COOKIE_DAYS = 400  # The most that browsers allow. It is the data that expires.
 class Pass:
     visitor: str
     proof: str = ""  # Of the password that was given, so that changing it logs its users out.
+    ticket: str = ""  # Tells a login's browsers apart, so that each signs out alone.
+
+    @property
+    def mark(self) -> str:
+        return hashlib.sha256(f"{self.visitor} {self.ticket}".encode()).hexdigest()[:32]
 
 
 class Identities:
@@ -32,12 +37,23 @@ class Identities:
             shelf.put({"cookies": secrets.token_hex(32)})
         self._secret = shelf.get("cookies")
         self._signer = URLSafeSerializer(self._secret, signer_kwargs={"digest_method": hashlib.sha256})
+        self._ended = Shelf(house.workspace.database, LOCAL_OWNER, "signed out")
+        self._ended_marks = set(self._ended.everything())
 
     def held_by(self, request: HTTPConnection) -> Pass | None:
         try:
-            return Pass(*self._signer.loads(request.cookies.get(COOKIE, "")))
+            held = Pass(*self._signer.loads(request.cookies.get(COOKIE, "")))
         except BadData:
             return None
+        return None if self.has_ended(held) else held
+
+    def sign_out(self, held: Pass) -> None:
+        """For good, and for every copy of the cookie."""
+        self._ended_marks.add(held.mark)
+        self._ended.put({held.mark: True})
+
+    def has_ended(self, held: Pass) -> bool:
+        return held.mark in self._ended_marks
 
     def admits(self, held: Pass) -> bool:
         kind, _, name = held.visitor.partition(":")
@@ -50,7 +66,8 @@ class Identities:
         if not expected or not secrets.compare_digest(self._proof(password), self._proof(expected)):
             return None
         if name in self._logins:
-            return Pass(f"login:{name}", self._proof(password))
+            ticket = held.ticket if held and held.visitor == f"login:{name}" else secrets.token_hex(16)
+            return Pass(f"login:{name}", self._proof(password), ticket)
         return Pass(
             (held if held and held.visitor.startswith("guest:") else new_guest()).visitor, self._proof(password)
         )
@@ -66,7 +83,7 @@ class Identities:
     def cookie(self, held: Pass, is_secure: bool) -> str:
         # A Space is shown in a frame of another site, where only a partitioned cookie is kept.
         scope = "SameSite=None; Partitioned" if self._may_be_framed and is_secure else "SameSite=Lax"
-        value = self._signer.dumps([held.visitor, held.proof])
+        value = self._signer.dumps([held.visitor, held.proof, held.ticket])
         return f"{COOKIE}={value}; Path=/; Max-Age={COOKIE_DAYS * DAY}; HttpOnly; {scope}" + "; Secure" * is_secure
 
     def _proof(self, password: str) -> str:

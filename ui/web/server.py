@@ -39,11 +39,11 @@ def is_a_space() -> bool:
 def build_app(house: House, is_local: bool = True) -> FastAPI:
     app = FastAPI(title="Leadline", version="1", openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None)
     app.state.house = house
-    needs_identity = house.is_hosted or house.hosting.password or house.hosting.logins
+    identities = Identities(house, is_a_space()) if house.knows_visitors else None
     app.add_middleware(
         Gate,
-        identities=Identities(house, is_a_space()) if needs_identity else None,
-        is_local=is_local and not needs_identity,  # Behind a proxy, the host has any name.
+        identities=identities,
+        is_local=is_local and not identities,  # Behind a proxy, the host has any name.
         framed_by="https://huggingface.co" * is_a_space(),
     )
     explain_errors(app)
@@ -57,6 +57,11 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
     @app.post("/upload", include_in_schema=False)
     async def upload(request: Request, seat: api.Own) -> uploads.Received:
         return await uploads.receive(request, seat.workspace)
+
+    @app.post("/logout", include_in_schema=False, status_code=204)
+    def sign_out(request: Request) -> None:
+        if identities:
+            identities.sign_out(request.state.admitted)
 
     return _with_page(app, house)
 
@@ -103,7 +108,7 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     snapshot = Snapshot(home, file) if file else None
     house = House(Workspace(), is_hosted or is_a_space())
     host = host or ("0.0.0.0" if is_a_space() else "127.0.0.1")
-    if not (is_loopback(host) or house.is_hosted or house.hosting.password or house.hosting.logins):
+    if not (is_loopback(host) or house.knows_visitors):
         raise LeadlineError(
             f"On {host}, anyone who can reach this computer could read your library and your files. "
             "Set LEADLINE_PASSWORD, or add --hosted to give each visitor a library of their own."
