@@ -18,7 +18,7 @@ from assistant.schema import Passage, Record
 from assistant.search.scope import DocumentName
 from assistant.session import Session
 from assistant.state import RunState
-from assistant.text import well_formed
+from assistant.text import tidy, well_formed
 from assistant.values import Depth, Route
 from assistant.workspace import Workspace
 
@@ -45,6 +45,16 @@ class Run:
 
     def stop(self) -> None:
         self._session.stop()
+
+    @property
+    def doing(self) -> str:
+        """What it is waiting for, such as a download; empty when it is researching."""
+        return working.text if (working := self._session.state.working) else ""
+
+    def record(self) -> Record:
+        """As it stands, without waiting."""
+        with self._session.lock:
+            return record_of(self._session.state)
 
     def result(self) -> Record:
         """Waits for the end. A run that fails says so in its record."""
@@ -109,6 +119,10 @@ class Leadline:
 
     def resume(self, run_id: str) -> Run:
         return Run(jobs.resume(self._workspace, run_id), self._turn)
+
+    def record(self, run_id: str) -> Record:
+        """Of a stored run."""
+        return record_of(self._workspace.run(tidy(run_id)))
 
     def add(self, *paths_or_urls: str | Path, collection: str = "documents") -> None:
         """Returns when all is indexed. If some are refused, the others go in before the error names them."""

@@ -7,20 +7,24 @@ import shutil
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import Mock
 
+import anyio
 import httpx
 import pytest
 import yaml
 from browsing import DAM, QUESTION
+from mcp import Client
 from scripted import stock
 
-import assistant
+import assistant.api
 from assistant import space
 from assistant.errors import DiskError, LeadlineError
 from assistant.house import House
 from benchmarks.loopback import Reply
+from ui.mcp_server import build_server
 
 ROOT = Path(__file__).parents[1]
 
@@ -111,8 +115,49 @@ def test_every_error_of_the_http_api_has_the_documented_form(open_home, launch, 
 def test_the_mcp_example_with_the_official_client(open_home, tmp_path):
     stock(open_home(), DAM)
     tools, passage, verdict, report = run_example("MCP", tmp_path).split("\n", 3)
-    assert (tools, verdict) == ("research search_library check_claims", "supported")
+    assert (tools.split()[:3], verdict) == (["research", "search_library", "check_claims"], "supported")
     assert "Nessa Quill" in passage and "References" in report
+
+
+def test_the_mcp_server_starts_without_the_engine():
+    program = "import sys, ui.cli, ui.mcp_server as m; m.build_server(); print('assistant.workspace' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+def test_long_work_over_mcp_outlives_a_cancelled_call(open_home, monkeypatch):
+    stock(workspace := open_home(queries=[QUESTION], answer="Nessa Quill"), DAM)
+    monkeypatch.setattr(assistant.api, "Workspace", lambda _: workspace)
+    asked = {"question": QUESTION, "sources": ["library"]}
+
+    async def converse():
+        async with Client(build_server()) as client:
+
+            async def call(tool, **arguments):
+                return (await client.call_tool(tool, arguments)).structured_content
+
+            workspace.models.model.may_write.clear()
+            first = (await call("start_research", **asked))["id"]
+            with anyio.move_on_after(0.3):
+                await call("run_result", run_id=first)
+            assert (await call("run_result", run_id=first, wait_seconds=0))["status"] == "running"
+            second = (await call("start_check", text="The dam is high."))["id"]
+            await call("stop_run", run_id=second)
+            workspace.models.model.may_write.set()
+            for run_id in (first, second):
+                while (await call("run_result", run_id=run_id))["status"] == "running":
+                    pass
+            listed = [(run["id"], run["status"]) for run in (await call("run_status"))["result"]]
+            assert listed == [(first, "done"), (second, "stopped")]
+            assert (await call("research", **asked, follows=first, documents=["Arlo Dam"]))["status"] != "running"
+        async with Client(build_server()) as client:
+            assert (
+                "Nessa Quill"
+                in (await client.call_tool("run_result", {"run_id": first})).structured_content["markdown"]
+            )
+            assert "no run" in (await client.call_tool("run_result", {"run_id": "nothing"})).content[0].text
+
+    with ThreadPoolExecutor(1) as pool:  # The browser's tests leave an event loop running in this thread.
+        pool.submit(anyio.run, converse).result()
 
 
 def test_a_bad_request_raises_the_public_error():

@@ -34,10 +34,9 @@ def publish(
 
 def mcp() -> None:
     """Serve research, library search and claim checking to an MCP client."""
-    from assistant.api import Leadline
     from ui.mcp_server import build_server
 
-    build_server(Leadline()).run()
+    build_server().run()
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
