@@ -16,13 +16,26 @@ class Reserve:
     def fill(self) -> None:
         """Only where there is room to spare."""
         with suppress(OSError):
-            if not self._file.exists() and shutil.disk_usage(self._file.parent).free > 2 * SIZE:
-                self._file.write_bytes(os.urandom(SIZE))  # Zeros would take no room on a disk that compresses.
+            if self._size() < SIZE and shutil.disk_usage(self._file.parent).free > 2 * SIZE:
+                self._write(SIZE)
 
     @contextmanager
     def released(self) -> Iterator[None]:
+        """Takes its room back afterwards, as far as it can, for the next deletion."""
+        size = self._size()
         self._file.unlink(missing_ok=True)
         try:
             yield
         finally:
+            with suppress(OSError):
+                self._write(size)
             self.fill()
+
+    def _size(self) -> int:
+        try:
+            return self._file.stat().st_size
+        except FileNotFoundError:
+            return 0
+
+    def _write(self, size: int) -> None:
+        self._file.write_bytes(os.urandom(size))  # Zeros would take no room on a disk that compresses.

@@ -95,7 +95,8 @@ def test_every_error_of_the_http_api_has_the_documented_form(open_home, launch, 
         ("GET", "runs/%00%ED%A0%BD", None, {}, 404),
         ("GET", "search?words=a&limit=nan", None, {}, 422),
         ("GET", "nothing", None, {}, 404),
-        ("PUT", "runs", "{}", {}, 405),
+        ("PUT", "runs", "{}", {}, 404),
+        ("GET", "checks", None, {}, 404),
     ]
     for method, path, body, headers, status in cases:
         reply = api.request(method, path, content=body, headers=headers)

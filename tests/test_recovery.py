@@ -105,7 +105,7 @@ for delete in (lambda: workspace.delete_run("run"), lambda: workspace.delete_doc
         while True:
             filler.write(bytes(4096))
     delete()
-    print(shutil.disk_usage(disk).free)
+print(shutil.disk_usage(disk).free)
 shutil.rmtree(home)
 shutil.copytree(disk / "home", home)
 """
@@ -120,11 +120,11 @@ def test_deleting_makes_room_on_a_full_disk(open_home, monkeypatch, tmp_path, ke
     workspace = open_home()
     noise = SimpleNamespace(name="noise", embed=lambda texts, *_, **__: np.random.rand(len(texts), 1024))
     monkeypatch.setattr(workspace, "models", SimpleNamespace(embedder=lambda *_: noise))
-    stock(workspace, {"Code": "The code is xylophrenic."}, "secrets")
+    stock(workspace, {"Code": "The code is xylophrenic. " + os.urandom(50_000).hex(" ", 4)}, "secrets")
     stock(workspace, {f"Pier {n}": "It is of wood." for n in range(kept)})
     workspace.journal.begin("run", "Why?", "{}")
     freed = subprocess.check_output([*small_disk, sys.executable, "-c", ON_A_FULL_DISK, workspace.home, disk])
-    assert all(int(free) > 1_000_000 for free in freed.split())
+    assert int(freed) > (10_000_000 if kept > 3 else 0)
     assert not any(b"xylophren" in file.read_bytes() for file in workspace.home.rglob("*") if file.is_file())
     workspace = Workspace(models=workspace.models)
     assert (workspace.journal.runs(), [each.documents for each in workspace.collections(None)]) == ([], [kept])

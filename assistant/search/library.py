@@ -199,7 +199,7 @@ class Library:
         if lacking := self._lacking():
             raise DiskError(
                 "That is deleted from the library, but the disk is too full to erase its text. "
-                f"Delete more, or free {math.ceil(lacking / 1e6):,} MB; the next change to the library erases it."
+                f"Delete more, or free {math.ceil(lacking / 1e6):,} MB; a later change to the library erases it."
             )
 
     def require(self, ids: Sequence[int]) -> list[StoredDocument]:
