@@ -133,6 +133,17 @@ def test_deleting_makes_room_on_a_full_disk(open_home, monkeypatch, tmp_path, ke
     assert [table.count_rows() for table in workspace.library.passages._tables()] == [kept, kept]
 
 
+def test_text_that_there_is_no_room_to_erase_is_hidden_now_and_erased_later(open_home, monkeypatch):
+    stock(workspace := open_home(), {"Code": "The code is xylophrenic.", "Tide": "It is high.", "Moon": "It is full."})
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=-1_000_000))
+        with pytest.raises(LeadlineError, match="too full to erase its text"):
+            workspace.delete_documents([1])
+    assert {hit.document.title for hit in workspace.find("xylophrenic", None, 5)} == {"Tide", "Moon"}
+    stock(workspace, {"Sun": "It is low."}, "more")
+    assert not any(b"xylophren" in file.read_bytes() for file in workspace.home.rglob("*") if file.is_file())
+
+
 def test_a_damaged_model_and_too_little_memory_are_told_apart(open_home, monkeypatch, tmp_path):
     whole = loading.cached_gguf("tiny")
     for name, data in {"cut.gguf": whole.read_bytes()[:9_000_000], "noise.gguf": os.urandom(999)}.items():

@@ -31,4 +31,5 @@ class AdapterList:
             case "scale":
                 store.change(event.value, original, strength=float(event.setting))
             case "delete":
-                store.delete(event.value)
+                with self._desk.workspace.reserve.released():
+                    store.delete(event.value)

@@ -49,7 +49,8 @@ class TracesTab:
     def _act(self, words: str, event: gr.EventData) -> dict[Any, Any]:
         memory = self._desk.workspace.memory
         if event.action == "delete":
-            memory.delete([event.value])
+            with self._desk.workspace.reserve.released():
+                memory.delete([event.value])
             return self._refresh(words)
         trace = memory.require(event.value)
         texts = {field: getattr(trace, name) for name, field in zip(FIELDS, self._fields, strict=True)}

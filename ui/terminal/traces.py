@@ -63,8 +63,9 @@ def delete(
     """Erase traces. A run's trace has the run's id."""
     if bool(ids) == everything:
         raise typer.BadParameter("Give either ids from `leadline traces list`, or --all.")
-    memory = open_workspace().memory
-    memory.delete(trace.id for trace in (memory.search() if everything else list(map(memory.require, ids or []))))
+    memory = (workspace := open_workspace()).memory
+    with workspace.reserve.released():
+        memory.delete(trace.id for trace in (memory.search() if everything else list(map(memory.require, ids or []))))
     say("Deleted.")
 
 

@@ -101,8 +101,9 @@ def set_(
 @adapters.command()
 def delete(name: str) -> None:
     """Erase an adapter and its checkpoints."""
-    store = open_workspace().adapters
-    store.delete(store.require(name).name)
+    workspace = open_workspace()
+    with workspace.reserve.released():
+        workspace.adapters.delete(workspace.adapters.require(name).name)
     say("Deleted.")
 
 
