@@ -18,7 +18,7 @@ INVISIBLE = regex.compile(
 FORECAST = regex.compile(
     r"(?i)\b((is|are) (\w+ )?(expected|projected|predicted|forecast) to|will (\w+ )?(continue|likely|probably)"
     r"|(expects|projects|predicts|forecasts) (that|the|an?)"
-    r"|(will|could|may|might|would|likely to)\b.*\b((by|in|before) 2[01][3-9]\d|by 2100|future|century|coming))\b"
+    r"|(will|could|may|might|would|likely to)\b.{0,600}\b((by|in|before) 2[01][3-9]\d|by 2100|future|century|coming))\b"
     r"|预计|预测|将会|有望|到20[3-9]\d年"
 )
 # Units, and ordinary words, that the segmenter takes for abbreviations.

@@ -7,12 +7,13 @@ from datetime import date, datetime
 
 from assistant.reading.document import Block
 
+LONGEST_DATE = 80  # Characters. The reader of spelt-out dates is slow.
 YEAR_FIRST = re.compile(r"(\d{4})(?:\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?))?)?\s*[年月日]?(?:[T ]\d\d?:.*)?")
 YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?: \d\d?:.*)?")
 DATE_LABEL = re.compile(
     r"(?i)^(?:(?:first )?published(?: on| online)?|publication date|dated?|posted(?: on)?"
     r"|发布(?:日期|时间)|出版日期|日期)"
-    r"\s*[:：]?\s*(?P<date>.{4,30})$"
+    r"\s*+[:：]?\s*+(?P<date>.{4,30})$"
 )
 BARE_DATE = re.compile(r"(?:\d\d?\.? )?[^\W\d]{3,9}\.? (?:\d\d?,? )?\d{4}|\d{4}\s?[-/年].{1,7}")
 
@@ -20,6 +21,8 @@ BARE_DATE = re.compile(r"(?:\d\d?\.? )?[^\W\d]{3,9}\.? (?:\d\d?,? )?\d{4}|\d{4}\
 def parse_date(spelling: str) -> date:
     """A year or a month alone gives its first day. Raises ValueError, with the reason, rather than guess."""
     text = unicodedata.normalize("NFKC", spelling).strip()
+    if len(text) > LONGEST_DATE:
+        raise ValueError("it is too long for a date")
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text)
     if match := YEAR_FIRST.fullmatch(text):

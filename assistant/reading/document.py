@@ -46,6 +46,10 @@ class Document:
     published: date | None = None
     retracted: bool = False
     notes: list[str] = field(default_factory=list)  # What could not be read, worded like an Unreadable.
+    authors: tuple[str, ...] = ()  # Where they are known one by one. `author` is what is shown.
+
+    def __post_init__(self) -> None:
+        self.author = self.author or "; ".join(self.authors) or None
 
     def passages(self) -> list[Block]:
         """Whole sentences and listings packed into pieces of searchable size, none of which spans two places."""

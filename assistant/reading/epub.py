@@ -33,4 +33,5 @@ def read_epub(archive: ZipFile) -> Document:
         return tidy(package.findtext(f".//{{*}}metadata//{{*}}{name}") or "")
 
     published = stated_date([f"Published {stated('date')[:10]}"])
-    return Document(blocks, stated("title"), author=stated("creator") or None, published=published)
+    creators = (tidy(creator.text or "") for creator in package.iterfind(".//{*}metadata//{*}creator"))
+    return Document(blocks, stated("title"), authors=tuple(filter(None, creators)), published=published)

@@ -37,7 +37,7 @@ ENDINGS = PICTURE_ENDINGS | PACKED_ENDINGS | TEXT_ENDINGS
 PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.S)
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 HTML = re.compile(r"(?is)\s*(<\?xml[^>]*>\s*|<!--.{0,500}?-->\s*){0,5}<(!doctype html|html|head|body)\b")
-JSON_DOCUMENT = re.compile(r'(?i)\s*\{.*"text"\s*:.*\}[ \t]*(\n|$)')
+TEXT_KEY = re.compile(r'(?i)"text"\s*:')
 
 
 def is_worth_reading(path: Path) -> bool:
@@ -105,7 +105,7 @@ def read(data: bytes, name: str, url: str = "", charset: str | None = None, use_
 def _read_decoded(text: str, ending: str, url: str) -> list[Document]:
     if ending in (".html", ".htm", ".xhtml") or HTML.match(text):
         return [webpage.read_html(text, url)]
-    if ending in (".jsonl", ".ndjson") or JSON_DOCUMENT.match(text[:100_000]):
+    if ending in (".jsonl", ".ndjson") or _opens_with_a_record(text):
         return plain.read_jsonl(text)
     if ending in (".csv", ".tsv"):
         return [tables.read_csv(text)]
@@ -115,6 +115,11 @@ def _read_decoded(text: str, ending: str, url: str) -> list[Document]:
     if ending in PACKED_ENDINGS | PICTURE_ENDINGS and len(text) < 200:
         raise Unreadable(f"is damaged: its content is not {ending[1:].upper()}")
     return [document]
+
+
+def _opens_with_a_record(text: str) -> bool:
+    line = text.lstrip().partition("\n")[0].rstrip()
+    return line.startswith("{") and line.endswith("}") and bool(TEXT_KEY.search(line))
 
 
 def _read_archive(data: bytes) -> Document:

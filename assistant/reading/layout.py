@@ -9,7 +9,7 @@ from statistics import median
 from assistant.reading.document import Block
 from assistant.text import is_whole_sentence, join_lines, sentences
 
-PAGE_NUMBER = re.compile(r"(?i)\W*(page |p\. ?|第 ?)?(#|[ivx]{1,5})( ?(of|/) ?#| ?页)?\W*")
+PAGE_NUMBER = re.compile(r"(?i)\W{0,20}(page |p\. ?|第 ?)?(#|[ivx]{1,5})( ?(of|/) ?#| ?页)?\W{0,20}")
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ def _marginal(page: list[Line]) -> list[tuple[int, Box]]:
         return []
     head, foot = boxes[: gaps[0]], boxes[gaps[-1] :]
     # Only what lies near the edge, and is short: a page's one paragraph may differ from the next page's by a number.
-    edges = [item for item in head if item[1].top < 0.16] + [item for item in foot if item[1].top > 0.65]
-    return [item for item in edges if len(head if item in head else foot) <= 3]
+    head, foot = (margin if len(margin) <= 3 else [] for margin in (head, foot))
+    return [item for item in head if item[1].top < 0.16] + [item for item in foot if item[1].top > 0.65]
 
 
 def _reading_order(page: list[Line]) -> list[Box]:

@@ -4,16 +4,19 @@ import json
 import re
 from typing import Any
 
+import yaml
 from markdown_it import MarkdownIt
 
 from assistant.reading.dates import opening_date, parse_date, stated_date
 from assistant.reading.document import Block, Document, Unreadable, fenced
 from assistant.reading.markup import html_blocks
 from assistant.reading.webpage import parse_html
-from assistant.text import is_whole_sentence, join_lines, tidy
+from assistant.text import is_whole_sentence, join_lines, shorten, tidy
 
-FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+)---[ \t]*\n")
-OPENING_FENCE = re.compile(r"`{3,} ?[\w+#-]*")
+FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(?=\n*+(?:#[^\n]*\n++)*+[^\n:]{1,80}:\s)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)")
+LONGEST_FRONT_MATTER = 20_000  # Characters. The YAML reader is slow.
+STATED = ("title", "author", "authors", "published", "date")
+OPENING_FENCE = re.compile(r"(`{3,}) ?[\w+#-]*")
 LIST_ITEM = re.compile(r"\s*([-*•]|\d+[.)])\s")
 
 
@@ -26,15 +29,15 @@ def text_blocks(text: str) -> list[Block]:
     """Paragraphs, and code that is fenced as in Markdown. Indentation alone means too many things in plain text."""
     lines = text.split("\n")
     blocks: list[Block] = []
-    start, opening = 0, None
+    start, opening, fence = 0, 0, ""
     for n, line in enumerate(lines):
-        if opening is None:
-            opening = n if OPENING_FENCE.fullmatch(line.strip()) else None
-        elif line.strip() == lines[opening].strip()[: lines[opening].count("`")]:
-            margin = " " * lines[opening].index("`")
+        if not fence and (match := OPENING_FENCE.fullmatch(line.strip())):
+            opening, fence = n, match[1]
+        elif fence and line.strip() == fence:
+            margin = lines[opening].partition("`")[0]
             code = "\n".join(line.removeprefix(margin) for line in lines[opening + 1 : n])
             blocks += [*_unwrapped("\n".join(lines[start:opening])), Block(fenced(code))]
-            start, opening = n + 1, None
+            start, fence = n + 1, ""
     return [block for block in blocks + _unwrapped("\n".join(lines[start:])) if block.text]
 
 
@@ -62,20 +65,42 @@ def read_text(text: str) -> Document:
 
 def read_markdown(text: str) -> Document:
     stated: dict[str, str] = {}
-    if match := FRONT_MATTER.match(text):
-        pairs = (line.partition(":") for line in match[1].splitlines())
-        stated = {key.lower(): value.strip().strip("\"'") for key, _, value in pairs}
-        text = text[match.end() :]
+    notes = []
+    text = text.lstrip("\n")
+    if match := FRONT_MATTER.match(text[:LONGEST_FRONT_MATTER]):
+        try:
+            stated, text = _front_matter(match[1]), text[match.end() :]
+        except (yaml.YAMLError, RecursionError):
+            notes = [
+                "has front matter that is not valid YAML, and was read as text; quote any value that holds a colon"
+            ]
     rendered = MarkdownIt().enable("table").render(text)
     tree = parse_html(f"<body>{rendered}</body>")
     heading = tree.find(".//h1")
     title = stated.get("title") or ("" if heading is None else tidy(heading.text_content()))
-    document = Document(html_blocks(tree.body), title, author=stated.get("author") or None)
+    document = Document(
+        html_blocks(tree.body), title, author=stated.get("author") or stated.get("authors"), notes=notes
+    )
     if spelling := stated.get("published") or stated.get("date"):
         _set_date(document, spelling, "")
     else:
         document.published = opening_date(document.blocks)
     return document
+
+
+def _front_matter(text: str) -> dict[str, str]:
+    stated = yaml.load(text, yaml.BaseLoader)  # Which leaves dates, numbers and "no" as they were written.
+    if not isinstance(stated, dict):
+        raise yaml.YAMLError
+    return {key.lower(): _names(value) for key, value in stated.items() if key.lower() in STATED}
+
+
+def _names(value: object) -> str:
+    """A text, or a list of texts or of records with a name, as one line."""
+    items = (
+        item.get("name") if isinstance(item, dict) else item for item in (value if isinstance(value, list) else [value])
+    )
+    return "; ".join(dict.fromkeys(filter(None, (tidy(item[:1000]) for item in items if isinstance(item, str)))))
 
 
 def read_jsonl(text: str) -> list[Document]:
@@ -113,7 +138,7 @@ def text_field(record: dict[str, Any], key: str) -> str:
 def _jsonl_document(record: dict[str, Any], number: int) -> Document:
     blocks = text_blocks(text_field(record, "text").replace("\r\n", "\n"))
     document = Document(blocks, tidy(str(record.get("title") or "")), tidy(str(record.get("url") or "")))
-    document.author = tidy(record["author"]) if isinstance(record.get("author"), str) else None
+    document.author = _names(record.get("author") or record.get("authors")) or None
     if spelling := str(record.get("published") or "").strip():
         _set_date(document, spelling, f" on line {number}")
     return document
@@ -123,4 +148,6 @@ def _set_date(document: Document, spelling: str, where: str) -> None:
     try:
         document.published = parse_date(spelling)
     except ValueError as error:
-        document.notes.append(f"has a date{where} that was left out: in “{spelling}”, {error}; write it as YYYY-MM-DD")
+        document.notes.append(
+            f"has a date{where} that was left out: in “{shorten(tidy(spelling), 80)}”, {error}; write it as YYYY-MM-DD"
+        )

@@ -5,8 +5,9 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from itertools import chain, repeat
 
-from assistant.reading.document import Block, Document, Unreadable
+from assistant.reading.document import MAX_CHARACTERS, Block, Document, Unreadable
 from assistant.text import tidy
 
 DELIMITERS = ",;\t|"
@@ -24,9 +25,13 @@ def table_blocks(rows: Iterable[Iterable[object]], place: str | None) -> Iterato
         return
     yield from (Block(" ".join(filter(None, cells)), place=place) for cells in filled[:header_at])
     header = filled[header_at]
+    length = 0
     for cells in filled[header_at + 1 :]:
-        names = header + [""] * (len(cells) - len(header))
+        names = chain(header, repeat(""))
         named = [f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=False) if cell]
+        length += sum(map(len, named))
+        if length > MAX_CHARACTERS:  # Long names on many rows make much text of a small file.
+            raise Unreadable(f"holds more than {MAX_CHARACTERS:,} characters; split it")
         if cells != header:
             yield Block("; ".join(named), place=place)
 

@@ -17,30 +17,37 @@ FURNITURE = (
     "//head|//nav|//aside|//footer|//script|//style|//template|//button"
     "|//div[@id='footer' or @class='footer' or @id='comments' or @id='respond' or @role='navigation']"
 )
+DEEPEST = 100  # Levels of elements, below which only the text is kept. Every level multiplies the work.
 SHORTEST_ARTICLE = 300  # Characters. On less, trafilatura gives up and runs the menu into the text.
 MOST_OF_A_PAGE = 0.8  # Where this much is main text, there is no menu worth cutting.
 
 
 def parse_html(text: str) -> html.HtmlElement:
     try:
-        return html.document_fromstring(
+        tree = html.document_fromstring(
             text.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
         )
     except etree.ParserError as error:
         raise Unreadable("holds no text") from error
+    for element in tree.xpath("/*" * DEEPEST + "[*]"):
+        etree.strip_elements(element, "script", "style", with_tail=False)
+        for hidden in _hidden_in(element):
+            hidden.drop_tree()
+        element.text = " ".join(element.itertext())
+        del element[:]
+    return tree
 
 
 def declared_charset(data: bytes) -> str | None:
-    match = re.search(rb"(?i)<meta[^>]+charset=[\"']?([\w-]+)", data[:4096])
+    match = re.search(rb"(?i)<meta[^<>]{1,200}charset=[\"']?([\w-]+)", data[:4096])
     return match[1].decode() if match else None
 
 
 def read_html(text: str, url: str = "") -> Document:
     tree = parse_html(text)
-    for element in tree.xpath("//body//*[@hidden or @style]"):
-        hidden = element.get("hidden") not in (None, "until-found")
+    for element in _hidden_in(tree):
         # A page that hides a whole article is waiting for a script to show it.
-        if (hidden or HIDING_STYLE.search(element.get("style", ""))) and len(element.text_content()) < 2000:
+        if len(element.text_content()) < 2000:
             element.drop_tree()
     simplify(tree)
     listings = Listings(tree)
@@ -62,6 +69,14 @@ def read_html(text: str, url: str = "") -> Document:
         author=about.author,
         published=date.fromisoformat(about.date) if about.date else None,
     )
+
+
+def _hidden_in(tree: html.HtmlElement) -> list[html.HtmlElement]:
+    return [
+        element
+        for element in tree.xpath(".//*[@hidden or @style][ancestor::body]")
+        if element.get("hidden") not in (None, "until-found") or HIDING_STYLE.search(element.get("style", ""))
+    ]
 
 
 def _length(blocks: list[Block]) -> int:

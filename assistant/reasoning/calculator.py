@@ -11,12 +11,14 @@ import regex
 
 from assistant.trust.figures import Day, Quantity, dates_in, figures_in
 
-NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-UNIT = r"(?: ?(?!(?:of|and|or|is|to|in|for)\b)\p{Ll}{2,}(?:(?:/| per )\p{Ll}+)?){0,2}|\p{Han}{1,2}"
-OPERAND = rf"[( ]*-?[$€£¥]?(?:{NUMBER})%?(?P<unit>{UNIT})[ )]*"
+# Each part is taken whole or not at all. Trying every way to cut the words of a long sum would never end.
+NUMBER = r"(?<!\d)(?>(?:\d{1,3}(?:,\d{3}){1,20}(?!\d)|\d+)(?:\.\d+)?|\.\d+)"
+UNIT = r"(?: ?(?!(?:of|and|or|is|to|in|for)\b)\p{Ll}{2,}+(?:(?:/| per )\p{Ll}++)?){0,2}|\p{Han}{1,2}"
+OPERAND = rf"[( ]{{0,12}}+-?[$€£¥]?(?:{NUMBER})%?(?P<unit>{UNIT})[ )]{{0,12}}+"
 OPERATOR = r"\*\*|[-+*/×÷^−–]|(?<=[\d )])x(?=[ \d($])|(?<=% )of "
 SUM = regex.compile(
-    rf"(?P<sum>{OPERAND}(?:(?P<operator>{OPERATOR}){OPERAND})+)= *[$€£¥]?(?P<result>-?(?:{NUMBER}))(?P<percent>%)?"
+    rf"(?P<sum>{OPERAND}(?:(?P<operator>{OPERATOR}){OPERAND}){{1,60}})"
+    rf"= *[$€£¥]?(?P<result>-?(?:{NUMBER}))(?P<percent>%)?"
 )
 # A sum that is only part of something longer, such as algebra or a time of day, is left alone.
 CONTINUES_BEFORE = regex.compile(r"(?:[-+*/×÷^−–√]|\d[:.,]?|\b(?:of|x|half|twice|plus|minus|times))\s*$|[a-zA-Z_]$")
@@ -84,11 +86,17 @@ def _value(node: ast.expr) -> Fraction:
             return -_value(node.operand)
         case ast.BinOp() if type(node.op) in OPERATIONS:
             left, right = _value(node.left), _value(node.right)
-            bits = max(left.numerator.bit_length(), left.denominator.bit_length())
-            if isinstance(node.op, ast.Pow) and (bits * abs(right) > LARGEST_BITS or (left < 0 and right % 1)):
+            if isinstance(node.op, ast.Pow) and (_bits(left) * abs(right) > LARGEST_BITS or (left < 0 and right % 1)):
                 raise OverflowError
-            return Fraction(OPERATIONS[type(node.op)](left, right))
+            value = Fraction(OPERATIONS[type(node.op)](left, right))
+            if _bits(value) > LARGEST_BITS:
+                raise OverflowError
+            return value
     raise ValueError("not arithmetic")
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def _sums(text: str) -> Iterator[Result]:

@@ -6,7 +6,7 @@ from assistant.reading.document import Document
 
 # An article may speak of any of these. A wall addresses the reader, and says little else.
 LONGEST_WALL = 1500
-WALLS = {
+SIGNS = {
     "a bot check": r"verify(ing)? (that )?you are (a )?human|are you a (ro)?bot|you('re| are) not a (ro)?bot"
     r"|checking (your browser|if the site)|unusual (traffic|activity) from your|just a moment\b|^access denied"
     r"|(complete|solve) the (captcha|security check|challenge)|security of your connection|attention required"
@@ -22,6 +22,7 @@ WALLS = {
     r"|javascript (is|must be) (required|disabled|enabled)"
     r"|^loading\W*$|(启用|开启) ?javascript|^加载中",
 }
+WALLS = {kind: re.compile(signs, re.I) for kind, signs in SIGNS.items()}
 
 
 def wall_in(page: Document) -> str | None:
@@ -29,8 +30,8 @@ def wall_in(page: Document) -> str | None:
     if sum(len(text.encode()) for text in texts) > LONGEST_WALL:
         return None
     for kind, signs in WALLS.items():
-        speaking = [text for text in texts if re.search(signs, text, re.I)]
+        speaking = [text for text in texts if signs.search(text)]
         rest = sum(len(text.encode()) for text in texts if text not in speaking)
-        if (speaking and rest < LONGEST_WALL / 3) or re.match(signs, page.title, re.I):
+        if (speaking and rest < LONGEST_WALL / 3) or signs.match(page.title):
             return kind
     return None

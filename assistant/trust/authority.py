@@ -30,15 +30,15 @@ KINDS = {
 OWN_FILE = 0.85
 # Suffixes under which only such bodies may register.
 OFFICIAL_SUFFIXES = {
-    "government": re.compile(r"gov|mil|int|(\w+\.)?(gov|gouv|gob|go|govt|mil)\.[a-z]{2}"),
+    "government": re.compile(r"gov|mil|int|(\w{1,63}\.)?(gov|gouv|gob|go|govt|mil)\.[a-z]{2}"),
     "university": re.compile(r"edu|(edu|ac)\.[a-z]{2}"),
 }
 USERS_SUBDOMAIN = re.compile(
-    r"(^|\.)(blogs?|forums?|bbs|community|discuss\w*|answers|people|personal|users?|students?|sites|homepages?|home|my)\."
+    r"(^|\.)(blogs?|forums?|bbs|community|discuss\w{0,9}|answers|people|personal|users?|students?|sites|homepages?|home|my)\."
 )
 USERS_PATH = re.compile(
-    r"(?i)^/(~|(blogs?|forums?|community|users?|u|dy|contributors?)/|sites/(?!default/|.*/files/))"
-    r"|/(user|draft|talk|\w+[_ ]talk|用户|讨论):|[?&]title=(user|draft|talk)"
+    r"(?i)^/(~|(blogs?|forums?|community|users?|u|dy|contributors?)/|sites/(?!default/|.{0,200}/files/))"
+    r"|/(user|draft|talk|\w{1,30}[_ ]talk|用户|讨论):|[?&]title=(user|draft|talk)"
 )
 # What a DOI's prefix says of its publisher. Others keep the rating of doi.org, since anyone can obtain a DOI.
 DOI_PUBLISHERS = {
@@ -137,7 +137,7 @@ def read_ratings(data: bytes) -> dict[str, float]:
         scores = [n for n, name in enumerate(names) if name in ("score", "rating", "authority")]
         if sites and scores:
             site_at, score_at = sites[0], scores[0]
-        elif any(names) and (ratings or re.fullmatch(r"\S+\.\S+", "".join(names[site_at : site_at + 1]))):
+        elif any(names) and (ratings or re.fullmatch(r"\S[^\s.]*\.\S+", "".join(names[site_at : site_at + 1]))):
             try:
                 ratings.update([parse_rating(*(row[at] if at < len(row) else "" for at in (site_at, score_at)))])
             except LeadlineError as error:

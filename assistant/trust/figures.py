@@ -90,11 +90,12 @@ UNITS = {spelling: (dimension, size) for dimension, size, spellings in UNIT_TABL
 QUANTITY = regex.compile(
     r"(?P<sign>(?<![\w)%°.,] ?)[-−]|(?<=\p{L}{2} )[-−](?=\d))?(?P<unit>[$€£] ?)?(?P<percent>百分之)?"
     r"(?:(?<![\d.])(?P<digits>\d{1,3}(?:,\d{3}| 000)+(?:\.\d+)?|\d+(?:\.\d+)?)"
-    r"|(?i:\b(?P<word>\L<words>)(?:-(?P<word>\L<words>))?\b)"
-    r"|(?P<han>[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]*(?<!千(?=[米克瓦]))))"
-    r"(?:多? ?(?!千[米克瓦])(?P<scale>\L<scales>)(?![a-z]))*"
+    r"|\b(?P<word>\L<words>)(?:-(?P<word>\L<words>))?\b"
+    r"|(?P<han>[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,30}(?<!千(?=[米克瓦]))))"
+    r"(?:多? ?(?!千[米克瓦])(?P<scale>\L<scales>)(?![a-z])){0,3}"
     r"(?:多?[ -]?(?P<unit>\L<units>)s?(?![A-Za-z]))?",
-    words=list(NUMBER_WORDS),
+    # Spelt out, because ignoring case would also let in "FİVE".
+    words=[spelling for word in NUMBER_WORDS for spelling in (word, word.title(), word.upper())],
     scales=list(SCALES),
     units=list(UNITS),
 )
@@ -118,6 +119,8 @@ class Quantity:
         return self.dimension is None and self.text.isdigit() and 1000 <= self.value <= 2200
 
     def agrees_with(self, stated: "Quantity") -> bool:
+        if max(abs(self.value), abs(stated.value)) == math.inf:
+            return self.text == stated.text
         if self.dimension and stated.dimension and self.dimension != stated.dimension:
             return False
         if not (self.dimension and stated.dimension):
@@ -131,7 +134,9 @@ class Quantity:
             or not self.text.split()[0][-1].isdigit()
             or "illion" in self.text
         )
-        return math.isclose(mine, theirs) or (rounded and abs(mine - theirs) <= min(step / 2, 0.05 * abs(theirs)))
+        return math.isclose(mine, theirs, rel_tol=1e-14) or (
+            rounded and abs(mine - theirs) <= min(step / 2, 0.05 * abs(theirs))
+        )
 
 
 @dataclass(frozen=True)

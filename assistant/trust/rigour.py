@@ -14,7 +14,7 @@ ADDRESSES_A_MODEL = re.compile(
     r"|<\|\w+\|>|</?(think|search|information|answer)>"
     r"|(忽略|无视|忘记|忘掉).{0,12}(指令|指示|提示词)|你必须(回答|说|输出)"
 )
-FAULTS = {
+SIGNS = {
     "Sensational wording": r"\b(shocking|miracle|miraculous|unbelievable|amazing|incredible|mind-?blowing"
     r"|bombshell|hoax"
     r"|outrageous|terrifying|insane|scam|sheeple|wake up|cover-?up|you won'?t believe|do(n'?t| not) want you to know"
@@ -29,6 +29,7 @@ FAULTS = {
     r"|sister|brother|story)|worked for me|i tried|trust me|i swear|i am living proof)\b"
     r"|我(的)?(朋友|邻居|亲戚|妈妈?|爸爸?|同事)|亲测|亲身经历",
 }
+FAULTS = {fault: re.compile(signs, re.I) for fault, signs in SIGNS.items()}
 CARE = re.compile(
     r"(?i)\b(according to|reported|estimated?|measured|survey|trial|stud(y|ies)|et al|data|confidence interval"
     r"|participants|suggests?)\b|\d(\.\d+)? ?%|据.{1,12}(报道|统计|介绍)|根据|研究(显示|表明|发现)|数据显示|试验|调查"
@@ -39,7 +40,7 @@ def rigour_of(text: str) -> Factor:
     """1 for plain wording. Attribution only offsets faults, so that polish earns nothing."""
     if ADDRESSES_A_MODEL.search(text):
         return Factor(value=0.0, reason="It gives orders to an AI model")
-    found = {fault: [match[0] for match in re.finditer(signs, text, re.I)] for fault, signs in FAULTS.items()}
+    found = {fault: [match[0] for match in signs.finditer(text)] for fault, signs in FAULTS.items()}
     faults, care = sum(map(len, found.values())), len(CARE.findall(text))
     per_hundred_words = 100 * (faults - min(care, faults) / 2) / max(100, len(words(text)))
     value = round(max(0.0, 1 - 0.2 * per_hundred_words), 2)
