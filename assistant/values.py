@@ -39,6 +39,7 @@ class Source(Frozen):
     url: str
     file_name: str | None = None
     author: str | None = None
+    authors: tuple[str, ...] = ()  # Where they are known one by one. `author` is what is shown.
     published: date | None = None
     collection: str | None = None  # None for the web.
     confidential: bool = False

@@ -62,6 +62,7 @@ def web_passages(result: Result) -> list[Passage]:
         title=shorten(tidy(page.title or page.url), 200),
         url=tidy(page.url),
         author=page.author and shorten(tidy(page.author), 200),
+        authors=page.authors,
         published=page.published,
         snippet=result.is_snippet,
         retracted=page.retracted,
