@@ -46,6 +46,7 @@ class Settings(BaseSettings):
     searxng_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     services: Annotated[list[ServiceName], NoDecode, Listed] = []
     openalex_key: str | None = None
+    contact: str | None = Field(default=None, max_length=200, pattern=r"^(https?://|[!-~]+@)[!-~]+$")
     allow_hosts: Annotated[list[str], NoDecode, Listed] = []
     allowed_sites: Annotated[list[str], NoDecode, Listed] = []
     blocked_sites: Annotated[list[str], NoDecode, Listed] = []

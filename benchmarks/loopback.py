@@ -6,11 +6,14 @@ every host itself, so that its pages can have the addresses by which credibility
 
 import json
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
+from http.client import responses
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Literal
 from urllib.parse import parse_qs, urlsplit
 
 from assistant.search.ranking import best_first, keyword_scores
@@ -25,6 +28,12 @@ class Reply:
     body: bytes | str = ""
     status: int = 200
     headers: dict[str, str] = field(default_factory=lambda: {"Content-Type": "text/html; charset=utf-8"})
+    stall: float = 0  # Seconds of silence before it.
+    trickle: Literal["headers", "body", None] = None  # From where on it comes a byte at a time.
+
+
+def as_json(value: object, status: int = 200) -> Reply:
+    return Reply(json.dumps(value), status, {"Content-Type": "application/json"})
 
 
 @dataclass
@@ -55,6 +64,7 @@ class LoopbackWeb(ThreadingHTTPServer):
         self.pages = list(pages)
         self.queries: list[str] = []
         self.requests: list[str] = []
+        self.user_agent = ""  # Of the latest request.
         self.routes: dict[str, Callable[[dict[str, str]], Reply]] = {
             "/search": self._searxng,
             "/html/": self._duckduckgo,
@@ -94,10 +104,12 @@ class LoopbackWeb(ThreadingHTTPServer):
         return [listed[n] for n in best_first(scores) if scores[n]][:10]
 
     def _searxng(self, parameters: dict[str, str]) -> Reply:
+        if parameters.get("format") != "json":
+            return Reply("<html><body>Results for people</body></html>")
         results = [
             {"url": page.url, "title": page.title, "content": page.text[:200]} for page in self._find(parameters["q"])
         ]
-        return Reply(json.dumps({"results": results}), headers={"Content-Type": "application/json"})
+        return as_json({"results": results, "unresponsive_engines": []})
 
     def _duckduckgo(self, parameters: dict[str, str]) -> Reply:
         results = "".join(
@@ -112,14 +124,21 @@ class _Handler(BaseHTTPRequestHandler):
     server: LoopbackWeb
 
     def do_GET(self) -> None:
+        self.server.user_agent = self.headers.get("user-agent", "")
         reply = self.server.answer(self.path, self.rfile.read(int(self.headers.get("content-length", 0))).decode())
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
-        self.send_response(reply.status)
-        for name, value in ({"Content-Length": str(len(body))} | reply.headers).items():
-            self.send_header(name, value)
-        self.end_headers()
+        headers = {"Content-Length": str(len(body))} | reply.headers
+        lines = [f"HTTP/1.0 {reply.status} {responses.get(reply.status, '')}"]
+        lines += [f"{name}: {value}" for name, value in headers.items() if value]
+        head = "\r\n".join([*lines, "", ""]).encode("latin-1")
+        whole = head + body
+        at_once = {"headers": 0, "body": len(head), None: len(whole)}[reply.trickle]
+        time.sleep(reply.stall)
         with suppress(ConnectionError):  # The client may have had enough.
-            self.wfile.write(body)
+            self.wfile.write(whole[:at_once])
+            for position in range(at_once, len(whole)):
+                self.wfile.write(whole[position : position + 1])
+                time.sleep(0.05)
 
     do_POST = do_GET
 

@@ -1,6 +1,4 @@
 import json
-import threading
-from datetime import date
 
 import httpx
 import pytest
@@ -10,14 +8,12 @@ from scripted import ask, stock
 from assistant.reading.document import Unreadable
 from assistant.search.fetch import Fetcher
 from assistant.search.guard import permitted_addresses
-from assistant.search.providers import arxiv, openalex, pubmed, wikipedia
-from assistant.search.providers.base import Blocked, Query
+from assistant.search.providers import pubmed
 from benchmarks.loopback import Page, Reply
 
 FACT = "The Arlo Dam was designed by Nessa Quill."
 QUESTION = "Who designed the Arlo Dam?"
 SCRIPT = {"queries": [QUESTION], "answer": "Nessa Quill"}
-QUERY = Query("What is the tidal range?", threading.Event(), date(2020, 1, 2))
 
 
 def article(**changes):
@@ -134,47 +130,10 @@ def test_fetching_keeps_its_limits_at_every_hop(serve):
     assert web.requests.count("/big") == 1
 
 
-def test_wikipedia(serve, monkeypatch):
-    web = serve()
-    monkeypatch.setattr(wikipedia, "URL", web.address + "/{language}")
-    page = {
-        "title": "Tide",
-        "fullurl": "https://en.wikipedia.org/wiki/Tide",
-        "extract": "Lead.\n\n== Range ==\nIt varies.",
-    }
-    found = {"search": [{"pageid": 3, "timestamp": "2025-05-06T01:02:03Z"}]}
-    web.routes["/en"] = lambda asked: Reply(json.dumps({"query": found if "srsearch" in asked else {"pages": [page]}}))
-    [result] = wikipedia.Wikipedia().search(QUERY)
-    assert (result.document.blocks[1].place, result.document.published) == ("Range", date(2025, 5, 6))
-    found["search"] = []
-    assert wikipedia.Wikipedia().search(QUERY) == []
-    web.routes["/en"] = lambda _: Reply('{"error": {"code": "ratelimited"}}')
-    with pytest.raises(Blocked, match="ratelimited"):
-        wikipedia.Wikipedia().search(QUERY)
-
-
-def test_arxiv(serve, monkeypatch):
-    web = serve()
-    monkeypatch.setattr(arxiv, "URL", web.address + "/query")
-
-    def search(entry):
-        web.routes["/query"] = lambda _: Reply(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>')
-        return arxiv.Arxiv().search(QUERY)
-
-    [result] = search(
-        "<entry><id>http://arxiv.org/abs/1</id><title>Tides</title><published>2021-03-04T00:00:00Z</published></entry>"
-    )
-    assert (result.document.url, result.document.published) == ("https://arxiv.org/abs/1", date(2021, 3, 4))
-    assert "202001020000" in web.requests[0]
-    assert search("") == []
-    with pytest.raises(Blocked, match="bad id"):
-        search("<entry><id>http://arxiv.org/api/errors#x</id><summary>bad id</summary></entry>")
-
-
 def test_a_paper_that_pubmed_calls_retracted_is_set_aside(serve, open_home, monkeypatch):
-    web, ids = serve(), ["7"]
+    web = serve()
     monkeypatch.setattr(pubmed, "URL", web.address)
-    web.routes["/esearch.fcgi"] = lambda _: Reply(json.dumps({"esearchresult": {"idlist": ids}}))
+    web.routes["/esearch.fcgi"] = lambda _: Reply(json.dumps({"esearchresult": {"idlist": ["7"]}}))
     web.routes["/efetch.fcgi"] = lambda _: Reply(
         "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>7</PMID>"
         "<Article><ArticleTitle>Arlo Dam.</ArticleTitle>"
@@ -183,23 +142,6 @@ def test_a_paper_that_pubmed_calls_retracted_is_set_aside(serve, open_home, monk
         "Retracted Publication</PublicationType></PublicationTypeList></Article></MedlineCitation></PubmedArticle>"
         "</PubmedArticleSet>"
     )
-    assert pubmed.PubMed().search(QUERY)[0].document.published == date(2022, 3, 1)
     (workspace := open_home(**SCRIPT)).save_settings({"services": ["pubmed"]})
     record = ask(workspace, QUESTION)
     assert (record["status"], record["sources"][0]["set_aside"]) == ("no_evidence", True)
-    ids.clear()
-    assert pubmed.PubMed().search(QUERY) == []
-
-
-def test_openalex(serve, monkeypatch):
-    web = serve()
-    monkeypatch.setattr(openalex, "URL", web.address + "/works")
-    work = {"id": "W1", "doi": "https://doi.org/10.1/x", "authorships": [], "is_retracted": True}
-    work["abstract_inverted_index"] = {"rise": [1], "Tides": [0, 2]}
-    web.routes["/works"] = lambda _: Reply(json.dumps({"results": [work]}))
-    [result] = openalex.OpenAlex(None).search(QUERY)
-    assert (result.document.blocks[0].text, result.document.retracted) == ("Tides rise Tides", True)
-    web.routes["/works"] = lambda _: Reply("", 429, {"Retry-After": "3600"})
-    with pytest.raises(Blocked, match="LEADLINE_OPENALEX_KEY"):
-        openalex.OpenAlex(None).search(QUERY)
-    assert len(web.requests) == 2

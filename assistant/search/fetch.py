@@ -9,7 +9,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
-from assistant.network import http_client
+from assistant.network import timed_client
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
 from assistant.search.addresses import is_within
@@ -33,8 +33,10 @@ class Fetcher:
         """The page under the address where it was finally found, which is the one to rate it by."""
         try:
             final, response, data = self._download(httpx.URL(url))
-        except httpx.TimeoutException as error:
+        except httpx.ConnectTimeout as error:
             raise Unreadable("did not answer in time") from error
+        except httpx.TimeoutException as error:
+            raise Unreadable(f"did not finish within {self.seconds:g} seconds") from error
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise Unreadable(f"could not be fetched ({error})") from error
         content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
@@ -53,7 +55,7 @@ class Fetcher:
         for _ in range(MAX_REDIRECTS + 1):
             if is_within(url.host, self.blocked_sites):
                 raise Unreadable("leads to a site on the block list")
-            with self._open(url) as response:
+            with self._open(url, deadline) as response:
                 if response.has_redirect_location:
                     url = url.join(response.headers["location"])
                     continue
@@ -64,17 +66,15 @@ class Fetcher:
                     data += chunk
                     if len(data) > self.max_bytes:
                         raise Unreadable(f"is larger than the limit of {self.max_bytes / 1e6:g} MB")
-                    if time.monotonic() > deadline:
-                        raise Unreadable(f"did not finish within {self.seconds:g} seconds")
                 return url, response, bytes(data)
         raise Unreadable(f"redirects more than {MAX_REDIRECTS} times")
 
     @contextmanager
-    def _open(self, url: httpx.URL) -> Iterator[httpx.Response]:
+    def _open(self, url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
         proxied = bool({url.scheme, "all"} & getproxies().keys()) and not proxy_bypass(url.host)
         addresses = permitted_addresses(url, self.allowed_hosts, proxied)
         headers = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip"}
-        with http_client(timeout=min(10, self.seconds), use_proxies=proxied) as client:
+        with timed_client(max(0.01, deadline - time.monotonic()), use_proxies=proxied) as client:
             request = client.build_request(
                 "GET",
                 url.copy_with(host=addresses[0]) if addresses else url,

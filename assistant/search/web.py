@@ -1,5 +1,6 @@
 """One run's use of the web: searching every chosen service, and reading the pages in parallel."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -17,21 +18,36 @@ from assistant.reading.document import Document, Unreadable
 from assistant.search.addresses import host_of, is_within
 from assistant.search.fetch import Fetcher
 from assistant.search.providers import arxiv, engines, openalex, pubmed, searxng, wikipedia
-from assistant.search.providers.base import RESULTS, Blocked, Offline, Provider, Query, Result
+from assistant.search.providers.base import (
+    RESULTS,
+    Blocked,
+    Failed,
+    Offline,
+    Provider,
+    Query,
+    Result,
+    SearchError,
+    TimedOut,
+)
 from assistant.settings import Settings
 from assistant.text import shorten, tidy
 from storage.shelf import Shelf
 
 PAGE_LIFETIME = 24 * 3600
 SEARCH_LIFETIME = 3600
-SEARCH_SECONDS = 60
+WHAT_AND_ADVICE = {
+    Blocked: ("blocked the search", "Wait a while"),
+    Failed: ("failed", "Try again later"),
+    TimedOut: ("timed out", "Check the connection or try later"),
+    Offline: ("could not be reached", "Check the connection or proxy"),
+}
 STORED_RESULTS = TypeAdapter(list[Result])
 Value = TypeVar("Value")
 
 
 def providers(settings: Settings) -> list[Provider]:
     services: dict[str, Provider] = {
-        "wikipedia": wikipedia.Wikipedia(),
+        "wikipedia": wikipedia.Wikipedia(settings.contact),
         "arxiv": arxiv.Arxiv(),
         "pubmed": pubmed.PubMed(),
         "openalex": openalex.OpenAlex(settings.openalex_key),
@@ -50,19 +66,24 @@ class Web:
         self._providers = providers(settings)
         self._fetcher = Fetcher(settings.allow_hosts, settings.blocked_sites)
         self._pages: dict[str, Result] = {}
+        self._back_at: dict[str, float] = {}  # When each service that has failed may be asked again.
 
     def search(self, text: str) -> tuple[list[Result], list[Warned]]:
-        query = Query(text, self._stop, self._settings.published_since, self._settings.published_until)
+        query = Query(tidy(text), self._stop, self._settings.published_since, self._settings.published_until)
         found: dict[str, Result] = {}
         warnings = []
-        asked = list(self._providers)
-        replies = in_parallel([partial(self._ask, provider, query) for provider in asked], SEARCH_SECONDS, self._stop)
-        for provider, reply in zip(asked, replies, strict=True):
+        asked = [provider for provider in self._providers if self._back_at.get(provider.name, 0) <= time.monotonic()]
+        asks = [partial(self._ask, provider, query) for provider in asked]
+        for provider, reply in zip(asked, in_parallel(asks, query.seconds_left + 1, self._stop), strict=True):
             try:
-                results = reply.result(timeout=0)
-            except (Blocked, Offline, TimeoutError) as error:
-                self._providers.remove(provider)  # It has had its retries; waiting again each round helps nobody.
-                warnings.append(_failure(provider.name, error))
+                if not reply.done():
+                    raise TimedOut("no answer")
+                results = reply.result()
+            except SearchError as error:
+                if provider.name not in self._back_at:
+                    warnings.append(_failure(provider.name, error))
+                # It has had its retries. Unless it named a time, waiting again each round helps nobody.
+                self._back_at[provider.name] = time.monotonic() + (error.retry_after or math.inf)
                 continue
             kept = [result for result in results if self._admits(result.document)][:RESULTS]
             if not kept:
@@ -81,7 +102,7 @@ class Web:
         for provider in self._providers:
             try:
                 self._ask(provider, Query("tide", self._stop))
-            except (Blocked, Offline) as error:
+            except SearchError as error:
                 failures.append(_failure(provider.name, error).text)
         return failures
 
@@ -106,7 +127,7 @@ class Web:
         try:
             return self._cached(key, SEARCH_LIFETIME, lambda: provider.search(query))
         except (ValueError, LookupError, TypeError, AttributeError, ParseError) as error:
-            raise Blocked("its reply was not in the expected format") from error
+            raise Failed("its reply was not in the expected format") from error
 
     def _read(self, url: str) -> Document:
         return self._cached(url, PAGE_LIFETIME, lambda: [Result(self._fetcher.fetch(url))])[0].document
@@ -130,11 +151,10 @@ class Web:
         )
 
 
-def _failure(name: str, error: Exception) -> Warned:
-    what = "blocked the search" if isinstance(error, Blocked) else "could not be reached"
-    advice = "Wait a while" if isinstance(error, Blocked) else "Check the connection or proxy"
+def _failure(name: str, error: SearchError) -> Warned:
+    what, advice = WHAT_AND_ADVICE[type(error)]
     return Warned(
-        text=f"{name} {what} ({tidy(str(error)) or 'no answer in time'}), so the research went on without it. "
+        text=f"{name} {what} ({shorten(tidy(str(error)), 300)}), so the research went on without it. "
         f"{advice}, or choose another engine (LEADLINE_ENGINE, or Settings).",
         search_failed=True,
     )

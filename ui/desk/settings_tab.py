@@ -66,6 +66,14 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
             {"label": "Address of a SearXNG", "info": "If given, it replaces the search engine."},
         ),
         ("services", gr.CheckboxGroup, {"label": "Also search", "choices": SERVICES}),
+        (
+            "contact",
+            gr.Textbox,
+            {
+                "label": "Your e-mail or web address",
+                "info": "Sent to Wikipedia alone, which then allows more searches.",
+            },
+        ),
         ("allowed_sites", gr.Textbox, {"label": "Use only these sites", "placeholder": "who.int, gov.uk"}),
         ("blocked_sites", gr.Textbox, {"label": "Never use these sites"}),
         ("published_since", gr.Textbox, {"label": "Web pages published since", "placeholder": "YYYY-MM-DD"}),

@@ -7,10 +7,21 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Offline, Pace, Query, Result
+from assistant.search.providers.base import (
+    RESULTS,
+    Blocked,
+    Failed,
+    Offline,
+    Pace,
+    Query,
+    Result,
+    TimedOut,
+    raise_unless_answered,
+)
 from assistant.text import language_of
 
 NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave", "mojeek": "Mojeek", "startpage": "Startpage", "yahoo": "Yahoo"}
+SECONDS = 10  # For the whole of a request, in the client that ddgs uses.
 PACES: defaultdict[str, Pace] = defaultdict(lambda: Pace(1.5))
 
 
@@ -22,33 +33,34 @@ class Engine:
         self._key = key
 
     def search(self, query: Query) -> list[Result]:
-        return PACES[self._key].call(lambda: self._search(query), query.stop)
+        return PACES[self._key].call(lambda: self._search(query), query)
 
     def _search(self, query: Query) -> list[Result]:
         from ddgs.engines import ENGINES
-        from ddgs.exceptions import DDGSException
+        from ddgs.exceptions import DDGSException, TimeoutException
 
         if self._key not in ENGINES["text"]:
-            raise Blocked("the installed ddgs no longer has this engine", retry_after=None)
+            raise Failed("the installed ddgs no longer has this engine")
         engine_class: Any = ENGINES["text"][self._key]
-        engine = engine_class(proxy=_proxy_for(engine_class.search_url), timeout=10)
+        engine = engine_class(proxy=_proxy_for(engine_class.search_url), timeout=SECONDS)
         pages: list[str] = []
 
         def request(*arguments: Any, **options: Any) -> str:
             response = engine.http_client.request(*arguments, **options)
-            if response.status_code != 200:
-                raise Blocked(f"HTTP {response.status_code}")
+            raise_unless_answered(response.status_code, response._resp.headers.get("retry-after", ""))
             pages.append(response.text)
             return response.text
 
         engine.request = request
         try:
             found = engine.search(query.text, region="cn-zh" if language_of(query.text) == "zh" else "us-en") or []
+        except TimeoutException as error:
+            raise TimedOut(f"no whole answer within {SECONDS} seconds") from error
         except DDGSException as error:
-            raise Offline("no connection, or no answer in time") from error
+            raise (Offline("no connection") if "Connect" in str(error) else Failed("its reply broke off", 0)) from error
         found = [result for result in found if result.href]
         if not found and any(sign in pages[-1].lower() for sign in ("anomaly-modal", "challenge-form", "captcha")):
-            raise Blocked("a bot check")
+            raise Blocked("a bot check", retry_after=0)
         links = (
             {unquote(link).replace(" ", "+"): link for link in engine.extract_tree(pages[-1]).xpath("//a/@href")}
             if found

@@ -1,12 +1,14 @@
-"""Scholarly abstracts from OpenAlex, which allows about ten searches a day without a key and 1,000 with a free one."""
+"""Scholarly abstracts from OpenAlex, which allows about 100 searches a day without a key and 1,000 with a free one."""
 
+from collections import defaultdict
 from typing import Any
 
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Pace, Query, Result, iso_date
+from assistant.search.providers.base import RESULTS, Blocked, Pace, Query, Result, author_list, iso_date
+from assistant.text import tidy
 
 URL = "https://api.openalex.org/works"
-PACE = Pace(0.1)
+PACES: defaultdict[str | None, Pace] = defaultdict(lambda: Pace(0.1))  # Each key has its own allowance.
 FIELDS = "id,doi,display_name,publication_date,is_retracted,authorships,abstract_inverted_index"
 
 
@@ -25,10 +27,13 @@ class OpenAlex:
             "select": FIELDS,
         }
         try:
-            reply = PACE.get(URL, parameters | ({"api_key": self._key} if self._key else {}), query.stop).json()
+            reply = PACES[self._key].get(URL, parameters | ({"api_key": self._key} if self._key else {}), query).json()
         except Blocked as error:
-            if str(error) == "HTTP 429" and not self._key:
-                raise Blocked("the day's allowance is spent; a free key in LEADLINE_OPENALEX_KEY raises it") from error
+            if error.status == 429:  # Its other limit, of 100 requests a second, is never reached.
+                remedy = "" if self._key else "; a free key in LEADLINE_OPENALEX_KEY raises it tenfold"
+                raise Blocked(f"the day's allowance is spent{remedy}", error.retry_after) from error
+            if self._key:
+                raise Blocked(f"{error}; check LEADLINE_OPENALEX_KEY") from error
             raise
         return [_result(work) for work in reply["results"] if work.get("abstract_inverted_index")]
 
@@ -37,10 +42,13 @@ def _result(work: dict[str, Any]) -> Result:
     placed = sorted((place, word) for word, places in work["abstract_inverted_index"].items() for place in places)
     return Result(
         Document(
-            [Block(" ".join(word for _, word in placed), place="abstract")],
-            work.get("display_name") or "",
+            [Block(tidy(" ".join(word for _, word in placed)), place="abstract")],
+            tidy(work.get("display_name") or ""),
             work.get("doi") or work["id"],
-            author=", ".join(filter(None, (one["author"].get("display_name") for one in work["authorships"]))) or None,
+            authors=author_list(
+                (one.get("author") or {}).get("display_name") or one.get("raw_author_name")
+                for one in work["authorships"]
+            ),
             published=iso_date(work.get("publication_date")),
             retracted=bool(work.get("is_retracted")),
         )

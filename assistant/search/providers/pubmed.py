@@ -6,11 +6,14 @@ from xml.etree import ElementTree
 
 from assistant.reading.dates import parse_date
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Pace, Query, Result
+from assistant.search.providers.base import RESULTS, Blocked, Failed, Pace, Query, Result, author_list
 from assistant.text import tidy
 
 URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 PACE = Pace(0.35)
+RECORDS = ("MedlineCitation", "BookDocument")
+# A chapter's own date comes before its book's: StatPearls is dated anew every January.
+DATES = ("Journal/JournalIssue/PubDate", "ContributionDate", "Book/PubDate")
 
 
 class PubMed:
@@ -27,31 +30,54 @@ class PubMed:
         if query.since or query.until:  # It takes both ends or neither.
             since, until = query.since or date(1800, 1, 1), query.until or date.today()
             search |= {"datetype": "pdat", "mindate": f"{since:%Y/%m/%d}", "maxdate": f"{until:%Y/%m/%d}"}
-        reply = PACE.get(f"{URL}/esearch.fcgi", search, query.stop).json()
+        reply = PACE.get(f"{URL}/esearch.fcgi", search, query).json()
         if error := reply.get("error") or reply["esearchresult"].get("ERROR"):
-            raise Blocked(error)
+            raise (Blocked if "rate limit" in error else Failed)(error)
         if not (ids := reply["esearchresult"]["idlist"]):
             return []
-        records = PACE.get(f"{URL}/efetch.fcgi", common | {"id": ",".join(ids), "retmode": "xml"}, query.stop)
-        documents = map(_document, ElementTree.fromstring(records.content).iterfind("PubmedArticle/MedlineCitation"))
+        fetched = PACE.get(f"{URL}/efetch.fcgi", common | {"id": ",".join(ids), "retmode": "xml"}, query)
+        records = ElementTree.fromstring(fetched.content)
+        if error := records.findtext("ERROR"):
+            raise Failed(error)
+        documents = [_document(record) for record in records.iterfind("*/*") if record.tag in RECORDS]
         return [Result(document) for document in documents if document.blocks]
 
 
-def _document(citation: ElementTree.Element) -> Document:
-    def texts(path: str) -> list[str]:
-        return [tidy("".join(element.itertext())) for element in citation.iterfind(path)]
-
-    document = Document(
-        [Block(text, place="abstract") for text in texts("Article/Abstract/AbstractText")],
-        "".join(texts("Article/ArticleTitle")).removesuffix("."),
-        f"https://pubmed.ncbi.nlm.nih.gov/{citation.findtext('PMID')}/",
-        author=", ".join(texts("Article/AuthorList/Author/LastName")) or None,
-        retracted="Retracted Publication" in texts("Article/PublicationTypeList/PublicationType")
-        or citation.find(".//CommentsCorrections[@RefType='RetractionIn']") is not None,
+def _document(record: ElementTree.Element) -> Document:
+    """A paper keeps in its `Article` what a book or a chapter has at its top."""
+    work = record.find("Article") if record.tag == "MedlineCitation" else record
+    if work is None:
+        return Document([])
+    authors = [
+        author
+        for names in work.findall("AuthorList") or work.findall("Book/AuthorList")
+        if names.get("Type") != "editors"
+        for author in names
+    ]
+    return Document(
+        [Block(text, place="abstract") for text in _texts(work, "Abstract/AbstractText")],
+        "".join(_texts(work, "ArticleTitle") or _texts(work, "Book/BookTitle")).removesuffix("."),
+        f"https://pubmed.ncbi.nlm.nih.gov/{record.findtext('PMID')}/",
+        authors=author_list(map(_name, authors)),
+        published=next(filter(None, (_date(_texts(work, f"{path}/*")) for path in DATES)), None),
+        retracted="Retracted Publication" in _texts(work, ".//PublicationType")
+        or record.find(".//CommentsCorrections[@RefType='RetractionIn']") is not None,
     )
-    # Year, month and day, or free text such as "1998 Dec-1999 Jan"; the month may be a name or a season.
-    parts = " ".join(texts("Article/Journal/JournalIssue/PubDate/*")).split()
+
+
+def _texts(element: ElementTree.Element, path: str) -> list[str]:
+    return [tidy("".join(found.itertext())) for found in element.iterfind(path)]
+
+
+def _name(author: ElementTree.Element) -> str:
+    given = _texts(author, "ForeName") or _texts(author, "Initials")
+    return ", ".join(_texts(author, "CollectiveName") or _texts(author, "LastName") + given)
+
+
+def _date(texts: list[str]) -> date | None:
+    """Year, month and day, or free text such as "1998 Dec-1999 Jan"; the month may be a name or a season."""
+    parts = " ".join(texts).split()
     for spelling in ("-".join(parts), " ".join(reversed(parts)), "".join(parts)[:4]):
         with suppress(ValueError):
-            document.published = document.published or parse_date(spelling)
-    return document
+            return parse_date(spelling)
+    return None

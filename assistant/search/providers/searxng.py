@@ -1,9 +1,13 @@
 """A SearXNG instance, through its JSON format."""
 
-from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Pace, Query, Result, iso_date
+from collections import defaultdict
 
-PACE = Pace(0.3)
+from assistant.reading.document import Block, Document
+from assistant.search.providers.base import RESULTS, Blocked, Failed, Pace, Query, Result, TimedOut, iso_date
+from assistant.text import tidy
+
+PACES: defaultdict[str, Pace] = defaultdict(lambda: Pace(0.3))
+REFUSALS = ("captcha", "too many requests", "access denied")  # As it words them for an engine that turned it away.
 
 
 class SearXNG:
@@ -16,19 +20,22 @@ class SearXNG:
         # A leading ! or : would pick another engine or language.
         text = " ".join(word.lstrip("!:") for word in query.text.split())
         try:
-            reply = PACE.get(self._url, {"q": text, "format": "json"}, query.stop).json()
+            reply = PACES[self._url].get(self._url, {"q": text, "format": "json"}, query).json()
         except Blocked as error:
-            if str(error) == "HTTP 403":
+            if error.status == 403:
                 raise Blocked("HTTP 403; is json listed under search.formats in its settings.yml?") from error
             raise
-        if not reply["results"] and reply.get("unresponsive_engines"):
-            raise Blocked("its engines failed: " + ", ".join(" ".join(pair) for pair in reply["unresponsive_engines"]))
+        if not reply["results"] and (silent := reply.get("unresponsive_engines")):
+            causes = [cause.lower() for _, cause in silent]
+            refused = any(refusal in cause for cause in causes for refusal in REFUSALS)
+            kind = Blocked if refused else TimedOut if all("timeout" in cause for cause in causes) else Failed
+            raise kind("its engines report: " + ", ".join(" ".join(pair) for pair in silent))
         return [
             Result(
                 Document(
-                    [Block(item.get("content") or "")],
-                    item.get("title") or "",
-                    item["url"],
+                    [Block(tidy(item.get("content") or ""))],
+                    tidy(item.get("title") or ""),
+                    tidy(item["url"]),
                     published=iso_date(item.get("publishedDate")),
                 ),
                 is_snippet=True,

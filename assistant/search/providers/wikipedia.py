@@ -1,40 +1,86 @@
-"""Wikipedia, through the MediaWiki Action API, which asks for requests in series."""
+"""Wikipedia, through the MediaWiki Action API.
+
+Wikimedia allows 10 requests a minute, or 200 if the User-Agent says how to reach whoever runs the program. One request
+gives the openings of all the articles found, but each whole article costs another.
+"""
 
 import re
+from contextlib import suppress
 from typing import Any
 
+import httpx
+
+from assistant.network import PRODUCT
 from assistant.reading.document import Block, Document, heading_place
-from assistant.search.providers.base import Blocked, Pace, Query, Result, iso_date
+from assistant.search.providers.base import (
+    REQUEST_SECONDS,
+    Blocked,
+    Failed,
+    Pace,
+    Query,
+    Result,
+    SearchError,
+    get,
+    iso_date,
+)
 from assistant.text import language_of
 
 URL = "https://{language}.wikipedia.org/w/api.php"
-PACE = Pace(0.1)
-ARTICLES = 3  # The API gives only one whole article a request.
+ANONYMOUS_PACE, IDENTIFIED_PACE = Pace(0.1, per_minute=10), Pace(0.1, per_minute=200)
+ARTICLES = 3
+KEPT_FOR_SEARCHES = 2  # Of a minute's requests.
 
 
 class Wikipedia:
     name = "Wikipedia"
 
+    def __init__(self, contact: str | None = None) -> None:
+        self._contact = contact
+        self._pace = IDENTIFIED_PACE if contact else ANONYMOUS_PACE
+        self._whole: dict[str, str] = {}  # By address. A run's searches often find the same article.
+
     def search(self, query: Query) -> list[Result]:
         words = " ".join(query.keywords()) if language_of(query.text) == "en" else query.text.replace("?", " ")
-        hits = _ask(query, list="search", srsearch=words[:300], srlimit=ARTICLES, srprop="timestamp")["search"]
-        results = []
-        for hit in hits:
-            page = _ask(query, pageids=hit["pageid"], prop="extracts|info", explaintext=1, inprop="url")["pages"][0]
-            if page.get("extract"):
-                revised = iso_date(hit.get("timestamp"))
-                results.append(
-                    Result(Document(_blocks(page["extract"]), page["title"], page["fullurl"], None, revised))
+        search: dict[str, str | int] = {"generator": "search", "gsrsearch": words[:300], "gsrlimit": ARTICLES}
+        try:
+            pages = self._pages(
+                query, **search, prop="extracts|info|revisions", exintro=1, inprop="url", rvprop="timestamp"
+            )
+        except Blocked as error:
+            if self._contact:
+                raise
+            raise Blocked(
+                f"{error}; it allows more with your address in LEADLINE_CONTACT", error.retry_after
+            ) from error
+        pages.sort(key=lambda page: page["index"])
+        unread = [page for page in pages if page["fullurl"] not in self._whole]
+        with suppress(SearchError):  # The openings are still worth having.
+            for page in unread[: ARTICLES if self._contact else 1]:
+                if self._pace.spare() > KEPT_FOR_SEARCHES:
+                    [whole] = self._pages(query, pageids=page["pageid"], prop="extracts")
+                    self._whole[page["fullurl"]] = whole.get("extract", "")
+        return [
+            Result(
+                Document(
+                    _blocks(text), page["title"], page["fullurl"], published=iso_date(page["revisions"][0]["timestamp"])
                 )
-        return results
+            )
+            for page in pages
+            if (text := self._whole.get(page["fullurl"]) or page.get("extract"))
+        ]
 
+    def _pages(self, query: Query, **parameters: str | int) -> list[dict[str, Any]]:
+        url = URL.format(language=language_of(query.text))
+        parameters |= {"action": "query", "format": "json", "formatversion": 2, "explaintext": 1}
+        headers = {"User-Agent": f"{PRODUCT} ({self._contact or 'local research assistant'}) httpx/{httpx.__version__}"}
 
-def _ask(query: Query, **parameters: str | int) -> dict[str, Any]:
-    fixed: dict[str, str | int] = {"action": "query", "format": "json", "formatversion": 2}
-    reply = PACE.get(URL.format(language=language_of(query.text)), fixed | parameters, query.stop).json()
-    if "error" in reply:  # Sent with status 200.
-        raise Blocked(reply["error"].get("info") or reply["error"]["code"])
-    return reply["query"]
+        def request() -> list[dict[str, Any]]:
+            reply = get(url, parameters, min(REQUEST_SECONDS, query.seconds_left), headers).json()
+            if error := reply.get("error"):  # Sent with status 200.
+                raise (Blocked if error["code"] == "ratelimited" else Failed)(error.get("info") or error["code"])
+            return reply.get("query", {}).get("pages", [])  # A search that finds nothing has neither.
+
+        return self._pace.call(request, query)
 
 
 def _blocks(extract: str) -> list[Block]:
