@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     embedder: str = "ibm-granite/granite-embedding-97m-multilingual-r2"
     server_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     server_key: str | None = None
+    server_context: int | None = Field(default=None, ge=1024)
     server_runs: int = Field(default=4, ge=1, le=64)
     sources: Annotated[list[SourceKind], NoDecode, Listed] = ["web", "library"]
     engine: EngineName = "duckduckgo"

@@ -51,8 +51,9 @@ class Workspace:
         self.web_cache = Shelf(database, LOCAL_OWNER, "web")
 
     def language_model(self, progress: Progress = silent) -> LoadedModel:
-        if self.settings.server_url:
-            return self.models.served_model(self.settings.server_url, self.settings.model, self.settings.server_key)
+        if url := self.settings.server_url:
+            key, context = self.settings.server_key, self.settings.server_context
+            return self.models.served_model(url, self.settings.model, key, context, progress)
         return self.models.language_model(self.settings.model, progress)
 
     @property

@@ -21,12 +21,16 @@ class Toolkit:
     def language_model(self, name: str | None, progress: Progress = silent) -> LoadedModel:
         return self._get("language", name, progress, lambda: load_model(name, progress))
 
-    def served_model(self, url: str, name: str | None, key: str | None) -> LoadedModel:
+    def served_model(
+        self, url: str, name: str | None, key: str | None, context: int | None, progress: Progress
+    ) -> LoadedModel:
         def connect() -> LoadedModel:
-            model = ServerModel(url, name, key)
-            return LoadedModel(model, GENEROUS if model.capabilities.context >= GENEROUS.context else Budget(quotes=3))
+            model = ServerModel(url, name, key, context, progress)
+            return LoadedModel(
+                model, GENEROUS if model.capabilities.context >= GENEROUS.context else Budget(quotes=3), model.warning
+            )
 
-        return self._get("language", f"{url} {name} {key}", silent, connect)
+        return self._get("language", f"{url} {name} {key} {context}", progress, connect)
 
     def embedder(self, name: str, progress: Progress = silent) -> Embedder:
         return self._get("embedding", name, progress, lambda: Embedder(name, progress))

@@ -1,0 +1,159 @@
+"""Requests to a model server: patient with a busy one, and never taking half a reply for a whole."""
+
+import json
+import queue
+import threading
+from collections.abc import Callable, Generator, Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from assistant.errors import LeadlineError
+from assistant.network import http_client
+
+SILENCE = 300  # Seconds. A busy server may keep a request waiting, or have a model to load.
+PAUSES = (1, 2, 4, 8, 15, 30)  # Seconds before each further try.
+LONGEST_PAUSE = 120  # That a server may ask for.
+BUSY = (408, 429, 502, 503, 504, 529)
+Heed = Callable[[], None]  # Called while waiting. It may raise to give up.
+
+
+class Refused(LeadlineError):
+    """The server understood the request and declined it."""
+
+    def __init__(self, message: str, said: str = "") -> None:
+        super().__init__(message)
+        self.said = said
+
+
+class BrokeOff(LeadlineError):
+    """The reply began, and ended before it was whole."""
+
+
+class _Failure(Exception):
+    def __init__(self, status: int, said: str, retry_after: str = "") -> None:
+        self.status, self.said = status, " ".join(said.split())
+        self.retry_after = int(retry_after) if retry_after.isdecimal() else 0
+
+
+class Connection:
+    def __init__(self, url: str, key: str | None) -> None:
+        parts = urlsplit(url)
+        self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        self._client = http_client(SILENCE, use_proxies=parts.hostname not in ("127.0.0.1", "localhost", "::1"))
+        self._client.base_url = httpx.URL(url if parts.path.strip("/") else f"{url.rstrip('/')}/v1")
+        self._client.headers.update({"Authorization": f"Bearer {key}"} if key else {})
+        # After an error a server may drop the connection unannounced, just as the next request takes it up.
+        self._client.headers["Connection"] = "close"
+
+    def models(self, heed: Heed) -> dict[str, dict[str, Any]]:
+        """What the server says of each of its models, by name."""
+
+        def request() -> Iterator[dict[str, Any]]:
+            listed = _checked(self._client.get("models", timeout=20)).json()["data"]
+            yield {model["id"]: model for model in listed or []}
+
+        [models] = self._in_background(request, heed)
+        return models
+
+    def choices(self, path: str, body: dict[str, Any], heed: Heed) -> Generator[Any, None, None]:
+        """The chunks of a streamed completion."""
+
+        def request() -> Iterator[Any]:
+            is_whole = False
+            with self._client.stream("POST", path, json=body) as response:
+                for line in _checked(response).iter_lines():
+                    if not line.startswith("data:"):
+                        continue
+                    if (data := line[5:].strip()) == "[DONE]":
+                        return
+                    for choice in _choices_in(json.loads(data)):
+                        is_whole = is_whole or bool(choice.get("finish_reason"))
+                        yield choice
+            if not is_whole:  # When its model fails, Ollama ends the stream in good order and says nothing.
+                raise BrokeOff(
+                    f"The model server at {self.address} broke off its reply. Check its log, and resume the run."
+                )
+
+        return self._in_background(request, heed)
+
+    def _in_background(self, request: Callable[[], Iterator[Any]], heed: Heed) -> Generator[Any, None, None]:
+        """Another thread does the waiting, so that Stop is heard while the server is silent."""
+        arrived: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        abandoned = threading.Event()
+
+        def listen() -> None:
+            try:
+                for item in self._patiently(request, abandoned):
+                    arrived.put(item)
+                    if abandoned.is_set():
+                        break  # Closing the connection is what makes a server stop.
+            except LeadlineError as error:
+                arrived.put(error)
+            finally:
+                arrived.put(None)
+
+        threading.Thread(target=listen, daemon=True).start()
+        try:
+            while True:
+                heed()
+                try:
+                    item = arrived.get(timeout=0.2)
+                except queue.Empty:
+                    continue
+                if isinstance(item, LeadlineError):
+                    raise item
+                if item is None:
+                    return
+                yield item
+        finally:
+            abandoned.set()
+
+    def _patiently(self, request: Callable[[], Iterator[Any]], abandoned: threading.Event) -> Iterator[Any]:
+        """Tries again for as long as nothing of a reply has been passed on."""
+        has_begun = False
+        for tries, pause in enumerate([*PAUSES, None]):
+            try:
+                for item in request():
+                    has_begun = True
+                    yield item
+                return
+            except _Failure as failure:
+                # Some servers refuse with 500, so that status gets only one more try.
+                may_pass = failure.status in BUSY or (failure.status == 500 and not tries)
+                if has_begun or not may_pass or pause is None or failure.retry_after > LONGEST_PAUSE:
+                    raise self._explained(failure) from None
+                if abandoned.wait(max(pause, failure.retry_after)):
+                    return
+            except httpx.HTTPError as error:
+                raise LeadlineError(
+                    f"The model server at {self.address} does not answer ({error or type(error).__name__}). "
+                    "Start it, or correct LEADLINE_SERVER_URL, and resume the run."
+                ) from error
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                raise LeadlineError(
+                    f"{self.address} is no OpenAI-compatible server. Check LEADLINE_SERVER_URL."
+                ) from error
+
+    def _explained(self, failure: _Failure) -> LeadlineError:
+        server, cause = f"The model server at {self.address}", f"HTTP {failure.status}: {failure.said[:300]}"
+        if failure.status in BUSY:
+            return LeadlineError(f"{server} is busy or over its quota ({cause}). Resume the run later.")
+        if failure.status in (401, 403):
+            return LeadlineError(f"{server} refused ({cause}). Check LEADLINE_SERVER_KEY.")
+        return Refused(f"{server} refused ({cause}). Check the server's log.", failure.said)
+
+
+def _checked(response: httpx.Response) -> httpx.Response:
+    if not response.is_success:
+        said = response.read().decode(errors="replace")
+        raise _Failure(response.status_code, said, response.headers.get("retry-after", ""))
+    return response
+
+
+def _choices_in(event: dict[str, Any]) -> list[Any]:
+    if error := event.get("error"):
+        code = error.get("code") if isinstance(error, dict) else None
+        raise _Failure(code if isinstance(code, int) else 500, str(error))
+    return event.get("choices") or []
