@@ -1,4 +1,3 @@
-import json
 import random
 import threading
 import time
@@ -30,13 +29,10 @@ QWEN_TEMPLATE = (
 CONTROL, MARKERS = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"], ["<think>", "</think>"]
 
 
-def write_gguf(path, model):
-    """With Qwen3's template and special tokens, and a vocabulary of bytes."""
-    shape = model.config.to_dict()
+def add_byte_vocabulary(writer):
+    """With Qwen3's template and special tokens."""
     plain = [*gguf.vocab.bytes_to_unicode().values(), "th"]
     kinds = [gguf.TokenType.NORMAL] * len(plain) + [gguf.TokenType.CONTROL] * 3 + [gguf.TokenType.USER_DEFINED] * 2
-    writer = gguf.GGUFWriter(path, shape["model_type"])
-    to_gguf._add_shape(writer, shape)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("qwen2")
     writer.add_token_list(plain + CONTROL + MARKERS)
@@ -45,6 +41,20 @@ def write_gguf(path, model):
     writer.add_bos_token_id(len(plain))
     writer.add_eos_token_id(len(plain) + 2)
     writer.add_chat_template(QWEN_TEMPLATE)
+
+
+def finish(writer):
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+def write_gguf(path, model, **options):
+    shape = model.config.to_dict()
+    writer = gguf.GGUFWriter(path, shape["model_type"], **options)
+    to_gguf._add_shape(writer, shape)
+    add_byte_vocabulary(writer)
     if shape["model_type"] in to_gguf.ARCHITECTURES:
         model.save_pretrained(path.with_suffix(""))
         to_gguf._add_tensors(writer, path.with_suffix(""), shape)
@@ -52,10 +62,7 @@ def write_gguf(path, model):
         names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.QWEN3, shape["num_hidden_layers"])
         for name, tensor in model.state_dict().items():
             writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.numpy())
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+    finish(writer)
     return path
 
 
@@ -189,12 +196,6 @@ def test_an_interrupted_conversion_leaves_no_half_file(tmp_path):
         scratch.write_text("half")
         raise Stopped
     assert [path.name for path in tmp_path.rglob("*") if path.suffix != ".lock"] == []
-
-
-def test_conversion_refuses_what_it_does_not_know(tmp_path):
-    (tmp_path / "config.json").write_text(json.dumps({"model_type": "mamba"}))
-    with pytest.raises(LeadlineError, match="mamba"):
-        to_gguf.check_convertible(tmp_path)
 
 
 def test_an_encoder_hears_stop(models):

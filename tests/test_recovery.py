@@ -17,7 +17,7 @@ from test_reports import PLAN, SAMPLE, TOPIC
 from assistant import jobs
 from assistant.backup import back_up, restore
 from assistant.errors import LeadlineError
-from assistant.models import llama, loading
+from assistant.models import loading, opening
 from assistant.models.cache import silent
 from assistant.record import record_of
 from assistant.values import Options
@@ -150,7 +150,7 @@ def test_a_damaged_model_and_too_little_memory_are_told_apart(open_home, monkeyp
         (tmp_path / name).write_bytes(data)
         with pytest.raises(LeadlineError, match=f"{name} is damaged"):
             loading.load_model(str(tmp_path / name), silent)
-    monkeypatch.setattr(llama, "available_memory", lambda: whole.stat().st_size + 1000)
+    monkeypatch.setattr(opening, "available_memory", lambda: whole.stat().st_size + 1000)
     with pytest.raises(LeadlineError, match=r"too little memory .* 4,096 tokens"):
         loading.load_model("tiny", silent)
 

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from assistant.errors import LeadlineError
 from assistant.models.cache import Progress, building, cache_folder
+from assistant.models.gguf_files import parts_of
 from assistant.network import http_client
 
 ATTEMPTS = 3
@@ -40,8 +41,11 @@ def list_files(repo: str) -> list[str]:
         raise _unreachable(repo, error) from error
 
 
-def download_weights(repo: str, progress: Progress) -> Path:
-    """A folder with the repository's safetensors, configuration and tokenizer."""
+def download_weights(repo: str, progress: Progress, check: Callable[[Path], None] | None = None) -> Path:
+    """A folder with the repository's safetensors, configuration and tokenizer.
+
+    `check` sees the folder before the safetensors come, and may raise to spare their download.
+    """
     from huggingface_hub import try_to_load_from_cache
 
     # Someone who already has the model in the hub client's cache need not fetch it twice.
@@ -49,7 +53,13 @@ def download_weights(repo: str, progress: Progress) -> Path:
     if isinstance(known, str) and _has_all_weights(Path(known).parent):
         return Path(known).parent
     wanted: Callable[[str], object] = re.compile(r"(\d_\w+/)?\w[\w.-]*\.(json|safetensors|jinja)").fullmatch
-    for name in filter(wanted, list_files(repo)):
+    names = list(filter(wanted, list_files(repo)))
+    weights = [name for name in names if name.endswith(".safetensors")]
+    for name in sorted(set(names) - set(weights)):
+        download_file(repo, name, progress)
+    if check:
+        check(download_folder(repo))
+    for name in weights:
         download_file(repo, name, progress)
     return download_folder(repo)
 
@@ -70,11 +80,18 @@ def weights_for_training(repo: str, progress: Progress) -> Path:
     return kept
 
 
-def download_file(repo: str, name: str, progress: Progress) -> Path:
+def download_gguf(repo: str, name: str, progress: Progress) -> Path:
+    """With all its parts, which must lie in one folder."""
     from huggingface_hub import try_to_load_from_cache
 
-    if name.endswith(".gguf") and isinstance(known := try_to_load_from_cache(repo, name), str):
-        return Path(known)
+    known = [try_to_load_from_cache(repo, part) for part in parts_of(name)]
+    if all(isinstance(file, str) for file in known):
+        return Path(str(known[0]))
+    first, *_ = (download_file(repo, part, progress) for part in parts_of(name))
+    return first
+
+
+def download_file(repo: str, name: str, progress: Progress) -> Path:
     target = download_folder(repo) / name
     target.parent.mkdir(exist_ok=True)
     with FileLock(f"{target}.lock"):

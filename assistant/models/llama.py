@@ -7,8 +7,7 @@ import os
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,52 +15,36 @@ import llama_cpp
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
-from assistant.models.cache import available_memory, cache_folder, physical_cores
-from assistant.models.chat_format import ChatFormat, open_vocabulary
+from assistant.models.cache import cache_folder
+from assistant.models.chat_format import ChatFormat
+from assistant.models.checkpoints import Checkpoints
 from assistant.models.drafting import Pace, likely_continuation
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
 from assistant.models.interruption import Interrupter
+from assistant.models.opening import BATCH, open_model
 from assistant.models.weighing import log_softmax, log_weights
 from assistant.text import shared_length
 
-BATCH = 512
 WORTH_SAVING = 128  # Tokens of fixed prefix.
 SAVED_PREFIXES = 16
+UNSETTLED = 2  # Of a prompt's last tokens, so many may differ in the next prompt, which goes on from it.
 
 
 class LlamaModel:
     def __init__(self, path: Path, name: str, context: int) -> None:
-        cores, has_gpu = physical_cores(), llama_cpp.llama_supports_gpu_offload()
-        try:
-            _check_memory(path, context, has_gpu)
-            self._llama = llama_cpp.Llama(
-                str(path),
-                n_ctx=context,
-                n_batch=BATCH,
-                n_threads=cores,
-                n_threads_batch=cores,
-                n_gpu_layers=-1 if has_gpu else 0,
-                flash_attn=has_gpu,  # On a CPU it halves the speed of writing behind a long prompt.
-                verbose=False,
-            )
-        except ValueError as error:
-            if "context" in str(error).replace(str(path), ""):
-                raise _too_little_memory(context) from error
-            raise LeadlineError(
-                f"The model file {path} is damaged, or is no GGUF that this llama.cpp can read. "
-                "Delete it to fetch it again, or choose another model with LEADLINE_MODEL."
-            ) from error
+        self._llama = open_model(path, context)
         self.name = name
         trained_context = llama_cpp.llama_model_n_ctx_train(self._llama.model)
         self.capabilities = Capabilities(context=min(context, trained_context), probabilities=True)
         self.format = ChatFormat(self._llama)
+        has_gpu = self._llama.model_params.n_gpu_layers > 0
         self._identity = f"{path.resolve()} {path.stat().st_mtime_ns} {llama_cpp.__version__} {has_gpu}"
         self._cached: list[int] = []
         self._rows = 0  # Of how many of the last cached tokens the logits are at hand.
-        # A wrong guess has to be rolled back, which recurrent and hybrid models cannot do.
-        self.drafting = not any(
-            test(self._llama.model) for test in (llama_cpp.llama_model_is_recurrent, llama_cpp.llama_model_is_hybrid)
-        )
+        model = self._llama.model
+        is_recurrent = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
+        self._checkpoints = Checkpoints(self._llama.ctx) if is_recurrent else None
+        self.drafting = not is_recurrent  # Each wrong guess would have to be rolled back.
         self._adapters: list[tuple[Path, int, float]] = []  # Those in force: file, its time, strength.
         self._handles: dict[tuple[Path, int], Any] = {}
         self._interrupter = Interrupter(self._llama.ctx)
@@ -177,8 +160,10 @@ class LlamaModel:
             stale.unlink(missing_ok=True)
 
     def _keep(self, count: int) -> None:
+        """Shortens the cache to this many tokens, or to fewer where the model cannot return to that place."""
         memory = llama_cpp.llama_get_memory(self._llama.ctx)
-        # Recurrent and hybrid models cannot roll back, and start again.
+        if self._checkpoints and (count == 0 or count < len(self._cached)):
+            count = self._checkpoints.go_back(count)
         if count == 0 or (count < len(self._cached) and not llama_cpp.llama_memory_seq_rm(memory, 0, count, -1)):
             llama_cpp.llama_memory_clear(memory, False)
             count = 0
@@ -187,10 +172,14 @@ class LlamaModel:
         del self._cached[count:]
 
     def _evaluate(self, tokens: list[int], rows: int, meter: Meter) -> None:
-        for end in reversed(range(len(tokens), 0, -BATCH)):  # The short batch goes first: the last holds all the rows.
+        # The short batch goes first, so that the last holds all the rows.
+        last = len(tokens) - (max(rows, UNSETTLED) if self._checkpoints and rows else 0)
+        for start, end in pairwise(sorted({0, *range(last, 0, -BATCH), len(tokens)})):
             halt_if(meter.stop)
-            self._decode(batch := tokens[max(0, end - BATCH) : end], rows if end == len(tokens) else 0, meter)
-            meter.prompt_tokens += len(batch)
+            if self._checkpoints:
+                self._checkpoints.save(len(self._cached))
+            self._decode(tokens[start:end], rows if end == len(tokens) else 0, meter)
+            meter.prompt_tokens += end - start
 
     def _decode(self, tokens: list[int], rows: int, meter: Meter) -> None:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
@@ -217,23 +206,3 @@ class LlamaModel:
 def _likeliest(logits: np.ndarray) -> tuple[int, float]:
     best = int(logits.argmax())
     return best, float(1 / np.exp(logits - logits[best]).sum())
-
-
-def _check_memory(path: Path, context: int, has_gpu: bool) -> None:
-    """Asked first, because the system grants memory that it does not have and later kills the process."""
-    with closing(open_vocabulary(path)) as header:
-        facts = {key.partition(".")[2]: int(value) for key, value in header.metadata.items() if value.isdecimal()}
-    heads = facts.get("attention.head_count", 1)
-    head_size = facts.get("attention.key_length", facts.get("embedding_length", 0) // heads)
-    cache = 4 * context * facts.get("block_count", 0) * facts.get("attention.head_count_kv", heads) * head_size
-    if not has_gpu and (needed := cache + path.stat().st_size) > (free := available_memory()):
-        raise _too_little_memory(
-            context, f" (about {needed / 1e9:.1f} GB are needed, and {free / 1e9:.1f} GB are free)"
-        )
-
-
-def _too_little_memory(context: int, figures: str = "") -> LeadlineError:
-    return LeadlineError(
-        f"There is too little memory for this model with its context of {context:,} tokens{figures}. "
-        "Close other programs, or choose a smaller model with LEADLINE_MODEL."
-    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assistant.errors import LeadlineError
-from assistant.models import download
+from assistant.models import download, gguf_files
 from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
 from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset, original_of
@@ -34,6 +34,11 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
             raise
         name, path = _stand_in(progress)
         warning = f"The default 4B model could not be had, so the weaker “{name}” model stands in. {error}"
+    if download.is_hub_name(name) and not Path(name).exists() and (bits := gguf_files.bits_of(path.name)) < 4:
+        warning = (
+            f"{path.name} has only {bits} bits a weight, and will write poorly. "
+            f"Delete {path.parent} to look for a better file, or name one."
+        )
     progress("Loading the language model", None)
     budget = PRESETS[name].budget if name in PRESETS else GENEROUS
     shown_name = name if name in PRESETS or download.is_hub_name(name) else Path(name).name
@@ -60,9 +65,7 @@ def find_gguf(name: str, progress: Progress) -> Path:
             f"There is no model “{name}”. Name a preset ({', '.join(PRESETS)}), a GGUF file, "
             "a folder of safetensors or a hub name such as owner/model."
         )
-    ggufs = [file for file in download.list_files(name) if _is_whole_gguf(file)]
-    best = min(ggufs, key=lambda file: ("Q4_K_M" not in file.upper(), "Q4" not in file.upper(), file), default=None)
-    return _fetch(Preset(name, GENEROUS, file=best), progress)
+    return _fetch(Preset(name, GENEROUS, file=gguf_files.best_of(download.list_files(name))), progress)
 
 
 def cached_gguf(name: str) -> Path | None:
@@ -73,20 +76,20 @@ def cached_gguf(name: str) -> Path | None:
     elif local.exists():
         candidates = [_converted_folder(local) if local.is_dir() else local]
     elif download.is_hub_name(name):
-        candidates = [_converted(Preset(name, GENEROUS)), *download.download_folder(name).glob("*.gguf")]
+        folder = download.download_folder(name)
+        best = gguf_files.best_of([file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")])
+        candidates = [_converted(Preset(name, GENEROUS)), *([folder / best] if best else [])]
     else:
         candidates = []
     return next((path for path in candidates if path.is_file()), None)
 
 
-def _is_whole_gguf(file: str) -> bool:
-    return file.endswith(".gguf") and not any(part in file for part in ("/", "\\", "-of-", "mmproj"))
-
-
 def _fetch(preset: Preset, progress: Progress) -> Path:
+    from assistant.models import to_gguf
+
     if preset.file:
-        return download.download_file(preset.repo, preset.file, progress)
-    weights = download.download_weights(preset.repo, progress)
+        return download.download_gguf(preset.repo, preset.file, progress)
+    weights = download.download_weights(preset.repo, progress, to_gguf.check_convertible)
     gguf = _convert(weights, _converted(preset), preset.quantisation, preset.repo, progress)
     shutil.rmtree(download.download_folder(preset.repo), ignore_errors=True)
     return gguf
@@ -108,5 +111,7 @@ def _convert(weights: Path, target: Path, quantisation: str, label: str, progres
     with building(target) as scratch:
         if scratch:
             to_gguf.check_convertible(weights)
+            if not any(weights.glob("*.safetensors")):
+                raise LeadlineError(f"{label} holds no .safetensors file. Name a GGUF of the model instead.")
             convert_apart(to_gguf.__name__, [str(weights.resolve()), str(scratch), quantisation], label, progress)
     return target

@@ -24,7 +24,7 @@ PRE_TOKENIZERS: dict[tuple[str, ...], str] = {
 
 
 def check_convertible(folder: Path) -> None:
-    """Refuses what would convert into a model that writes nonsense."""
+    """Refuses what would convert into a model that writes nonsense. It needs only the small files."""
     config = _read_json(folder / "config.json")
     if config.get("model_type") not in ARCHITECTURES:
         raise LeadlineError(
@@ -34,9 +34,11 @@ def check_convertible(folder: Path) -> None:
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
     if rope.get("rope_type", rope.get("type", "default")) != "default":
         raise LeadlineError("A model with scaled rotary positions cannot be converted. Name a GGUF of it instead.")
-    if not any(folder.glob("*.safetensors")):
-        raise LeadlineError(f"{folder} holds no .safetensors file. Name a GGUF of the model instead.")
+    if config.get("quantization_config"):
+        raise LeadlineError("Weights that are already quantised cannot be converted. Name a GGUF of the model instead.")
     _pre_tokenizer(_read_json(folder / "tokenizer.json"))
+    if not any(folder.glob("chat_template.*")) and "chat_template" not in _read_json(folder / "tokenizer_config.json"):
+        raise LeadlineError("This model has no chat template. Choose an instruction-tuned model.")
 
 
 def convert(folder: Path, target: Path, quantisation: str) -> None:
