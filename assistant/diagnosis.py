@@ -19,6 +19,7 @@ from assistant.sample import EXAMPLES
 from assistant.search.web import Web, providers
 from assistant.session import Session
 from assistant.state import RunState
+from assistant.system import RETRY_GPU, has_nvidia_card
 from assistant.workspace import Workspace
 
 NOT_YET = "not here yet; it is downloaded on first use"
@@ -79,8 +80,12 @@ def _back_end() -> Result:
         import llama_cpp
     except (ImportError, OSError, RuntimeError) as error:
         return Result("llama.cpp", "fault", f"{error}. Run: pip install --force-reinstall llama-cpp-python")
-    processor = "a GPU" if llama_cpp.llama_supports_gpu_offload() else f"{physical_cores()} cores"
-    return Result("llama.cpp", "ok", f"{llama_cpp.__version__}, on {processor}")
+    if llama_cpp.llama_supports_gpu_offload():
+        return Result("llama.cpp", "ok", f"{llama_cpp.__version__}, on a GPU")
+    detail = f"{llama_cpp.__version__}, on {physical_cores()} cores"
+    if has_nvidia_card():
+        return Result("llama.cpp", "note", f"{detail}, and not on the NVIDIA card. To try it again, run: {RETRY_GPU}")
+    return Result("llama.cpp", "ok", detail)
 
 
 def _language_model(name: str) -> Result:
@@ -95,11 +100,13 @@ def _language_model(name: str) -> Result:
 
 def _server(workspace: Workspace) -> Result:
     try:
-        model = workspace.language_model().model
+        loaded = workspace.language_model()
     except LeadlineError as error:
         return Result("Model", "fault", str(error))
+    model = loaded.model
     lacks = "" if model.capabilities.probabilities else "; it gives no probabilities, so there is no dynamic retrieval"
-    return Result("Model", "ok", f"{model.name} on a server, {model.capabilities.context:,} tokens of context{lacks}")
+    detail = f"{model.name} on a server, {model.capabilities.context:,} tokens of context{lacks}"
+    return Result("Model", "note", f"{detail}. {loaded.warning}") if loaded.warning else Result("Model", "ok", detail)
 
 
 def _pdf() -> Iterator[Result]:

@@ -3,7 +3,9 @@ because `scripts/setup` uses it before anything is installed."""
 
 import os
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 COMMANDS = {
     "apt-get": "apt-get install -y",
@@ -28,6 +30,9 @@ BROWSERS = (
     "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
+# Homebrew on Apple Silicon, MacPorts, and Homebrew's older place. macOS looks only in the last by itself.
+MAC_LIBRARIES = ("/opt/homebrew/lib", "/opt/local/lib", "/usr/local/lib")
+RETRY_GPU = "rm .venv/llama.done; scripts/setup"
 
 
 def is_root() -> bool:
@@ -41,6 +46,19 @@ def install_line(*parts: str) -> str:
     manager = next((name for name in COMMANDS if shutil.which(name)), usual)
     packages = " ".join(PACKAGES[part][list(COMMANDS).index(manager)] for part in parts)
     return f"{'' if is_root() or manager == 'brew' else 'sudo '}{COMMANDS[manager]} {packages}"
+
+
+def has_nvidia_card() -> bool:
+    return bool(shutil.which("nvidia-smi")) and not subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode
+
+
+def reveal_pango() -> None:
+    """On macOS, lets `ctypes.util.find_library`, on which WeasyPrint falls back, see a package manager's Pango."""
+    if sys.platform == "darwin":
+        found = [folder for folder in MAC_LIBRARIES if Path(folder, "libpangoft2-1.0.dylib").exists()]
+        # Setting the variable hides the usual places, so they are named too.
+        known = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH") or "/usr/local/lib:/usr/lib"
+        os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join(dict.fromkeys([*found[:1], *known.split(":")]))
 
 
 def find_browser() -> str | None:

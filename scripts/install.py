@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from assistant.system import find_browser, install_line, is_root
+from assistant.system import RETRY_GPU, find_browser, has_nvidia_card, install_line, is_root, reveal_pango
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
@@ -21,6 +21,9 @@ PYTHON = str(VENV / "bin" / "python")
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # Where llama-cpp-python's author publishes builds; "none" skips the attempt.
 LLAMA_INDEX = os.environ.get("LEADLINE_WHEEL_INDEX", "https://abetlen.github.io/llama-cpp-python/whl")
+# The prebuilt wheel needs these and leaves them out, and NVIDIA's driver alone does not bring them.
+CUDA_FLAVOUR, CUDA_LIBRARIES = "cu124", ["nvidia-cuda-runtime-cu12==12.4.127", "nvidia-cublas-cu12==12.4.5.8"]
+PACKAGES = VENV / "lib" / f"python3.{sys.version_info.minor}" / "site-packages"
 PIP = [PYTHON, "-m", "pip", "install", "--no-deps", "--disable-pip-version-check"]
 
 
@@ -30,15 +33,26 @@ def main(extras: list[str]) -> None:
     VENV.mkdir(exist_ok=True)
     with (VENV / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two first commands at once must not both install.
+        forget_other_python()
         provide([part for part, is_there in system_parts(extras).items() if not is_there])
         once("venv", str(ROOT), make_venv)
         for name in ["app", *extras]:
             pins = read_pins(name)
             once(name, "\n".join(pins), partial(install_pins, pins))
         [llama] = [pin for pin in read_pins("app") if pin.startswith("llama-cpp-python==")]
-        once("llama", f"{llama} {processor()}", partial(install_llama, llama))
+        card = " nvidia" if shutil.which("nvidia-smi") else ""
+        once("llama", f"{llama} {processor()}{card}", partial(install_llama, llama))
         project = f"{ROOT} {(ROOT / 'pyproject.toml').read_text()}"
         once("project", project, lambda: require(pip("--quiet", "--editable", str(ROOT)), "Leadline itself"))
+
+
+def forget_other_python() -> None:
+    """An environment that another Python made, such as one that the pins do not fit, is begun again."""
+    if (VENV / "pyvenv.cfg").exists() and not PACKAGES.exists():
+        for folder in ("bin", "lib"):
+            shutil.rmtree(VENV / folder, ignore_errors=True)
+        for stamp in VENV.glob("*.done"):
+            stamp.unlink()
 
 
 def read_pins(name: str) -> list[str]:
@@ -66,9 +80,9 @@ def system_parts(extras: list[str]) -> dict[str, bool]:
     def has_font(language: str) -> bool:
         return on_mac or bool(shutil.which("fc-list") and subprocess.check_output(["fc-list", f":lang={language}"]))
 
-    brewed = any(Path(prefix, "lib/libpangoft2-1.0.dylib").exists() for prefix in ("/opt/homebrew", "/usr/local"))
+    reveal_pango()
     return {
-        "pango": brewed or bool(ctypes.util.find_library("pangoft2-1.0")),
+        "pango": bool(ctypes.util.find_library("pangoft2-1.0")),
         "cjk-font": has_font("zh-cn"),
         "fonts": has_font("ar"),
         "chromium": "dev" not in extras or bool(find_browser()),
@@ -114,34 +128,52 @@ def install_torch(pin: str) -> None:
 
 
 def install_llama(pin: str) -> None:
-    if llama_works(pin):
+    if has_nvidia_card():
+        if not (fault := install_llama_for_cuda(pin)):
+            return
+        print(f"The NVIDIA card will not be used: {fault}.\nOnce that is mended, run: {RETRY_GPU}", flush=True)
+    elif not llama_fault(pin):
         return
-    has_card = bool(shutil.which("nvidia-smi")) and not subprocess.call(["nvidia-smi", "-L"], stdout=subprocess.DEVNULL)
-    flavour = "metal" if sys.platform == "darwin" else "cu124" if has_card else "cpu"
-    prebuilt = [
-        "--only-binary",
-        ":all:",
-        "--retries",
-        "0",
-        "--timeout",
-        "15",
-        "--index-url",
-        f"{LLAMA_INDEX}/{flavour}",
-    ]
-    if LLAMA_INDEX != "none" and pip(pin, "--force-reinstall", *prebuilt, quiet=True) and llama_works(pin):
+    if install_prebuilt_llama(pin, "metal" if sys.platform == "darwin" else "cpu") and not llama_fault(pin):
         return
+    compile_llama(pin, from_cache=True)
+    if llama_fault(pin):  # pip's cache of built wheels does not know which flags or which processor built them.
+        compile_llama(pin, from_cache=False)
+
+
+def install_llama_for_cuda(pin: str) -> str:
+    """Gives the cause if it could not."""
+    if not llama_fault(pin, on_gpu=True):
+        return ""
+    fault = "no prebuilt llama-cpp-python for CUDA could be downloaded, and there is no nvcc to compile one"
+    if install_prebuilt_llama(pin, CUDA_FLAVOUR):
+        if llama_fault(pin, on_gpu=True) and pip(*CUDA_LIBRARIES):
+            link_cuda_libraries()
+        fault = llama_fault(pin, on_gpu=True)
+    if fault and shutil.which("nvcc"):
+        compile_llama(pin, from_cache=False, flags="-DGGML_CUDA=on")
+        return llama_fault(pin, on_gpu=True)
+    return fault
+
+
+def link_cuda_libraries() -> None:
+    """Beside llama.cpp's own libraries, where those look first."""
+    for user in PACKAGES.glob("llama_cpp*/**/libggml-cuda*"):
+        for library in PACKAGES.glob("nvidia/*/lib/libcu*.so.*"):
+            (link := user.with_name(library.name)).unlink(missing_ok=True)
+            link.symlink_to(library)
+
+
+def install_prebuilt_llama(pin: str, flavour: str) -> bool:
+    options = ["--force-reinstall", "--only-binary", ":all:", "--retries", "0", "--timeout", "15"]
+    return LLAMA_INDEX != "none" and pip(pin, *options, "--index-url", f"{LLAMA_INDEX}/{flavour}", quiet=True)
+
+
+def compile_llama(pin: str, from_cache: bool, flags: str = "") -> None:
     print("No prebuilt llama-cpp-python fits this computer, so it is compiled: 5 to 15 minutes, once.", flush=True)
     if not shutil.which("c++"):
         provide(["compiler"])
-    cuda = has_card and bool(shutil.which("nvcc"))
-    flags = f"-DLLAVA_BUILD=OFF {'-DGGML_CUDA=on' * cuda} {os.environ.get('CMAKE_ARGS', '')}"
-    # pip's cache of built wheels does not know which flags or which processor built them.
-    compile_llama(pin, flags, from_cache=not cuda)
-    if not llama_works(pin):
-        compile_llama(pin, flags, from_cache=False)
-
-
-def compile_llama(pin: str, flags: str, from_cache: bool) -> None:
+    flags = f"-DLLAVA_BUILD=OFF {flags} {os.environ.get('CMAKE_ARGS', '')}"
     command = [*PIP, "--force-reinstall", "--verbose", *([] if from_cache else ["--no-cache-dir"]), pin]
     environment, log = os.environ | {"CMAKE_ARGS": flags}, []
     with subprocess.Popen(
@@ -155,13 +187,18 @@ def compile_llama(pin: str, flags: str, from_cache: bool) -> None:
     require(not build.returncode, "llama-cpp-python")
 
 
-def llama_works(pin: str) -> bool:
-    """Starting its back end is what meets an instruction that this processor lacks."""
-    check = "import llama_cpp as l, sys; l.llama_backend_init(); l.llama_print_system_info()"
-    check += "; sys.exit(l.__version__ != sys.argv[1])"
-    return not subprocess.run(
-        [PYTHON, "-c", check, pin.partition("==")[2]], capture_output=True, check=False
-    ).returncode
+def llama_fault(pin: str, on_gpu: bool = False) -> str:
+    """Empty if it works. Starting its back end is what meets an instruction that this processor lacks."""
+    check = [
+        "import llama_cpp as l",
+        "l.llama_backend_init()",
+        "l.llama_print_system_info()",
+        f"if l.__version__ != {pin.partition('==')[2]!r}: exit('another version is installed')",
+    ]
+    if on_gpu:
+        check.append("if not l.llama_supports_gpu_offload(): exit('CUDA finds no card; is the driver older than 525?')")
+    trial = subprocess.run([PYTHON, "-c", "\n".join(check)], capture_output=True, text=True, check=False)
+    return (trial.stderr.strip().splitlines() or ["llama.cpp crashed"])[-1] if trial.returncode else ""
 
 
 def pip(*arguments: str, quiet: bool = False) -> bool:

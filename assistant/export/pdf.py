@@ -10,7 +10,7 @@ from types import ModuleType
 import regex
 
 from assistant.errors import LeadlineError
-from assistant.system import install_line
+from assistant.system import install_line, reveal_pango
 
 CJK = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\u3000-\u303f\uff00-\uffef]")
 _RENDERING = threading.Lock()  # Missing glyphs are reported through a logger that all threads share.
@@ -27,6 +27,7 @@ class _MissingGlyphs(logging.Handler):
 
 
 def load_weasyprint() -> ModuleType:
+    reveal_pango()
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # It prints a banner when Pango is missing.
             import weasyprint
