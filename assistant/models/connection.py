@@ -4,15 +4,17 @@ import json
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
 
 from assistant.errors import LeadlineError
-from assistant.network import http_client
+from assistant.network import timed_client
 
-SILENCE = 300  # Seconds. A busy server may keep a request waiting, or have a model to load.
+LISTING_DEADLINE = 20  # Seconds.
+REPLY_DEADLINE = 600  # A busy server may keep a request waiting, or have a model to load.
 PAUSES = (1, 2, 4, 8, 15, 30)  # Seconds before each further try.
 LONGEST_PAUSE = 120  # That a server may ask for.
 BUSY = (408, 429, 502, 503, 504, 529)
@@ -41,17 +43,17 @@ class Connection:
     def __init__(self, url: str, key: str | None) -> None:
         parts = urlsplit(url)
         self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-        self._client = http_client(SILENCE, use_proxies=parts.hostname not in ("127.0.0.1", "localhost", "::1"))
-        self._client.base_url = httpx.URL(url if parts.path.strip("/") else f"{url.rstrip('/')}/v1")
-        self._client.headers.update({"Authorization": f"Bearer {key}"} if key else {})
-        # After an error a server may drop the connection unannounced, just as the next request takes it up.
-        self._client.headers["Connection"] = "close"
+        self._is_local = parts.hostname in ("127.0.0.1", "localhost", "::1")
+        self._base = httpx.URL(url if parts.path.strip("/") else f"{url.rstrip('/')}/v1")
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
 
     def models(self, heed: Heed) -> dict[str, dict[str, Any]]:
         """What the server says of each of its models, by name."""
 
         def request() -> Iterator[dict[str, Any]]:
-            listed = _checked(self._client.get("models", timeout=20)).json()["data"]
+            with self._client(LISTING_DEADLINE) as client:
+                response = client.get("models")
+            listed = _checked(response).json()["data"]
             yield {model["id"]: model for model in listed or []}
 
         [models] = self._in_background(request, heed)
@@ -62,7 +64,7 @@ class Connection:
 
         def request() -> Iterator[Any]:
             is_whole = False
-            with self._client.stream("POST", path, json=body) as response:
+            with self._client(REPLY_DEADLINE) as client, client.stream("POST", path, json=body) as response:
                 for line in _checked(response).iter_lines():
                     if not line.startswith("data:"):
                         continue
@@ -77,6 +79,14 @@ class Connection:
                 )
 
         return self._in_background(request, heed)
+
+    @contextmanager
+    def _client(self, seconds: float) -> Iterator[httpx.Client]:
+        """One for each request: after an error a server may drop a kept connection unannounced."""
+        with timed_client(seconds, use_proxies=not self._is_local) as client:
+            client.base_url = self._base
+            client.headers.update(self._headers)
+            yield client
 
     def _in_background(self, request: Callable[[], Iterator[Any]], heed: Heed) -> Generator[Any, None, None]:
         """Another thread does the waiting, so that Stop is heard while the server is silent."""
