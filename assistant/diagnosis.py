@@ -4,7 +4,6 @@ import importlib.util
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from assistant import jobs
@@ -19,7 +18,7 @@ from assistant.sample import EXAMPLES
 from assistant.search.web import Web, providers
 from assistant.session import Session
 from assistant.state import RunState
-from assistant.system import RETRY_GPU, has_nvidia_card
+from assistant.system import RETRY_GPU, has_nvidia_card, user_path
 from assistant.workspace import Workspace
 
 NOT_YET = "not here yet; it is downloaded on first use"
@@ -93,7 +92,7 @@ def _language_model(name: str) -> Result:
         return Result("Model", "ok", f"{name} ({path})")
     if name in PRESETS or (is_hub_name(name) and not name.endswith(".gguf")):
         return Result("Model", "note", f"{name} is {NOT_YET}")
-    if Path(name).expanduser().is_dir():
+    if user_path(name).is_dir():
         return Result("Model", "note", f"{name} is converted on first use")
     return Result("Model", "fault", f"there is no {name}. Set LEADLINE_MODEL to a GGUF file or to {', '.join(PRESETS)}")
 

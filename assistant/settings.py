@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource
 
 from assistant.errors import LeadlineError
 from assistant.search.addresses import site_name
+from assistant.system import user_path
 
 Language = Literal["en", "zh", "ja", "ko", "de", "fr", "es", "ru", "ar"]
 EngineName = Literal["duckduckgo", "brave", "mojeek", "startpage", "yahoo", "none"]
@@ -65,7 +66,7 @@ class Settings(BaseSettings):
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().absolute()
+        return user_path(home).absolute()
 
     @field_validator("allowed_sites", "blocked_sites")
     @classmethod

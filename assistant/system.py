@@ -63,3 +63,8 @@ def reveal_pango() -> None:
 
 def find_browser() -> str | None:
     return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def user_path(typed: str | Path) -> Path:
+    """With ~ expanded. Path's own method raises where no user has that name, as in ~$report.docx."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111

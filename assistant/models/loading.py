@@ -11,6 +11,7 @@ from assistant.models import download, gguf_files
 from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
 from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset, original_of
+from assistant.system import user_path
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def _stand_in(progress: Progress) -> tuple[str, Path]:
 def find_gguf(name: str, progress: Progress) -> Path:
     if cached := cached_gguf(name):
         return cached
-    local = Path(name).expanduser()
+    local = user_path(name)
     if name in PRESETS:
         return _fetch(PRESETS[name], progress)
     if local.is_dir():
@@ -70,7 +71,7 @@ def find_gguf(name: str, progress: Progress) -> Path:
 
 def cached_gguf(name: str) -> Path | None:
     """The model's file if it is already on this computer, found without the network."""
-    local = Path(name).expanduser()
+    local = user_path(name)
     if preset := PRESETS.get(name):
         candidates = [download.download_folder(preset.repo) / preset.file if preset.file else _converted(preset)]
     elif local.exists():

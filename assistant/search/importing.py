@@ -16,6 +16,7 @@ from assistant.models.cache import Progress
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
 from assistant.search.library import Library, Origin, upload_address
+from assistant.system import user_path
 from assistant.text import shorten, tidy
 from storage.catalogue import Collection
 
@@ -59,7 +60,7 @@ class Importer:
 
     def add_paths(self, paths: Sequence[Path]) -> None:
         # Unlike Path's, this leaves a name such as ~$report.docx as it is.
-        files = [file for path in paths for file in self._files(Path(os.path.expanduser(path)))]  # noqa: PTH111
+        files = [file for path in paths for file in self._files(user_path(path))]
         for file in self._in_turn(files):
             with self._on_its_own(file):
                 address, status = Path(os.path.realpath(file)).as_uri(), file.stat()

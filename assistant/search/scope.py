@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import regex
 
 from assistant.errors import LeadlineError
+from assistant.system import user_path
 from assistant.text import UNSPACED, fold, shorten, tidy
 from assistant.workspace import Workspace
 from storage.catalogue import Holding
@@ -85,7 +86,7 @@ def _matching(given: DocumentName, holdings: list[Holding]) -> list[Holding]:
         return by_id
     addresses, folded = {spelling}, fold(spelling)
     with suppress(OSError, ValueError):  # Then it is no path.
-        addresses.add(Path(os.path.realpath(os.path.expanduser(spelling))).as_uri())  # noqa: PTH111
+        addresses.add(Path(os.path.realpath(user_path(spelling))).as_uri())
     ending = "/" + folded.replace("\\", "/").removeprefix("./").lstrip("/")
     return (
         [holding for holding in holdings if not addresses.isdisjoint((holding.address, holding.url))]
