@@ -26,7 +26,8 @@ from assistant.models.weighing import log_softmax, log_weights
 from assistant.text import shared_length
 
 WORTH_SAVING = 128  # Tokens of fixed prefix.
-SAVED_PREFIXES = 16
+SAVED_PREFIXES = 32
+SUSPENDED = 3  # Prompts whose evaluation is kept in memory while the model turns to another task.
 UNSETTLED = 2  # Of a prompt's last tokens, so many may differ in the next prompt, which goes on from it.
 
 
@@ -40,6 +41,8 @@ class LlamaModel:
         has_gpu = self._llama.model_params.n_gpu_layers > 0
         self._identity = f"{path.resolve()} {path.stat().st_mtime_ns} {llama_cpp.__version__} {has_gpu}"
         self._cached: list[int] = []
+        self._fixed = 0  # How many of them are instructions and examples.
+        self._suspended: dict[tuple[int, ...], tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self._rows = 0  # Of how many of the last cached tokens the logits are at hand.
         model = self._llama.model
         is_recurrent = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
@@ -89,6 +92,7 @@ class LlamaModel:
         llama_cpp.llama_set_adapters_lora(self._llama.ctx, handles, len(wanted), strengths)
         self._adapters = wanted
         self._keep(0)  # What is cached was computed with other weights.
+        self._suspended.clear()
         for path, time_written in list(self._handles):
             if not path.exists() or path.stat().st_mtime_ns != time_written:
                 llama_cpp.llama_adapter_lora_free(self._handles.pop((path, time_written)))
@@ -130,10 +134,25 @@ class LlamaModel:
         """Brings the cache to exactly these tokens, with the logits of the last `rows` of them."""
         halt_if(meter.stop)
         if fixed >= WORTH_SAVING and self._cached[:fixed] != tokens[:fixed]:
-            self._restore_prefix(tokens[:fixed], meter)
+            self._switch_to(tokens[:fixed], meter)
+        self._fixed = fixed
         if tokens != self._cached or rows > self._rows:
             self._keep(shared_length(self._cached, tokens[: len(tokens) - rows]))
             self._evaluate(tokens[len(self._cached) :], rows, meter)
+
+    def _switch_to(self, prefix: list[int], meter: Meter) -> None:
+        """A run takes turns at searching, writing and judging, and each goes on where it left off."""
+        context, resumed = self._llama.ctx, self._suspended.pop(tuple(prefix), None)
+        if len(self._cached) > self._fixed >= WORTH_SAVING and not self._checkpoints:
+            state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(context, 0))()
+            llama_cpp.llama_state_seq_get_data(context, state, len(state), 0)
+            self._suspended[tuple(self._cached[: self._fixed])] = (list(self._cached), state)
+            self._suspended = dict(list(self._suspended.items())[-SUSPENDED:])
+        self._keep(0)
+        if resumed and llama_cpp.llama_state_seq_set_data(context, resumed[1], len(resumed[1]), 0):
+            self._cached = resumed[0]
+        else:
+            self._restore_prefix(prefix, meter)
 
     def _restore_prefix(self, prefix: list[int], meter: Meter) -> None:
         """Instructions and worked examples are evaluated once per model; they hold nothing of the user's."""

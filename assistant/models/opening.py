@@ -3,6 +3,7 @@
 import ctypes
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import llama_cpp
 
@@ -43,18 +44,27 @@ def open_model(path: Path, context: int) -> llama_cpp.Llama:
 
 
 def _open(path: Path, context: int, on_gpu: int) -> llama_cpp.Llama:
-    cores = physical_cores()
-    return llama_cpp.Llama(
-        str(path),
-        n_ctx=context,
-        n_batch=BATCH,
-        n_threads=cores,
-        n_threads_batch=cores,
-        n_gpu_layers=on_gpu,
-        op_offload=on_gpu > 0,  # Otherwise even a model on the CPU takes buffers on the GPU.
-        flash_attn=on_gpu > 0,  # On a CPU it halves the speed of writing behind a long prompt.
-        verbose=False,
-    )
+    cores, parameters = physical_cores(), llama_cpp.llama_model_default_params()
+    parameters.use_extra_bufts = not _reads_faster_unpacked()
+    # llama-cpp-python has no argument for that setting.
+    with patch.object(llama_cpp.llama_cpp, "llama_model_default_params", lambda: parameters):
+        return llama_cpp.Llama(
+            str(path),
+            n_ctx=context,
+            n_batch=BATCH,
+            n_threads=cores,
+            n_threads_batch=cores,
+            n_gpu_layers=on_gpu,
+            op_offload=on_gpu > 0,  # Otherwise even a model on the CPU takes buffers on the GPU.
+            flash_attn=on_gpu > 0,  # On a CPU it halves the speed of writing behind a long prompt.
+            verbose=False,
+        )
+
+
+def _reads_faster_unpacked() -> bool:
+    """With VNNI, llama.cpp's tiled kernels read twice as fast as those for repacked weights. AMX needs repacking."""
+    features = llama_cpp.llama_print_system_info()
+    return b"AVX512_VNNI = 1" in features and b"AMX" not in features
 
 
 def _cache_size(shape: dict[str, int], context: int) -> int:
