@@ -1,6 +1,5 @@
 """The Python API."""
 
-import os
 import queue
 import threading
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,7 @@ from assistant.schema import Passage, Record
 from assistant.search.scope import DocumentName
 from assistant.session import Session
 from assistant.state import RunState
+from assistant.system import user_path
 from assistant.text import tidy, well_formed
 from assistant.values import Depth, Route
 from assistant.workspace import Workspace
@@ -73,7 +73,7 @@ class Leadline:
     """A home, by default the user's own. A request that cannot be met raises LeadlineError."""
 
     def __init__(self, home: str | Path | None = None) -> None:
-        self._workspace = workspace = Workspace(Path(os.path.expanduser(home)).absolute() if home else None)  # noqa: PTH111
+        self._workspace = workspace = Workspace(user_path(home).absolute() if home else None)
         self._turn = threading.Semaphore(workspace.settings.server_runs if workspace.settings.server_url else 1)
         self._private: dict[str, RunState] = {}  # The latest, so that they can be followed up.
 

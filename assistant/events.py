@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from assistant.values import Claim, Credibility, Frozen, Hint, Options, Quote, Route, Source, Usage
+from assistant.values import Claim, Credibility, Excerpt, Frozen, Hint, Options, Part, Quote, Route, Source, Usage
 
 Status = Literal["done", "no_evidence", "stopped", "interrupted", "running", "failed"]
 Purpose = Literal[
     "gather", "gap", "belief", "settle", "confirm", "check", "compare", "overview", "outlook", "unsure", "lookup"
 ]
-Part = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
+ReportPart = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
 
 
 class Token(Frozen):
@@ -50,6 +50,11 @@ class Restated(Frozen):
 
     kind: Literal["restated"] = "restated"
     question: str
+
+
+class Understood(Frozen):
+    kind: Literal["understood"] = "understood"
+    parts: tuple[Part, ...]
 
 
 class Routed(Frozen):
@@ -102,6 +107,7 @@ class Searched(Frozen):
     purpose: Purpose = "gather"
     topic: int | None = None
     unsure: tuple[str, ...] = ()  # The words whose doubt set it off.
+    part: int = 0  # Of a quick question.
 
 
 class Widened(Frozen):
@@ -133,8 +139,9 @@ class Rated(Frozen):
 class Read(Frozen):
     kind: Literal["read"] = "read"
     round: int
-    shown: tuple[Quote, ...]  # What the model sees, best first.
+    shown: tuple[Quote, ...]  # The best sentences, best first.
     relevant: tuple[Quote, ...]  # All that bears on the query, from set-aside sources too.
+    excerpts: tuple[Excerpt, ...] = ()  # What the writer reads, where that is more than the best sentences.
 
 
 class Noted(Frozen):
@@ -183,11 +190,18 @@ class Answered(Frozen):
     claim: Claim
 
 
+class Unanswered(Frozen):
+    """Something that was asked, and that the sources do not say."""
+
+    kind: Literal["unanswered"] = "unanswered"
+    question: str
+
+
 class Section(Frozen):
     kind: Literal["section"] = "section"
-    part: Part
+    part: ReportPart
     topic: int | None = None
-    title: str = ""  # Of a section that the user wrote.
+    title: str = ""  # Of a section that the user wrote, or that answers one part of a question.
 
 
 class Wrote(Frozen):
@@ -234,6 +248,7 @@ Event = Annotated[
     | Started
     | Loaded
     | Restated
+    | Understood
     | Routed
     | Recalled
     | Warned
@@ -253,6 +268,7 @@ Event = Annotated[
     | Withdrawn
     | Reasoned
     | Answered
+    | Unanswered
     | Section
     | Wrote
     | Revised

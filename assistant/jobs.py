@@ -9,10 +9,9 @@ from pydantic import ValidationError
 
 from assistant import events as ev
 from assistant import prompts
+from assistant.answer.quick import conclude_run, quick_research
 from assistant.errors import LeadlineError, NotFound
-from assistant.loop import conclude_run, quick_research
 from assistant.memory.hints import recall
-from assistant.reasoning.routing import route_of
 from assistant.report.composing import write_report
 from assistant.report.deep import deep_research
 from assistant.research import Research, Step
@@ -21,10 +20,11 @@ from assistant.search.library import SAMPLE
 from assistant.session import Session
 from assistant.slots import as_text
 from assistant.state import RunState
+from assistant.steps.conflicts import cross_examine
+from assistant.steps.understand import understand
 from assistant.text import INVISIBLE, join_sentences, language_of, shorten, tidy, words
 from assistant.translation import translator
 from assistant.trust import drafts
-from assistant.trust.conflicts import cross_examine
 from assistant.trust.credibility import EXCLUDED
 from assistant.values import Options
 from assistant.workspace import Workspace
@@ -165,7 +165,7 @@ def _orient(session: Session, research: Research, is_report: bool) -> Step[None]
         yield from _restate(research)
     yield from (ev.Warned(text=reason) for reason in research.adapters[1])
     if not is_report and "routed" not in happened:
-        yield ev.Routed(route=state.options.route or route_of(state.question, research.embedder))
+        yield from understand(research)
     if state.route != "reasoning":
         yield from _warn_if_empty(research)
     if (

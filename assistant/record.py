@@ -26,6 +26,7 @@ def record_of(state: RunState) -> schema.Record:
         "status": state.status,
         "answer": state.answer.text if state.answer else "",
         "answer_verdict": state.answer.verdict if state.answer else None,
+        "unanswered": list(state.unanswered),
         "route": state.route,
         "reasoning": [step.text for step in state.steps],
         "traces": [{"id": h.trace, "question": h.question, "similarity": h.similarity} for h in state.hints],

@@ -5,16 +5,17 @@ from collections.abc import Generator, Sequence
 from functools import cached_property
 from typing import TypeAlias, TypeVar
 
-from assistant.adapters import Adapter
+from assistant.adapters import Adapter, Mixture
 from assistant.events import Event
 from assistant.models.interface import Meter
 from assistant.models.presets import Budget
 from assistant.report.clock import Clock
 from assistant.search.evidence import Evidence
+from assistant.search.reader import Reader
 from assistant.slots import Slots
 from assistant.state import RunState
-from assistant.transcript import Transcript
-from assistant.trust.checking import Checker
+from assistant.steps.transcript import Transcript
+from assistant.trust.checking import Checker, premise
 from assistant.trust.credibility import Rater
 from assistant.values import Claim, Quote
 from assistant.workspace import Workspace
@@ -40,6 +41,7 @@ class Research:
         self.clock = Clock(meter)
         self.rater = Rater(state, workspace.ratings.everything(), settings.credibility_threshold)
         self.evidence = Evidence(workspace, state, earlier, self.rater, meter.stop)
+        self.reader = Reader(workspace, state, self.evidence)
         self.checker = Checker(workspace.models.entailer(), settings.claim_threshold, meter.stop, titled=True)
 
     @cached_property
@@ -67,6 +69,13 @@ class Research:
         """Those in use, and why others are not."""
         loaded = self._language_model()
         return ([], []) if loaded.is_searcher else self._adapters.usable(loaded.original)
+
+    def collection_adapters(self) -> Mixture:
+        """For the writer. A searcher's adapter has learnt only the transcript."""
+        return self._adapters.mixture([each for each in self.adapters[0] if each.kind == "collection"], self.state)
+
+    def premise(self, quote: Quote) -> str:
+        return premise(quote, self.state.sources[quote.source])
 
     def check(self, text: str, quotes: Sequence[Quote]) -> Claim:
         return self.checker.check(text, list(filter(self.state.is_usable, quotes)), self.state.sources)

@@ -79,6 +79,7 @@ class Record(TypedDict):
     status: Status
     answer: str
     answer_verdict: Verdict | None
+    unanswered: list[str]
     route: Route
     reasoning: list[str]
     traces: list[TraceUsed]

@@ -6,10 +6,11 @@ from assistant.errors import LeadlineError
 from assistant.models.encoders import CHECKER, ENGLISH_CHECKER, RANKER, encoder_folder
 from assistant.models.interface import Meter
 from assistant.models.loading import cached_gguf
-from assistant.prompts import wording_for
-from assistant.reasoning.routing import route_of
 from assistant.runs import Runs
 from assistant.search.indexer import Indexer
+from assistant.steps import understand
+from assistant.steps.transcript import wording_for
+from assistant.steps.write_examples import task_for
 from assistant.worker import Worker
 from assistant.workspace import Workspace
 
@@ -34,14 +35,15 @@ def warm_up(workspace: Workspace, may_download: bool = False) -> None:
     encoders = (settings.embedder, RANKER, CHECKER, ENGLISH_CHECKER)
     try:
         if may_download or all(encoder_folder(name).exists() for name in encoders):
-            route_of("Ready?", workspace.embedder())
+            workspace.embedder()
             models.ranker()
             models.entailer()
             workspace.memory.similar("Ready?")
             workspace.search("Ready?", None, 1)
         if not settings.server_url and (may_download or cached_gguf(settings.model or "default")):
-            wording = wording_for(settings.language or "en")
-            for task in dict.fromkeys(map(wording.task, wording.examples)):
+            language = settings.language or "en"
+            first = [wording_for(language).task("value"), task_for("value", language), understand.SPLIT]
+            for task in [*first, understand.FORM]:
                 workspace.language_model().model.weigh(task.prompt(""), ["yes", "no"], Meter())
     except LeadlineError as error:  # The first run meets it again, and shows it.
         logging.getLogger(__name__).warning("%s", error)

@@ -12,9 +12,10 @@ from assistant.events import Event, Token
 from assistant.models.interface import LanguageModel, Meter, Prompt
 from assistant.text import FUNCTION_WORDS, is_whole_sentence, sentences, tidy
 
-TAG_OPENING = re.compile(r"<(?=\s*/?\s*(?:think|search|information|answer)\b)", re.I)
+TAG_OPENING = re.compile(r"<(?=\s*+/?\s*+(?:think|search|information|answer)\b)", re.I)
 SLOT_END = re.compile(r"\n|</|<(?:think|search|information|answer)\b", re.I)
-STUTTER = re.compile(r"(\D.{2,60}?)\1{2}$", re.S)
+# Words said three times over. Digits repeat rightly, as in 1,000,000,000.
+STUTTER = regex.compile(r"(\D{3,61}?)\1{2}$")
 FACT_BEARING = regex.compile(r"\b(?P<word>\p{Lu}[\p{Latin}\p{Cyrillic}'’-]+)(?: (?&word))*|\d+(?:[.,]\d+)*|\p{Han}")
 UNSURE_BELOW = 0.35
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant import events as ev
-from assistant.values import Claim, Credibility, Hint, Options, Quote, Route, Source, Usage
+from assistant.values import Claim, Credibility, Excerpt, Hint, Options, Part, Quote, Route, Source, Usage
 
 
 @dataclass
@@ -27,12 +27,14 @@ class Round:
     topic: int | None
     phase: str | None
     unsure: tuple[str, ...] = ()
+    part: int = 0
     widened: list[str] = field(default_factory=list)
     is_read: bool = False
     held_back: tuple[str, ...] = ()
     retrieved: list[int] = field(default_factory=list)
     shown: tuple[Quote, ...] = ()
     relevant: tuple[Quote, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
     findings: list[Finding] = field(default_factory=list)
     dropped: bool = False
 
@@ -43,7 +45,7 @@ class Round:
 
 @dataclass
 class WrittenSection:
-    part: ev.Part
+    part: ev.ReportPart
     topic: int | None
     title: str
     paragraphs: list[list[Claim]] = field(default_factory=list)
@@ -63,6 +65,7 @@ class RunState:
     error: str = ""
     usage: Usage = field(default_factory=Usage)
     warnings: list[ev.Warned] = field(default_factory=list)
+    understood: tuple[Part, ...] = ()
     route: Route = "knowledge"
     hints: tuple[Hint, ...] = ()
     steps: list[ev.Reasoned] = field(default_factory=list)
@@ -77,6 +80,7 @@ class RunState:
     findings: list[Finding] = field(default_factory=list)
     disputes: dict[int, ev.Disputed] = field(default_factory=dict)
     answer: Claim | None = None
+    unanswered: list[str] = field(default_factory=list)
     sections: list[WrittenSection] = field(default_factory=list)
     table: ev.Tabled | None = None
     revision: ev.Cleared | None = None
@@ -101,6 +105,17 @@ class RunState:
     @property
     def topics(self) -> tuple[str, ...]:
         return self.plan.topics if self.plan else ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """A run that has no record of its parts asks for one value."""
+        return self.understood or (Part(question=self.question, form="value"),)
+
+    def rounds_of(self, part: int) -> list[Round]:
+        return [round_ for round_ in self.chain() if round_.part == part]
+
+    def found_for(self, part: int) -> list[Claim]:
+        return [finding.claim for round_ in self.rounds_of(part) for finding in round_.standing]
 
     def question_of(self, topic: int | None) -> str:
         return self.question if topic is None else self.topics[topic]
@@ -147,6 +162,8 @@ class RunState:
                 self.usage = Usage(model=event.model)
             case ev.Restated():
                 self.question = event.question
+            case ev.Understood():
+                self.understood = event.parts
             case ev.Routed():
                 self.route = event.route
             case ev.Recalled():
@@ -179,6 +196,7 @@ class RunState:
                         event.topic,
                         self.phase,
                         event.unsure,
+                        event.part,
                     )
                 )
             case ev.Widened():
@@ -194,6 +212,7 @@ class RunState:
             case ev.Read():
                 round_ = self.rounds[event.round]
                 round_.shown, round_.relevant, round_.is_read = event.shown, event.relevant, True
+                round_.excerpts = event.excerpts or tuple(Excerpt(quotes=(quote,)) for quote in event.shown)
                 round_.retrieved = list(dict.fromkeys([quote.source for quote in event.relevant] + round_.retrieved))
             case ev.Noted():
                 self.findings.append(Finding(len(self.findings), event.round, event.claim))
@@ -213,6 +232,8 @@ class RunState:
                 self.steps.append(event)
             case ev.Answered():
                 self.answer = event.claim
+            case ev.Unanswered():
+                self.unanswered.append(event.question)
             case ev.Section():
                 self.sections.append(WrittenSection(event.part, event.topic, event.title))
             case ev.Wrote():
@@ -228,4 +249,4 @@ class RunState:
                 self.status, self.error, self.revision = "running", "", event
                 self.answer, self.sections = None, []
                 if not event.edited:  # The user edits the prose; the rest stands.
-                    self.table, self.revised, self.steps = None, {}, []
+                    self.table, self.revised, self.steps, self.unanswered = None, {}, [], []

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 Depth = Literal["quick", "standard", "deep"]
 Route = Literal["knowledge", "reasoning", "mixed"]
+Form = Literal["value", "choice", "yes_no", "calculation", "list", "explanation", "steps", "comparison", "summary"]
+FACTUAL: tuple[Form, ...] = ("value", "choice", "yes_no", "calculation")  # Settled by a few facts, a hop at a time.
 Verdict = Literal["supported", "inference", "unsupported", "contradicted", "unchecked"]
 
 
@@ -31,6 +33,14 @@ class Options(Frozen):
     def guards_queries(self) -> bool:
         """Whether queries go to the web, and private words must be kept out of them."""
         return "web" in self.sources and not self.share_private_words
+
+
+class Part(Frozen):
+    """One thing that a question asks, and the form that its answer takes."""
+
+    question: str
+    form: Form
+    sides: tuple[str, ...] = ()  # Of a comparison: a question about each thing.
 
 
 class Source(Frozen):
@@ -75,6 +85,14 @@ class Quote(Frozen):
     place: str | None = None
     relevance: float = 0
     section: float | None = None  # The relevance of its whole section, where that section answers the query.
+    is_code: bool = False
+
+
+class Excerpt(Frozen):
+    """A passage, trimmed to what bears on a question. Its sentences are in their own order."""
+
+    quotes: tuple[Quote, ...]
+    relevance: float = 0
 
 
 class Claim(Frozen):
@@ -87,6 +105,10 @@ class Claim(Frozen):
     @property
     def sources(self) -> list[int]:
         return list(dict.fromkeys(quote.source for quote in self.quotes))
+
+    @property
+    def is_code(self) -> bool:
+        return self.verbatim and any(quote.is_code for quote in self.quotes)
 
     @property
     def holds(self) -> bool:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from statistics import mean
 
 from assistant import jobs
-from assistant.prompts import ENGLISH
-from assistant.questions import form_of
 from assistant.record import record_of
 from assistant.scoring import exact_match, f1, normalise, paired_difference
 from assistant.values import Options
@@ -15,7 +13,6 @@ from benchmarks.common import Results, Row, arguments, indexed, print_table, rea
 
 
 def loop(workspace: Workspace, question: str, traces: bool = False) -> Row:
-    baselines.warm_up(workspace, ENGLISH.task(form_of(question)).prompt(""))
     record = record_of(jobs.ask(workspace, question, Options(sources=("library",), private=True, traces=traces)).work())
     if record["status"] == "failed":
         raise RuntimeError(record["warnings"])

@@ -19,7 +19,7 @@ MODELS = Toolkit()
 
 
 def arguments(description: str | None, needs_data: bool = True) -> argparse.ArgumentParser:
-    os.environ.setdefault("LEADLINE_MODEL", "small")
+    os.environ.setdefault("LEADLINE_MODEL", "medium")
     parser = argparse.ArgumentParser(description=description)
     if needs_data:
         parser.add_argument("data", type=Path, help="the folder of data sets described in docs/benchmarks.md")

@@ -1,8 +1,8 @@
 """Traces on against off on gsm8k, and routing on gsm8k and hotpotqa. It resumes when run again."""
 
+from assistant import events as ev
 from assistant import jobs
 from assistant.reasoning.prompts import SOLVE
-from assistant.reasoning.routing import route_of
 from assistant.record import record_of
 from assistant.scoring import same_number
 from assistant.values import Options, Route
@@ -24,6 +24,12 @@ def solve(workspace: Workspace, question: Row, traces: bool) -> Row:
     return {**record["usage"], "score": score, "used": bool(record["traces"]), "record": record}
 
 
+def route_of(workspace: Workspace, question: str) -> Route:
+    session = jobs.ask(workspace, question, Options(sources=("library",), private=True, traces=False))
+    session.listener = lambda event: session.stop() if isinstance(event, ev.Routed) else None
+    return session.work().route
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("measure", choices=["traces", "routing"])
@@ -33,9 +39,7 @@ def main() -> None:
     workspace = Workspace(options.work / "homes" / "gsm8k", MODELS)
     questions = {name: read_lines(options.data / name / f"{options.split}.jsonl")[: options.count] for name in ROUTES}
     if options.measure == "routing":
-        routed = {
-            name: [route_of(q["question"], workspace.embedder()) for q in asked] for name, asked in questions.items()
-        }
+        routed = {name: [route_of(workspace, q["question"]) for q in asked] for name, asked in questions.items()}
         rows: list[list[object]] = [[name, len(routes), routes.count(ROUTES[name])] for name, routes in routed.items()]
         print_table(["Set", "Questions", "Routed rightly"], rows)
         return

@@ -9,7 +9,6 @@ import torch
 from scripted import ask, stock
 from transformers import AutoConfig, AutoModelForCausalLM
 
-from assistant import prompts
 from assistant.errors import LeadlineError, Stopped
 from assistant.models import download, loading, to_gguf
 from assistant.models.cache import building, silent
@@ -17,6 +16,7 @@ from assistant.models.drafting import FAIR_TRIAL, Pace
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.toolkit import Toolkit
+from assistant.report import prompts
 from assistant.slots import Slots
 from assistant.workspace import Workspace
 from benchmarks.loopback import Reply
@@ -203,3 +203,13 @@ def test_an_encoder_hears_stop(models):
     stop.set()
     with pytest.raises(Stopped):
         models.ranker().relevance("query", ["text"], stop)
+
+
+def test_a_task_goes_on_where_it_left_off_after_another_has_had_its_turn(tiny):
+    request = "Repeat this: " + "one two three four five six. " * 5
+    first, other = (Prompt(f"You {task} words. " * 40, (), request, "one two") for task in ("repeat", "count"))
+    written = "".join(piece.text for piece in tiny.stream(first, 4, Meter()))
+    tiny.weigh(other, [" three", " four"], Meter())
+    meter = Meter()
+    assert "".join(piece.text for piece in tiny.stream(first, 4, meter)) == written
+    assert meter.prompt_tokens <= 2

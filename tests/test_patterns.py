@@ -25,16 +25,6 @@ SAMPLES |= {r"\p{Han}": "汉", r"\p{L}": "a", r"\p{Ll}": "a", r"\b": ""}
 COMMON = [" ", "\n", "a", "A", "1", "汉", "-", ".", ",", "a ", "Aa ", "1 ", "1,", "a.", "a-", "a\n", " \n", "-a: a\n"]
 SHORT, LONG = 1_000, 16_000  # Characters.
 TRIES = 80
-# Known to take quadratic time, and yet to be mended.
-EXCUSED = {
-    r" ?\(.*?\)",
-    r"\(.*?\)",
-    r"(^|[.?!:] )\W*$",
-    r"([^，,：:\s]+?)，?还是([^，,？?]+)",
-    r"“[^”]*”|\"[^\"]*\"|《[^》]*》",
-    r"(\d_\w+/)?\w[\w.-]*\.(json|safetensors|jinja)",
-    r"<(?=\s*/?\s*(?:think|search|information|answer)\b)",
-}
 
 
 def method_calls(tree):
@@ -104,7 +94,7 @@ def slow_bait(pattern, use):
     """One on which the time grows much faster than the text."""
     binary = isinstance(pattern.pattern, bytes)
     source = pattern.pattern.decode() if binary else pattern.pattern
-    if source in EXCUSED or not re.search(r"[*+]|,\}", source):
+    if not re.search(r"[*+]|,\}", source):
         return None
     run = getattr(pattern, use if use in ("match", "fullmatch") else "findall")
 

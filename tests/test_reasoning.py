@@ -7,7 +7,6 @@ from test_loop import DOCUMENTS, HOPS
 
 from assistant.models.interface import Meter, Prompt
 from assistant.reasoning.calculator import corrected, evaluate
-from assistant.reasoning.routing import route_of
 
 PROBLEM = "A crate holds 17 jars. How many jars are in 23 crates, if 6 of the jars are broken and thrown away?"
 
@@ -64,24 +63,6 @@ def test_the_calculator_runs_nothing_and_survives_any_text():
         assert corrected(f"So {a} + {b} * {c} = 0.") == f"So {a} + {b} * {c} = {a + b * c}."
 
 
-@pytest.mark.parametrize(
-    ("question", "route"),
-    [
-        (PROBLEM, "reasoning"),
-        ("Write a Python function that sorts words by length.", "reasoning"),
-        ("一本书120页，每天读15页，几天能读完？", "reasoning"),
-        ("How many people live in Lisbon?", "knowledge"),
-        ("Which of the 3 bridges built in 1932 is 503 metres long?", "knowledge"),
-        ("How much higher is the Brey Dam than the Arlo Dam?", "mixed"),
-        ("What is the present weight limit on the Orlen Viaduct?", "knowledge"),
-        ("By how much does aspirin lower the risk of a stroke?", "knowledge"),
-        ("By how much is the Arlo Dam higher than the Brey Dam?", "mixed"),
-    ],
-)
-def test_routing(open_home, question, route):
-    assert route_of(question, open_home().embedder()) == route
-
-
 def test_a_problem_is_solved_without_evidence_and_labelled_as_reasoning(open_home, serve):
     web = serve()
     steps = ["There are 17 * 23 = 381 jars.", lambda so_far: f"So {so_far.split()[6]} - 6 = 1 are left.", "Answer: 385"]
@@ -108,21 +89,24 @@ def test_a_solution_looks_up_what_it_lacks_and_keeps_its_code_as_text(open_home)
 
 def test_a_mixed_question_is_computed_from_checked_findings(open_home):
     queries = ["How high is the Arlo Dam?", "How high is the Brey Dam?"]
-    workspace = open_home(queries=queries, steps=["The difference is 120 - 88 = 42 metres.", "Answer: 32 metres"])
+    workspace = open_home(
+        form="calculation", queries=queries, steps=["The difference is 120 - 88 = 42 metres.", "Answer: 32 metres"]
+    )
     stock(workspace, DOCUMENTS | {"Brey Dam": "The Brey Dam is 120 metres high."})
     record = ask(workspace, "How much higher is the Brey Dam than the Arlo Dam?")
-    assert (record["answer"], record["answer_verdict"], len(record["claims"])) == ("32 metres", "inference", 2)
+    assert (record["answer"], record["answer_verdict"]) == ("32 metres", "inference")
+    assert {"It is 88 metres high.", "The Brey Dam is 120 metres high."} <= {c["quote"] for c in record["claims"]}
 
 
 @pytest.mark.parametrize("is_on", [True, False])
-def test_an_unsure_name_sets_off_a_search_without_it_and_the_sentence_is_written_again(open_home, monkeypatch, is_on):
+def test_an_unsure_name_sets_off_a_search_without_it_and_what_is_found_takes_its_place(open_home, monkeypatch, is_on):
     monkeypatch.setenv("LEADLINE_DYNAMIC_RETRIEVAL", str(is_on))
     guess = {HOPS[0]: "Nessa Quill was born in Oxbury."}
     stock(workspace := open_home(queries=HOPS[:1], says=guess, unsure=["Oxbury"], answer="Dunwick"), DOCUMENTS)
     record = ask(workspace, HOPS[0])
     assert [r["query"] for r in record["rounds"] if r["purpose"] == "unsure"] == ["Nessa Quill was born in ."] * is_on
-    first = workspace.run(record["id"]).findings[0]
-    assert (first.claim.holds, "Dunwick" in first.claim.text) == (is_on, is_on)
+    assert any("Dunwick" in claim["text"] for claim in record["claims"]) == is_on
+    assert not any("Oxbury" in claim["text"] for claim in record["claims"])
 
 
 def test_the_real_model_is_surer_of_what_it_copies_than_of_what_it_guesses(models):

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from scripted import ask, stock
-from test_loop import DOCUMENTS, HOPS, QUESTION
+from test_loop import DOCUMENTS, QUESTION, TWO_HOPS
 from test_reports import PLAN, SAMPLE, TOPIC
 
 from assistant import jobs
@@ -40,7 +40,7 @@ def cut_off(workspace, events):
 @pytest.mark.parametrize(
     ("question", "options", "script", "stride"),
     [
-        (QUESTION, {}, {"queries": HOPS, "answer": "Dunwick"}, 2),
+        (QUESTION, {}, TWO_HOPS, 2),
         ("Add them", {"route": "reasoning"}, {"steps": ["1 + 2 = 3", "3 + 4 = 7", "Answer: 7"]}, 1),
         (TOPIC, {"depth": "standard", **SAMPLE}, {"plan": PLAN[:2]}, 19),
     ],
@@ -67,7 +67,7 @@ def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(
 
 
 def test_an_interrupted_edit_keeps_the_users_text(open_home):
-    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
     edit = jobs.with_edits(workspace, workspace.events(ask(workspace, QUESTION)["id"]), "Nessa Quill studied law.")
     [claim] = jobs.resume(workspace, cut_off(workspace, edit.events)).work().written()
     assert (claim.text, claim.verdict) == ("Nessa Quill studied law.", "supported")
@@ -75,7 +75,7 @@ def test_an_interrupted_edit_keeps_the_users_text(open_home):
 
 @pytest.mark.parametrize("command", [["add", "big.txt"], ["traces", "import", "big.jsonl"], ["backup", "big.zip"]])
 def test_a_full_disk_is_one_sentence_and_leaves_the_home_whole(open_home, tmp_path, command):
-    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS | {"Noise": os.urandom(9000).hex(" ", 4)})
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS | {"Noise": os.urandom(9000).hex(" ", 4)})
     record, noise = ask(workspace, QUESTION), os.urandom(40_000).hex(" ", 4)
     (tmp_path / "big.txt").write_text(noise * 3)
     (tmp_path / "big.jsonl").write_text(
@@ -163,7 +163,7 @@ def test_a_busy_port_and_an_unguarded_public_address_are_refused(serve):
 
 
 def test_a_terminal_and_an_app_share_one_home(open_home, tmp_path):
-    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
     session = jobs.ask(workspace, QUESTION, Options())
     (tmp_path / "a.txt").write_text("Otters nest below the weir.")
     leadline = [sys.executable, "-m", "ui"]
@@ -177,7 +177,7 @@ def test_a_terminal_and_an_app_share_one_home(open_home, tmp_path):
 
 
 def test_a_backup_moves_everything_and_overwrites_nothing(open_home, models, tmp_path):
-    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
     workspace.save_settings({"paper": "letter"})
     record, running = ask(workspace, QUESTION), jobs.ask(workspace, "Why?", Options())
     back_up(workspace.home, file := tmp_path / "all.zip")

@@ -4,13 +4,14 @@ import time
 
 import pytest
 from scripted import ask, stock
-from test_loop import DOCUMENTS, HOPS, QUESTION
+from test_loop import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from test_reasoning import PROBLEM
 
 from assistant import worker
 from assistant.memory.rewriting import REWRITE, rewrite_next
 from assistant.memory.shapes import shape_of
 from assistant.runs import Runs
+from assistant.steps.transcript import is_transcript
 from assistant.values import Options
 
 SIMILAR = "Where was the designer of the Brey Dam born?"
@@ -34,15 +35,15 @@ def import_lines(workspace, *lines):
 
 @pytest.fixture
 def solved(open_home):
-    stock(workspace := open_home(queries=HOPS, answer="Dunwick"), DOCUMENTS)
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
     return workspace, ask(workspace, QUESTION)["id"]
 
 
 def test_a_checked_run_becomes_a_masked_hint_for_its_like_only(solved):
     workspace, run_id = solved
     assert [trace["id"] for trace in ask(workspace, SIMILAR, private=True, sources=["library"])["traces"]] == [run_id]
-    request = workspace.models.model.prompts[-1].request
-    assert "Who designed the X? Then: Where was X born?" in request
+    request = next(filter(is_transcript, reversed(workspace.models.model.prompts))).request
+    assert "Where was the designer of the X born? Then: Where was X born?" in request
     assert "Dunwick" not in request
     assert ask(workspace, "Why do apples keep well?", private=True, sources=["library"])["traces"] == []
     assert ask(workspace, SIMILAR, traces=False, sources=["library"])["traces"] == []
@@ -70,7 +71,8 @@ def test_a_traces_facts_are_no_evidence(open_home):
 
 
 def test_a_private_traces_words_do_not_reach_the_web(open_home, serve):
-    web, workspace = serve(), open_home(queries=HOPS, steps=["Look up: jars of quaverly", "Answer: 1"])
+    web = serve()
+    workspace = open_home(queries=HOPS, steps=["Look up: jars of quaverly", "Answer: 1"], parts={QUESTION: "value"})
     import_lines(
         workspace,
         *(

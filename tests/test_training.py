@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 from scripted import ask, stock
-from test_loop import DOCUMENTS, HOPS, QUESTION
+from test_loop import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from test_models import random_model, write_gguf
 from transformers import AutoTokenizer
 
@@ -18,14 +18,14 @@ from assistant.models.cache import silent
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.presets import Budget, original_of
-from assistant.prompts import ENGLISH
+from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
 from assistant.training.episodes import Arena, Episode
 from assistant.training.replay import Replay, moves_in
 
 TINY = original_of("tiny")
 TRACE = (
-    f"<think>Hmm. I need to find who designed it.</think><search>{HOPS[0]}</search>\n"
+    f"Search: {QUESTION}\n<think>Hmm. Next I need to find who designed it.</think><search>{HOPS[0]}</search>\n"
     f"Dead end: nothing.\nSearch: {HOPS[1]}\nFound: Nessa Quill was born in Dunwick."
 )
 
@@ -94,16 +94,16 @@ def test_the_warm_starts_loss_is_that_of_the_models_own_tokens(tokenizer, tmp_pa
 def test_an_episode_masks_all_that_code_or_a_source_put_there(open_home, models):
     stock(workspace := open_home(), DOCUMENTS)
     chat_format = models.language_model("tiny").model.format
-    episode = Arena(workspace, None).play(Replay(moves_in(TRACE), "Dunwick", ENGLISH), Budget(), QUESTION, chat_format)
+    episode = Arena(workspace, None).play(
+        Replay(moves_in(TRACE, QUESTION), "Dunwick", ENGLISH), Budget(), QUESTION, chat_format
+    )
     own = b"".join(
         chat_format.bytes_of(token)
         for token, is_own in zip(episode.completion_ids, episode.mask, strict=True)
         if is_own
     )
-    assert (episode.answer, episode.searches, workspace.journal.runs()) == ("Dunwick", 2, [])
-    assert own.decode() == (
-        f" who designed it.</{HOPS[0]}</ Next {HOPS[1]}</{HOPS[1]}</Nessa Quill was born in Dunwick. ThatDunwick</"
-    )
+    assert (episode.answer, episode.searches, workspace.journal.runs()) == ("Dunwick", 3, [])
+    assert own.decode() == (f"Next who designed it.</{HOPS[0]}</Next {HOPS[1]}</{HOPS[1]}</ThatDunwick</")
 
 
 @pytest.mark.parametrize("architecture", ["llama", "smollm3", "qwen3"])
@@ -130,7 +130,7 @@ def test_an_adapter_shifts_llama_cpp_as_it_shifts_peft_at_any_strength(architect
 
 
 def test_collections_are_mixed_by_relevance_go_stale_and_take_their_adapters_with_them(open_home, tmp_path):
-    workspace = open_home(queries=HOPS, answer="Dunwick")
+    workspace = open_home(**TWO_HOPS)
     (file := tmp_path / "lora").write_text("weights")
     for name, title in {"dams": "Arlo Dam", "people": "Nessa Quill", "fruit": "Apples"}.items():
         stock(workspace, {title: DOCUMENTS[title]}, name)
@@ -140,8 +140,8 @@ def test_collections_are_mixed_by_relevance_go_stale_and_take_their_adapters_wit
     workspace.adapters.install(Adapter(name="other", kind="search", original="other/model"), file)
     record = ask(workspace, QUESTION)
     dams, people = (workspace.adapters.file_of(f"collection:{name}") for name in ("dams", "people"))
-    mixtures = list(dict.fromkeys(prompt.adapters for prompt in workspace.models.model.prompts))
-    assert mixtures == [(), ((dams, 1),), ((dams, 0.5), (people, 0.25))]
+    mixtures = list(dict.fromkeys(prompt.adapters for prompt in workspace.models.model.prompts if prompt.adapters))
+    assert mixtures == [((dams, 1),), ((dams, 0.5), (people, 0.25))]
     assert record["warnings"] == [f"The adapter “other” was trained on other/model, so it cannot be used with {TINY}."]
     with pytest.raises(LeadlineError, match="trained on other/model"):
         workspace.adapters.change("other", TINY, is_on=True)
@@ -158,7 +158,7 @@ def test_a_computer_that_is_too_small_is_told_so():
 
 
 def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training_carries_on(
-    leadline, open_home, tmp_path
+    leadline, open_home, tmp_path, monkeypatch
 ):
     stock(workspace := open_home(), {title: DOCUMENTS[title] for title in ("Arlo Dam", "Nessa Quill")})
     lines = [{"question": f"{HOPS[0]} ({n})", "answer": "Nessa Quill"} for n in "abcde"]
@@ -176,8 +176,13 @@ def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training
     assert "step 1 of 2" not in errors and (folder / "progress.png").exists()
     assert leadline("train", "collection", "documents", "--epochs", "1")[0] == 0
     assert leadline("adapters", "set", "search", "--on", "--strength", "0.5")[0] == 0
+    model, applied = workspace.language_model().model, []
+    adapt = model._adapt
+    monkeypatch.setattr(
+        model, "_adapt", lambda mixture: (adapt(mixture), applied.append([s for *_, s in model._adapters]))
+    )
     assert ask(workspace, HOPS[0], sources=["library"])["warnings"] == []
-    assert [strength for *_, strength in workspace.language_model().model._adapters] == [1, 0.5]
+    assert [1, 0.5] in applied
 
 
 def test_the_app_and_the_commands_import_nothing_of_training():

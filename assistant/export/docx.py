@@ -36,7 +36,8 @@ def to_docx(report: Report, appendix: bool = False, paper: str = "a4") -> bytes:
             )
         elif isinstance(block, Listing):
             code = "\n".join(re.sub(r"\s", " ", line.expandtabs(4)) for line in block.lines)
-            document.add_paragraph().add_run(code).font.name = "Courier New"
+            (paragraph := document.add_paragraph()).add_run(code).font.name = "Courier New"
+            _write(paragraph, [block.citation] if block.citation else [], report)
         elif isinstance(block, Bullets):
             for item in block.items:
                 _write(document.add_paragraph(style="List Bullet"), item, report)

@@ -50,7 +50,8 @@ def body_html(report: Report, anchor: str = "") -> Markup:
         if isinstance(block, Heading):
             parts.append(f'<h{block.level} id="{anchor}part-{position}">{escape_html(block.text)}</h{block.level}>')
         elif isinstance(block, Listing):
-            parts.append("<pre>{}</pre>".format(escape_html("\n".join(block.lines))))
+            code, cites = escape_html("\n".join(block.lines)), write(block.citation) if block.citation else ""
+            parts.append(f"<pre>{code}{cites}</pre>")
         elif isinstance(block, Paragraph):
             html = converter.reset().convert(join_sentences([write(span) for span in block.spans]))
             parts.append(html.replace("<p>", f'<p class="{block.role}" dir="auto">', 1))

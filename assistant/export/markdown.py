@@ -37,7 +37,7 @@ def block_markdown(block: Block, write: Callable[[Span], str]) -> str:
         return f"{'#' * block.level} {escape(f'. {block.text}')[2:]}"  # Nothing is special at a heading's start.
     if isinstance(block, Listing):
         fence = "`" * max(3, 1 + max(map(len, re.findall("`*", " ".join(block.lines)))))
-        return "\n".join([fence, *block.lines, fence])
+        return "\n".join([fence, *block.lines, fence, *([write(block.citation)] if block.citation else [])])
     if isinstance(block, Bullets):
         return "\n".join(f"- {join_sentences([write(span) for span in item])}" for item in block.items)
     if isinstance(block, Paragraph):

@@ -7,7 +7,7 @@ from assistant.state import RunState
 from assistant.text import shorten, tidy
 
 NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
-TITLE = regex.compile(r"“[^”]*”|\"[^\"]*\"|《[^》]*》")
+TITLE = regex.compile(r"“[^“”]*”|\"[^\"]*\"|《[^《》]*》")
 SEARCH = regex.compile(r"^Search: (?P<query>.+)|<search>(?P<query>.+?)</search>", regex.M)
 DEAD_END = "Dead end:"
 

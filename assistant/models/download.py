@@ -52,7 +52,7 @@ def download_weights(repo: str, progress: Progress, check: Callable[[Path], None
     known = try_to_load_from_cache(repo, "tokenizer.json")
     if isinstance(known, str) and _has_all_weights(Path(known).parent):
         return Path(known).parent
-    wanted: Callable[[str], object] = re.compile(r"(\d_\w+/)?\w[\w.-]*\.(json|safetensors|jinja)").fullmatch
+    wanted: Callable[[str], object] = re.compile(r"(\d_\w{1,99}/)?\w[\w.-]{0,199}\.(json|safetensors|jinja)").fullmatch
     names = list(filter(wanted, list_files(repo)))
     weights = [name for name in names if name.endswith(".safetensors")]
     for name in sorted(set(names) - set(weights)):

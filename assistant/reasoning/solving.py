@@ -116,11 +116,12 @@ def _solution(state: RunState) -> str:
 
 
 def _verdict_on(state: RunState, answer: str) -> Claim:
-    """An inference, if code computed it from nothing but checked findings and the question's own figures."""
+    """An inference, if it stands in checked findings, or code computed it from them and the question's figures."""
     findings = [finding.claim for finding in state.findings if finding.claim.holds and not finding.withdrawn]
     results = " ; ".join(result for step in state.steps for result in step.calculated)
     given = " ; ".join([state.question, *(claim.text for claim in findings), results])
-    is_computed = bool(regex.search(r"\d", answer)) and not exact.missing_figures(answer, results)
-    if findings and is_computed and not exact.missing_figures(_solution(state), given):
+    reached = " ; ".join([results, *(claim.text for claim in findings)])
+    is_reached = bool(regex.search(r"\d", answer)) and not exact.missing_figures(answer, reached)
+    if findings and is_reached and not exact.missing_figures(_solution(state), given):
         return Claim(text=answer, verdict="inference", quotes=tuple(q for claim in findings for q in claim.quotes))
     return Claim(text=answer, verdict="unchecked", reason=BY_REASONING)

@@ -1,11 +1,11 @@
 """The comparison table. Each cell is found by its own search, and is a few words of a quotation."""
 
 from assistant import events as ev
-from assistant.answering import extract
 from assistant.prompts import in_language
 from assistant.questions import mentions
 from assistant.report import prompts
 from assistant.research import Research, Step
+from assistant.slots import as_text
 from assistant.text import coverage
 from assistant.trust import exact
 from assistant.trust.checking import premise
@@ -44,8 +44,14 @@ def _cell(research: Research, thing: str, point: str) -> Step[Claim | None]:
     for quote in round_.shown:
         said = premise(quote, research.state.sources[quote.source])
         if quote.relevance >= ANSWERS_FROM and mentions(said, thing):
-            value = extract(research, said, f"What is the {point} of {thing}?")
+            value = _extract(research, said, f"What is the {point} of {thing}?")
             is_quoted = coverage(value, said) == 1 and not exact.missing_figures(value, said)
             if is_quoted and research.checker.judge(f"{thing}, {point}: {value}.", said).verdict == "supported":
                 return Claim(text=value, verdict="supported", quotes=(quote,))
     return None
+
+
+def _extract(research: Research, text: str, question: str) -> str:
+    """A few words from the text, or nothing."""
+    value = research.slots.unseen(prompts.EXTRACT.prompt(f"Text: {as_text(text)}\n{as_text(question)}"), 20)
+    return "" if prompts.NOT_STATED in value.lower() else value.removesuffix(".")

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from assistant import events as ev
-from assistant.findings import quoted
 from assistant.questions import COMPARES, names_in
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline, is_brief
-from assistant.report.prose import is_fresh
 from assistant.report.writing import conclude, write_section
 from assistant.research import Research, Step
 from assistant.search.ranking import best_first
 from assistant.state import Round, RunState
+from assistant.steps.conflicts import confirm
+from assistant.steps.prose import is_fresh
+from assistant.steps.write import quoted
 from assistant.text import coverage, language_of
-from assistant.trust.conflicts import confirm
 from assistant.values import Claim, Quote
 
 
@@ -52,7 +52,7 @@ def write_report(research: Research) -> Step[None]:
     yield ev.Phase(name="write")
     yield from research.clock.expect(len(assigned) + len(topics) - len(state.written()))
 
-    sections: list[tuple[ev.Part, int | None, Step[None]]] = [("summary", None, _summarise(research))]
+    sections: list[tuple[ev.ReportPart, int | None, Step[None]]] = [("summary", None, _summarise(research))]
     if size.background:
         sections.append(("background", None, write_section(research, state.question, background)))
         sections.append(("sources", None, _review_sources(research, by_source)))

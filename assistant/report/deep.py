@@ -12,8 +12,8 @@ from assistant.research import Research, Step
 from assistant.search.evidence import BROAD, SECTIONED, WIDE, Breadth
 from assistant.slots import as_text
 from assistant.state import RunState
+from assistant.steps.conflicts import cross_examine
 from assistant.text import repeats
-from assistant.trust.conflicts import cross_examine
 
 ROUND_UNITS = 2  # What a round costs, in written sentences.
 LEAD_ATTEMPTS = 3

@@ -43,6 +43,7 @@ class Listing:
     """Program code, shown as it is."""
 
     lines: list[str]
+    citation: Span | None = None  # Without text, where the code is copied from a source.
 
 
 Block = Heading | Paragraph | Bullets | Table | Listing
@@ -77,6 +78,8 @@ class Report:
         for block in self.blocks:
             if isinstance(block, Paragraph):
                 found += block.spans
+            elif isinstance(block, Listing) and block.citation:
+                found.append(block.citation)
             elif isinstance(block, Bullets | Table):
                 found += [span for row in (block.items if isinstance(block, Bullets) else block.rows) for span in row]
         return found

@@ -97,6 +97,8 @@ class _Layout:
             yield Heading(_("Summary"))
         if state.answer:
             yield Paragraph([self.span(state.answer)], "answer")
+        for question in state.unanswered:
+            yield self.note(_("The sources do not answer: {}", question))
         if not state.sections and state.status in ("stopped", "interrupted", "failed"):
             found = [[self.span(f.claim)] for f in state.findings if f.claim.holds and not f.withdrawn]
             if found:
@@ -179,11 +181,15 @@ class _Layout:
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         for paragraph in section.paragraphs:
-            if spans := [self.span(claim) for claim in paragraph if claim != self.state.answer]:
-                sources = {n for claim in paragraph for n in claim.sources}
-                if section.part == "sources" and len(sources) == 1:
-                    spans.insert(0, Span(self._("From “{}”:", self.state.sources[sources.pop()].title)))
-                yield Paragraph(spans)
+            for is_code, run in groupby(paragraph, key=lambda claim: claim.is_code):
+                claims = [claim for claim in run if claim != self.state.answer]
+                spans, sources = list(map(self.span, claims)), {n for claim in claims for n in claim.sources}
+                if is_code:
+                    yield from (Listing(claim.text.splitlines(), Span("", claim)) for claim in claims)
+                elif section.part == "sources" and len(sources) == 1:
+                    yield Paragraph([Span(self._("From “{}”:", self.state.sources[sources.pop()].title)), *spans])
+                elif spans:
+                    yield Paragraph(spans)
 
     def supposition(self, topic: int | None) -> Iterator[Block]:
         state, _ = self.state, self._

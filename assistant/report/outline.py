@@ -8,10 +8,10 @@ import numpy as np
 import regex
 
 from assistant.questions import COMPARES
-from assistant.report.prose import can_stand_alone, is_fresh
 from assistant.research import Research
 from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, CONVINCING_FROM
 from assistant.state import Round
+from assistant.steps.prose import can_stand_alone, is_fresh
 from assistant.text import coverage, is_forecast, language_of, terms
 from assistant.values import Quote
 

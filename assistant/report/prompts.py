@@ -111,3 +111,14 @@ TABULATE = Task(
         ),
     ),
 )
+
+EXTRACT = Task(
+    "Answer from the text in as few words as possible. If the text does not say, answer: not stated",
+    (
+        ("Text: The Orlen Viaduct is a steel railway bridge of 1908.\nWhich material?", "steel"),
+        ("Text: Maud Tessaly (2 May 1861 – 1940) was a Danish engineer.\nWhich country?", "Denmark"),
+        ("Text: Quillon Press prints fiction and poetry.\nHow many people does it employ?", "not stated"),
+        ("Text: Norvane Marine, based in Calder, has a fleet of 46 vessels.\nHow large is its fleet?", "46 vessels"),
+    ),
+)
+NOT_STATED = "not stated"

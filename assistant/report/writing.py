@@ -1,18 +1,18 @@
 """Writes a section a sentence at a time, each from one quotation and checked against it before it stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from assistant import events as ev
-from assistant.answering import check_conclusion
 from assistant.doubt import doubts, search_for_doubt
-from assistant.findings import quoted
 from assistant.prompts import in_language
 from assistant.report import prompts
-from assistant.report.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
 from assistant.research import Research, Step
 from assistant.search.evidence import CONVINCING_FROM
 from assistant.slots import as_text
+from assistant.steps.conclude import check_conclusion
+from assistant.steps.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
+from assistant.steps.write import quoted
 from assistant.text import coverage, is_whole_sentence, language_of, words
 from assistant.trust.fidelity import is_faithful
 from assistant.values import Claim, Quote
@@ -22,9 +22,7 @@ GROUNDED_FROM = 0.8
 QUOTED_SHARE = 0.3
 
 
-def write_section(
-    research: Research, heading: str, quotes: Sequence[Quote], accepts: Callable[[Claim], bool] = bool
-) -> Step[None]:
+def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
     """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
     state = research.state
     # A run that is carried on may be in the middle of this very section.
@@ -39,7 +37,7 @@ def write_section(
         if length >= PARAGRAPH and len(quotes) - position > 1:
             so_far, length = "", 0
         claim = yield from restate(research, heading, quote, so_far)
-        if not (accepts(claim) and reads_well(research, claim)):
+        if not reads_well(research, claim):
             claim = quoted(quote)
         if reads_well(research, claim):
             yield ev.Wrote(claim=claim, new_paragraph=length == 0)
@@ -82,8 +80,7 @@ def reads_well(research: Research, claim: Claim) -> bool:
     written = research.state.written()
     quoted_enough = sum(earlier.verbatim for earlier in written) + 1 > max(1, QUOTED_SHARE * (len(written) + 1))
     is_foreign = language_of(claim.text) != language_of(research.state.question)
-    # A quick answer has too few sentences to spare one for the sake of style.
-    if claim.verbatim and (is_foreign or (quoted_enough and research.state.options.depth != "quick")):
+    if claim.verbatim and (is_foreign or quoted_enough):
         return False
     leans = any(opening.match(claim.text) for opening in (DANGLING, CONNECTIVE))
     return not leans and is_fresh(claim.text, [earlier.text for earlier in written])

@@ -3,15 +3,15 @@
 import math
 import threading
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from assistant import events as ev
 from assistant.events import Event
-from assistant.questions import mentions, names_in
 from assistant.reading.document import Block
-from assistant.search.passages import Passage, library_passage, quotes_in, web_passages
+from assistant.search.library import Hit
+from assistant.search.passages import Passage, library_passage, prose_in, web_passages
 from assistant.search.privacy import public_query
 from assistant.search.ranking import best_first, fuse, keyword_scores
 from assistant.search.web import Web
@@ -89,37 +89,31 @@ class Evidence:
         opening: ev.Searched,
         breadth: Breadth = NARROW,
         shown: int = 3,
-        wider: str | None = None,
         apart_from: Sequence[int] = (),
         ranked_by: str = "",
     ) -> Generator[Event, None, Round]:
-        """One round. With `wider` it widens in stages for as long as it finds little: first to that query, if it
-        is not empty, then to its own with the names that have turned up. `apart_from` are sources to pass over."""
+        """One round, which shows the best sentences. `apart_from` are sources to pass over."""
         for earlier in self._state.rounds:  # A run that is carried on repeats no search.
             if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
                 return earlier
         yield opening
         round_, query = self._state.rounds[-1], opening.query
         wanted = Wanted(ranked_by or query, breadth, opening.purpose, {self._state.sources[n].url for n in apart_from})
-        relevant = yield from self._retrieve(query, wanted)
-        if wider and all(quote.relevance < CONVINCING_FROM for quote in relevant):
-            yield ev.Widened(query=wider)
-            found = yield from self._retrieve(wider, replace(wanted, question=wider))
-            read = {quote.text for earlier in self._state.chain(opening.topic) for quote in earlier.shown}
-            relevant = _merged(relevant, [quote for quote in found if quote.text not in read])
-        if wider is not None and all(quote.relevance < PROMISING_FROM for quote in relevant):
-            leads = [name for quote in relevant[:2] for name in names_in(quote.text) if not mentions(query, name)]
-            if leads:
-                yield ev.Widened(query=(enriched := " ".join([query, *list(dict.fromkeys(leads))[:3]])))
-                relevant = _merged(relevant, (yield from self._retrieve(enriched, replace(wanted, breadth=WIDE))))
+        relevant, passages = [], (yield from self.passages(query, wanted))
+        for passage, quote in self._with_sections(self._best_sentences(passages, wanted), passages, wanted):
+            n = yield from self.number(passage)
+            relevant.append(quote.model_copy(update={"source": n}))
         yield ev.Read(round=round_.number, shown=self.choose(relevant, shown), relevant=tuple(relevant))
         return round_
 
-    def _retrieve(self, query: str, wanted: Wanted) -> Generator[Event, None, list[Quote]]:
+    def hits(self, query: str, limit: int) -> list[Hit]:
+        return self._workspace.find(query, self._collections, limit, self._state.options.documents)
+
+    def passages(self, query: str, wanted: Wanted) -> Generator[Event, None, list[Passage]]:
+        """What the earlier runs, the library and the web have, best first."""
         breadth = wanted.breadth
         rankings = [self._from_earlier_runs(query, breadth)]
-        hits = self._workspace.find(query, self._collections, breadth.passages)
-        rankings.append([library_passage(hit) for hit in hits])
+        rankings.append([library_passage(hit) for hit in self.hits(query, breadth.passages)])
         if self._web:
             public, held = public_query(query, self._state, self._earlier)
             if held:
@@ -129,11 +123,7 @@ class Evidence:
                 yield from warnings
                 passages = [passage for result in results for passage in web_passages(result)]
                 rankings.append(self._best_passages(query, list(filter(wanted.admits, passages)), breadth))
-        relevant, passages = [], list(filter(wanted.admits, fuse(rankings)))
-        for passage, quote in self._with_sections(self._best_sentences(passages, wanted), passages, wanted):
-            n = yield from self._number(passage)
-            relevant.append(quote.model_copy(update={"source": n}))
-        return relevant
+        return list(filter(wanted.admits, fuse(rankings)))
 
     def choose(self, quotes: Sequence[Quote], most: int) -> tuple[Quote, ...]:
         """What the model gets to read: usable, distinct and close to the best."""
@@ -181,7 +171,7 @@ class Evidence:
 
     def _best_sentences(self, passages: list[Passage], wanted: Wanted) -> list[tuple[Passage, Quote]]:
         query, breadth = wanted.question, wanted.breadth
-        candidates = [(rank, passage, quote) for rank, passage in enumerate(passages) for quote in quotes_in(passage)]
+        candidates = [(rank, passage, quote) for rank, passage in enumerate(passages) for quote in prose_in(passage)]
         # A title that repeats a report's subject would win its document every sub-question.
         texts = [f"{(breadth.sections and p.heading) or p.source.title}: {quote.text}" for _, p, quote in candidates]
         keyword = keyword_scores(query, texts)
@@ -213,7 +203,7 @@ class Evidence:
         needed = max(SECTION_FROM, max(scores, default=0) - NEAR_THE_BEST)
         by_text = {(passage, quote.text): quote for passage, quote in found}
         for passage, score in zip(headed, scores, strict=True):
-            for quote in quotes_in(passage)[: 1 if is_survey else None if score >= needed else 0]:
+            for quote in prose_in(passage)[: 1 if is_survey else None if score >= needed else 0]:
                 alone = by_text.get((passage, quote.text))
                 relevance = max(
                     alone.relevance if alone else RELEVANT_FROM, RELEVANT_FROM if is_survey else PROMISING_FROM
@@ -230,12 +220,14 @@ class Evidence:
         passages = [
             Passage(run.sources[quote.source].model_copy(update={"n": 0}), Block(quote.text, quote.page, quote.place))
             for run in self._earlier
+            if self._state.options.documents in ((), run.options.documents)
             for round_ in run.rounds
             for quote in filter(run.is_usable, round_.relevant)
+            if not quote.is_code
         ]
         return self._best_passages(query, list(dict.fromkeys(passages)), breadth)
 
-    def _number(self, passage: Passage) -> Generator[Event, None, int]:
+    def number(self, passage: Passage) -> Generator[Event, None, int]:
         source = passage.source
         for known in self._state.sources.values():
             if (known.url, known.title) == (source.url, source.title):
@@ -244,9 +236,3 @@ class Evidence:
         credibility = self._rater.rate(source, passage.whole_text or passage.block.text, passage.authority)
         yield ev.Found(source=source, credibility=credibility)
         return source.n
-
-
-def _merged(*found: list[Quote]) -> list[Quote]:
-    """Best first, each sentence once."""
-    rising = sorted((quote for quotes in found for quote in quotes), key=lambda quote: quote.relevance)
-    return sorted({(quote.source, quote.text): quote for quote in rising}.values(), key=lambda quote: -quote.relevance)

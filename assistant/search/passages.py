@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from assistant.reading.document import Block
+from assistant.reading.document import Block, paragraphs_in
 from assistant.search.library import Hit
 from assistant.search.providers.base import Result
 from assistant.text import sentences, shorten, tidy, words
@@ -17,20 +17,34 @@ class Passage:
     block: Block
     whole_text: str = field(default="", compare=False)  # As much of the document as is at hand, to judge its rigour.
     authority: float | None = None  # The user's rating of its collection.
+    hit: Hit | None = field(default=None, compare=False)  # Where it lies in the library.
 
     @property
     def heading(self) -> str:
         return "" if self.block.place == self.source.title else self.block.place or ""
 
     @property
+    def label(self) -> str:
+        return " · ".join(filter(None, [self.source.title, self.heading]))
+
+    @property
     def body(self) -> str:
         return f"{self.source.title}\n{self.block.text}"
 
 
+def prose_in(passage: Passage) -> list[Quote]:
+    return [quote for quote in quotes_in(passage) if not quote.is_code]
+
+
 def quotes_in(passage: Passage) -> list[Quote]:
-    """Its sentences, less headings, and less any paragraph from the point where it starts giving orders."""
-    block, quotes = passage.block, []
-    for paragraph in block.text.splitlines():
+    """Its sentences and listings, less headings, and less any paragraph from where it starts giving orders."""
+    block, quotes = passage.block, list[Quote]()
+    for paragraph, is_code in paragraphs_in(block.text):
+        if is_code:
+            before = "".join(quote.text for quote in quotes[-1:] if not quote.is_code)
+            listing = Quote(source=0, text=paragraph, before=before, page=block.page, place=block.place, is_code=True)
+            quotes += [] if ADDRESSES_A_MODEL.search(paragraph) else [listing]
+            continue
         parts = sentences(paragraph)
         parts = parts[: next((n for n, part in enumerate(parts) if ADDRESSES_A_MODEL.search(part)), None)]
         for before, text, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
@@ -53,7 +67,7 @@ def library_passage(hit: Hit) -> Passage:
         confidential=hit.collection.kind == "private",
         retracted=document.retracted,
     )
-    return Passage(source, Block(stored.text, stored.page, stored.place), authority=hit.collection.authority)
+    return Passage(source, Block(stored.text, stored.page, stored.place), authority=hit.collection.authority, hit=hit)
 
 
 def web_passages(result: Result) -> list[Passage]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
+from assistant import events as ev
 from assistant import jobs
 from assistant.errors import LeadlineError
 from assistant.models.chat_format import ChatFormat
@@ -14,7 +15,9 @@ from assistant.models.loading import LoadedModel
 from assistant.models.presets import Budget
 from assistant.models.toolkit import Toolkit
 from assistant.state import RunState
+from assistant.steps.transcript import is_transcript
 from assistant.text import shared_length
+from assistant.values import Part
 from assistant.workspace import Workspace
 
 REMEMBERED_JUDGEMENTS = 20_000
@@ -30,34 +33,35 @@ class Episode:
 
 
 class Recorder:
-    """A language model that notes what another writes into the loop's transcript."""
+    """Notes what a searcher writes into the transcript. As in the product, all other prompts go to the base model."""
 
-    def __init__(self, model: LanguageModel) -> None:
-        self._model, self.name, self.capabilities = model, model.name, model.capabilities
+    def __init__(self, searcher: LanguageModel, base: LanguageModel) -> None:
+        self._searcher, self._base, self.name, self.capabilities = searcher, base, searcher.name, base.capabilities
         self.turns: list[tuple[Prompt, str]] = []
 
     def count(self, text: str | Prompt) -> int:
-        return self._model.count(text)
+        return self._base.count(text)
 
     def stream(self, prompt: Prompt, limit: int, meter: Meter) -> Generator[Piece, None, None]:
+        if not is_transcript(prompt):
+            yield from self._base.stream(prompt, limit, meter)
+            return
         text = ""
         try:
-            for piece in self._model.stream(prompt, limit, meter):
+            for piece in self._searcher.stream(prompt, limit, meter):
                 text += piece.text
                 yield piece
         finally:
-            self._note(prompt, text)
+            self.turns.append((prompt, text))
 
     def weigh(self, prompt: Prompt, options: Sequence[str], meter: Meter) -> list[float]:
-        weights = self._model.weigh(prompt, options, meter)
+        if not is_transcript(prompt):
+            return self._base.weigh(prompt, options, meter)
+        weights = self._searcher.weigh(prompt, options, meter)
         chosen = options[weights.index(max(weights))]
         # Only its first word was chosen. Code writes the rest of the phrase.
-        self._note(prompt, chosen[: f"{chosen} ".index(" ", 1)])
+        self.turns.append((prompt, chosen.partition(" ")[0]))
         return weights
-
-    def _note(self, prompt: Prompt, text: str) -> None:
-        if prompt.reply.startswith("<think>"):
-            self.turns.append((prompt, text))
 
     def episode(self, state: RunState, chat_format: ChatFormat) -> Episode:
         """The last transcript holds all that still stands. What was withdrawn from it is not learnt from."""
@@ -70,7 +74,7 @@ class Recorder:
                 is_own[len(before) : len(before) + length] = b"\1" * length
         ids = chat_format.plain(transcript.decode())
         ends = list(accumulate(len(chat_format.bytes_of(token)) for token in ids))
-        mask = [int(all(is_own[start:end])) for start, end in zip([0, *ends], ends, strict=False)]
+        mask = [is_own[end - 1] for end in ends]  # A token that only begins in code's text was chosen by the model.
         opening = chat_format.encode(Prompt(last.system, last.examples, last.request))[0]
         return Episode(opening, ids, mask, state.answer.text if state.answer else "", len(state.chain()))
 
@@ -80,7 +84,7 @@ class Arena(Toolkit):
 
     def __init__(self, workspace: Workspace, collections: Sequence[str] | None) -> None:
         models = workspace.models
-        self._models = models
+        self._models, self._base = models, workspace.language_model
         self._ranker, self._entailer = _Remembering(models.ranker()), _Remembering(models.entailer())
         self._workspace = Workspace(workspace.home, self)
         self._options = jobs.options_for(
@@ -101,13 +105,16 @@ class Arena(Toolkit):
 
     def run(self, loaded: LoadedModel, question: str) -> RunState:
         self._loaded_model = loaded
-        state = jobs.ask(self._workspace, question, self._options).work()
+        session = jobs.ask(self._workspace, question, self._options)
+        # The reward is for the few words that end the transcript, whatever the question's form.
+        session.emit(ev.Understood(parts=(Part(question=session.state.question, form="value"),)))
+        state = session.work()
         if state.status == "failed":
             raise LeadlineError(state.error)
         return state
 
     def play(self, model: LanguageModel, budget: Budget, question: str, chat_format: ChatFormat) -> Episode:
-        recorder = Recorder(model)
+        recorder = Recorder(model, self._base().model)
         return recorder.episode(self.run(LoadedModel(recorder, budget, is_searcher=True), question), chat_format)
 
 

@@ -14,8 +14,8 @@ from assistant.models.cache import Progress, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.loading import LoadedModel, find_gguf
 from assistant.models.presets import GENEROUS, PRESETS
-from assistant.prompts import wording_for
 from assistant.scoring import RIGHT_FROM, paired_difference, score
+from assistant.steps.transcript import wording_for
 from assistant.text import language_of
 from assistant.training import fitting, weights
 from assistant.training.episodes import Arena, Episode
@@ -77,7 +77,9 @@ class SearchTraining:
             raise LeadlineError("The library is empty. Add the documents that answer the questions first.")
         traces = workspace.memory.search() if recipe.warm_epochs else []
         reusable = (
-            t for t in traces if t.standing != "unproven" and t.question not in unseen and moves_in(t.reasoning)
+            t
+            for t in traces
+            if t.standing != "unproven" and t.question not in unseen and moves_in(t.reasoning, t.question)
         )
         self._traces = sorted(reusable, key=lambda trace: trace.id)
         if not self._traces and not recipe.steps:
@@ -136,7 +138,8 @@ class SearchTraining:
     def _replay(self, bench: Workbench, arena: Arena, progress: Progress) -> list[fitting.Example]:
         def play(n: int) -> dict[str, Any]:
             trace = self._traces[n]
-            replay = Replay(moves_in(trace.reasoning), trace.answer, wording_for(language_of(trace.question)))
+            moves = moves_in(trace.reasoning, trace.question)
+            replay = Replay(moves, trace.answer, wording_for(language_of(trace.question)))
             return asdict(
                 arena.play(replay, replace(self._budget, rounds=GENEROUS.rounds), trace.question, self._format)
             )

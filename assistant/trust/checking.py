@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from assistant.models.encoders import Entailer
-from assistant.text import coverage, is_verbatim, join_sentences, language_of, sentences, terms, words
+from assistant.text import coverage, is_verbatim, join_sentences, language_of, sentences, shorten, terms, words
 from assistant.trust import exact
 from assistant.values import Claim, Quote, Source, Verdict
 
@@ -13,6 +13,7 @@ CONTRADICTED_FROM = 0.85
 LONGEST_EVIDENCE = 900  # In UTF-8 bytes. Beyond it the model is slow and loses the thread.
 LONGEST_CLAIM = 1200
 CANDIDATES = 3
+MOST_JOINED = 3  # Quotations of one source that may hold a sentence together.
 VERBATIM_FROM = 6  # Words. Any shorter run is only the plain way to say the thing.
 
 
@@ -39,10 +40,9 @@ class Checker:
             self._judged[claim, evidence] = self._judge(claim, evidence)
         return self._judged[claim, evidence]
 
-    def leaning(self, statement: str, evidence: str) -> bool | None:
-        """Whether the evidence makes a statement likely or unlikely. Too lax for a claim; enough to pick yes or no."""
-        support, contradiction = self._entailer.judge(_excerpt(statement, evidence), statement, self._stop)
-        return True if support > 0.5 else False if contradiction > max(1 / 3, support) else None
+    def contradiction(self, text: str, evidence: str) -> float:
+        """The bare probability, without the exact checks: enough for a suspicion, and for no verdict."""
+        return self._entailer.judge(_excerpt(text, evidence), shorten(text, LONGEST_CLAIM), self._stop)[1]
 
     def opposes(self, claim: str, evidence: str) -> bool:
         """Whether the evidence contradicts the claim, or says the same thing of another figure."""
@@ -53,7 +53,7 @@ class Checker:
         )
 
     def check(self, text: str, quotes: Sequence[Quote], sources: Mapping[int, Source]) -> Claim:
-        """Finds the one quotation, or two of one source, that hold the sentence."""
+        """Finds the one quotation, or a few of one source, that hold the sentence."""
 
         def evidence(*chosen: Quote, context: bool = False) -> str:
             return " ".join(premise(quote, sources[quote.source], context) for quote in chosen)
@@ -68,10 +68,13 @@ class Checker:
         attempts: list[tuple[tuple[Quote, ...], bool]] = [((quote,), False) for quote in [ranked[0], *near]]
         attempts += [((ranked[0],), True)] if ranked[0].before else []
         # Given two sources at once, the model lets a sentence pass that mixes them up.
-        partners = [quote for quote in ranked[1:] if quote.source == ranked[0].source]
-        partners.sort(key=lambda quote: -coverage(text, evidence(ranked[0], quote)))
-        if partners and coverage(text, evidence(ranked[0], partners[0])) > coverage(text, evidence(ranked[0])):
-            attempts.append(((partners[0], ranked[0]), False))
+        partners = [quote for quote in quotes if quote.source == ranked[0].source]
+        joined: tuple[Quote, ...] = (ranked[0],)
+        while len(joined) < MOST_JOINED:
+            wider = max(((quote, *joined) for quote in partners), key=lambda wider: coverage(text, evidence(*wider)))
+            if coverage(text, evidence(*wider)) <= coverage(text, evidence(*joined)):
+                break
+            attempts.append((joined := wider, False))
         for chosen, context in attempts:
             bare = " ".join(f"{quote.before * context} {quote.text}".strip() for quote in chosen)
             # Read as a statement, a title such as "Sea level rise" would lend support that the quotation does not give.

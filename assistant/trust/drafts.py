@@ -24,6 +24,7 @@ def read_draft(path: Path) -> str:
     """A file of any format, as paragraphs under Markdown headings."""
     with formats.naming(path):
         blocks = [block for document in formats.read(formats.file_bytes(path), path.name) for block in document.blocks]
+    blocks = [block for block in blocks if block.code is None]
     return "\n\n".join(f"## {block.text}" if block.text == block.place else block.text for block in blocks)
 
 

@@ -183,7 +183,8 @@ class RunView:
                 workspace.memory.approve(runs.state(run_id))
                 runs.rewrite_when_idle()
             case "reject":
-                workspace.memory.delete([run_id])
+                with workspace.reserve.released():
+                    workspace.memory.delete([run_id])
             case "link":
                 desk.house.share(workspace, run_id)
             case "unlink":

@@ -56,6 +56,9 @@ class Narrator:
                     f"Search {len(state.rounds)}: {event.query}" + f" ({why})" * (event.purpose != "gather"),
                     "bold cyan",
                 )
+            case ev.Understood():
+                for part in event.parts:
+                    say(f"Asked ({part.form.replace('_', ' or ')}): {shorten(part.question, 100)}", "bold")
             case ev.Routed():
                 say(f"Treated as: {event.route} (--route overrides this)", "bold")
             case ev.Recalled():

@@ -6,13 +6,13 @@ from datetime import date
 from typing import Literal
 
 from assistant import events as ev
-from assistant.findings import note, quoted
 from assistant.questions import mentions, names_in
 from assistant.research import Research, Step
 from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, WIDE
 from assistant.state import Finding, RunState
+from assistant.steps.findings import note
+from assistant.steps.write import quoted
 from assistant.text import coverage, is_verbatim, language_of, terms
-from assistant.trust.checking import premise
 from assistant.values import Quote
 
 WITNESSES = 6  # Heard for one finding at a time.
@@ -29,7 +29,7 @@ Ground = Literal["credibility", "recency", "undecided"]
 def cross_examine(research: Research) -> Step[None]:
     overturned: set[int] = set()
     for finding in research.state.findings:  # The list grows as overturned findings are replaced.
-        if finding.claim.holds and not finding.withdrawn:
+        if finding.claim.holds and not finding.withdrawn and not finding.claim.is_code:
             yield from _examine(research, finding, overturned)
 
 
@@ -64,12 +64,13 @@ def _hear(research: Research, finding: Finding) -> Step[None]:
     query = state.rounds[finding.round].query
     # Where the query is the sentence itself, its later names may be the very thing in dispute.
     subjects = [name for name in names_in(query) if mentions(text, name)][: 1 if query == text else None]
+    is_main = state.rounds[finding.round].standing[:1] == [finding]  # Further ones are each on a point of their own.
     heard = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing)}
     witnesses: dict[tuple[int, str], tuple[Quote, str]] = {}
     for quote in (quote for round_ in state.rounds for quote in round_.relevant):
-        if quote.source not in finding.claim.sources and (quote.source, quote.text) not in heard:
-            said = premise(quote, state.sources[quote.source])
-            on_the_point = coverage(query, said) >= 0.4 or coverage(text, said) >= 0.6
+        if not (quote.is_code or quote.source in finding.claim.sources or (quote.source, quote.text) in heard):
+            said = research.premise(quote)
+            on_the_point = (is_main and coverage(query, said) >= 0.4) or coverage(text, said) >= 0.6
             same_subject = on_the_point and all(is_verbatim(name, said) for name in subjects)
             if same_subject or language_of(said) != language_of(text):
                 witnesses[quote.source, quote.text] = (quote, said)

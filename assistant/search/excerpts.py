@@ -1,0 +1,47 @@
+"""Trims passages to what bears on a question, with its neighbours, within an allowance of tokens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from assistant.search.ranking import best_first
+from assistant.trust.credibility import is_copy
+from assistant.values import Excerpt, Quote
+
+HEADING_TOKENS = 16
+FILLED_WITHIN = 2.0  # A passage whose log-odds are this near the best one's may be read whole.
+
+
+@dataclass(frozen=True)
+class Allowance:
+    tokens: int
+    passages: int
+    count: Callable[[str], int]
+    is_broad: bool = False  # An account draws on weaker passages than a fact does.
+
+
+def trimmed(passages: Sequence[Excerpt], allowance: Allowance) -> tuple[Excerpt, ...]:
+    """`passages` are whole, and best first. Each gets its best sentence, then that sentence's neighbours, and the
+    best passages get what room is left."""
+    order = [best_first([quote.relevance for quote in passage.quotes]) for passage in passages]
+    wanted = [(p, ranked[0]) for p, ranked in enumerate(order)]
+    near = [p for p, passage in enumerate(passages) if passage.relevance >= passages[0].relevance - FILLED_WITHIN]
+    around = [
+        [(p, ranked[0] + 1), (p, ranked[0] - 1), *((p, n) for n in ranked[1:2])] for p, ranked in enumerate(order)
+    ]
+    if allowance.is_broad:
+        wanted += [place for step in range(3) for places in around for place in places[step : step + 1]]
+    wanted += [place for p in near for place in [*around[p], *((p, n) for n in order[p])]]
+    wanted += [place for places in around for place in places]
+    kept: dict[tuple[int, int], Quote] = {}
+    room = allowance.tokens
+    for p, n in dict.fromkeys(wanted):
+        if not 0 <= n < len(passages[p].quotes):
+            continue
+        quote, is_opened = passages[p].quotes[n], any(other == p for other, _ in kept)
+        cost = allowance.count(quote.text) + (0 if is_opened else HEADING_TOKENS)
+        is_new = (is_opened or n == order[p][0]) and not any(is_copy(quote.text, other.text) for other in kept.values())
+        if is_new and (cost <= room or not kept):
+            kept[p, n] = quote
+            room -= cost
+    chosen = [tuple(kept[place] for place in sorted(kept) if place[0] == p) for p in range(len(passages))]
+    return tuple(whole.model_copy(update={"quotes": q}) for whole, q in zip(passages, chosen, strict=True) if q)

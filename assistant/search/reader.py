@@ -1,0 +1,171 @@
+"""From a query to what the writer reads: passages that are ranked whole, and then trimmed."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import regex
+
+from assistant import events as ev
+from assistant.search import scope
+from assistant.search.evidence import NARROW, PROMISING_FROM, RELEVANT_FROM, Breadth, Evidence, Wanted
+from assistant.search.excerpts import Allowance, trimmed
+from assistant.search.library import Hit, spread
+from assistant.search.passages import Passage, library_passage, quotes_in
+from assistant.search.ranking import best_first
+from assistant.state import Round, RunState
+from assistant.text import coverage
+from assistant.values import Excerpt
+from assistant.workspace import Workspace
+
+FOR_A_FACT = Breadth(passages=8, sentences=0)
+FOR_AN_ACCOUNT = Breadth(passages=16, sentences=0)
+FOR_A_NAME = 60  # Passages. They are only looked through, which costs little.
+MOST_USES = 30
+BEHIND_FOR_A_FACT = 3.0  # In log-odds. A passage this much weaker than the best would only distract.
+BEHIND_FOR_AN_ACCOUNT = 7.0
+ON_TOPIC_FROM = -3.0  # Only the best passage is read below this.
+WITNESSES = 3  # Passages beyond those that are read, whose sentences may confirm or dispute a finding.
+
+
+class Reader:
+    def __init__(self, workspace: Workspace, state: RunState, evidence: Evidence) -> None:
+        self._workspace, self._state, self._evidence = workspace, state, evidence
+
+    def read(self, opening: ev.Searched, allowance: Allowance, question: str) -> Generator[ev.Event, None, Round]:
+        """One round. A query that finds little is tried again together with the question."""
+        yield opening
+        query, round_ = opening.query, self._state.rounds[-1]
+        wanted = Wanted(query, FOR_AN_ACCOUNT if allowance.is_broad else FOR_A_FACT, opening.purpose, set())
+        scores = self._scores(query, (yield from self._evidence.passages(query, wanted)))
+        if query != question and max(scores.values(), default=RELEVANT_FROM) < PROMISING_FROM:
+            yield ev.Widened(query=(wider := f"{query} {question}"))
+            scores |= self._scores(query, (yield from self._evidence.passages(wider, wanted)))
+        best = sorted((passage for passage in scores if scores[passage] >= RELEVANT_FROM), key=lambda p: -scores[p])
+        found = []
+        for passage in best[: allowance.passages + WITNESSES]:
+            whole = self._with_its_sequel(passage) if passage is best[0] else passage
+            found.append((yield from self._excerpt(whole, scores[passage], query)))
+        yield self._reading(round_, [excerpt for excerpt in found if excerpt.quotes], allowance)
+        return round_
+
+    def read_about(self, name: str, opening: ev.Searched, allowance: Allowance) -> Generator[ev.Event, None, Round]:
+        """A round on the passage that best defines a command's name, and the best that shows it in a listing."""
+        yield opening
+        query, round_ = opening.query, self._state.rounds[-1]
+        passages = yield from self._evidence.passages(query, Wanted(query, FOR_AN_ACCOUNT, opening.purpose, set()))
+        passages += map(library_passage, self._evidence.hits(name, FOR_A_NAME))
+        holding = [passage for passage in dict.fromkeys(passages) if _holds(passage.block.text, name)]
+        defining = [passage for passage in holding if _defines(passage, name)] or holding
+        uses = [(p, q) for p in holding for q in quotes_in(p) if q.is_code and _holds(q.text, name)][:MOST_USES]
+        fits = self._evidence.relevance(query, [f"{passage.label}: {q.before} {q.text}" for passage, q in uses])
+        using = {uses[n][0]: fits[n] for n in best_first(fits)[:1]}
+        found = {}
+        for scores in filter(None, [self._scores(query, defining[: FOR_A_FACT.passages]), using]):
+            if scores[best := max(scores, key=scores.__getitem__)] >= RELEVANT_FROM and best not in found:
+                found[best] = _around(name, (yield from self._excerpt(best, scores[best], query)))
+        yield self._reading(round_, [each for each in found.values() if each.quotes], allowance, keeps_order=True)
+        return round_
+
+    def read_through(self, opening: ev.Searched, allowance: Allowance) -> Generator[ev.Event, None, Round | None]:
+        """A round on the openings of sections from end to end of what the question names. None if it names nothing."""
+        if not (hits := self._named(opening.query)):
+            return None
+        yield opening
+        round_ = self._state.rounds[-1]
+        sections = [list(run) for _, run in groupby(hits, lambda hit: (hit.document.id, hit.passage.place))]
+        sizes = spread([len(section) for section in sections], allowance.passages)
+        excerpts = []
+        for hit in (section[n] for section, positions in zip(sections, sizes, strict=True) for n in positions):
+            excerpts.append((yield from self._excerpt(library_passage(hit), 0, None)))
+        yield self._reading(round_, [excerpt for excerpt in excerpts if excerpt.quotes], allowance, keeps_order=True)
+        return round_
+
+    def library_relevance(self, question: str) -> float:
+        """The log-odds that the library's best passage answers the question. It leaves no trace in the run."""
+        passages = [library_passage(hit) for hit in self._evidence.hits(question, NARROW.passages)]
+        return max(self._scores(question, passages).values(), default=RELEVANT_FROM)
+
+    def _named(self, question: str) -> list[Hit]:
+        """The chosen documents, else a document or a collection whose name is in the question, else those chosen."""
+        options, workspace = self._state.options, self._workspace
+        if "library" not in options.sources:
+            return []
+        hits = [] if options.documents else self._evidence.hits(question, FOR_AN_ACCOUNT.passages)
+        # A chapter is named without its number.
+        titled = [hit.document for hit in hits if coverage(hit.document.title.lstrip("0123456789. "), question) > 0.6]
+        longest = sorted(titled, key=lambda document: -len(document.title))[:1]
+        if documents := options.documents or [document.id for document in longest]:
+            return workspace.read(options.collections, documents)
+        names = options.collections or scope.collections_named_in(question, workspace)
+        return workspace.read(names) if names else []
+
+    def _scores(self, query: str, passages: Sequence[Passage]) -> dict[Passage, float]:
+        texts = [f"{passage.label}: {passage.block.text}" for passage in passages]
+        return dict(zip(passages, self._evidence.relevance(query, texts), strict=True))
+
+    def _with_its_sequel(self, passage: Passage) -> Passage:
+        """A section that announces an answer often gives it in its next passage, which names the question less."""
+        if not passage.hit:
+            return passage
+        key, block = passage.hit.passage.id, passage.block
+        following = self._workspace.read(self._state.options.collections, [passage.hit.document.id])
+        sequel = [hit.passage for hit in following if (hit.passage.id, hit.passage.place) == (key + 1, block.place)]
+        same_page = [stored.text for stored in sequel if stored.page == block.page]
+        return replace(passage, block=replace(block, text="\n".join([block.text, *same_page])))
+
+    def _excerpt(self, passage: Passage, relevance: float, query: str | None) -> Generator[ev.Event, None, Excerpt]:
+        """The whole passage with its sentences ranked. Without a query, the earlier a sentence the better."""
+        if not (quotes := quotes_in(passage)):
+            return Excerpt(quotes=())
+        source = yield from self._evidence.number(passage)
+        texts = [f"{passage.source.title}: {quote.before * quote.is_code} {quote.text}" for quote in quotes]
+        scores = self._evidence.relevance(query, texts) if query else [-n / len(quotes) for n in range(len(quotes))]
+        ranked = zip(quotes, scores, strict=True)
+        return Excerpt(
+            quotes=tuple(q.model_copy(update={"source": source, "relevance": round(s, 2)}) for q, s in ranked),
+            relevance=round(relevance, 2),
+        )
+
+    def _reading(self, round_: Round, found: list[Excerpt], allowance: Allowance, keeps_order: bool = False) -> ev.Read:
+        state = self._state
+        # A fact's next hop may lie in a passage that was read for the last. An account has no use for it twice.
+        earlier = [other for other in state.rounds_of(round_.part) if allowance.is_broad and other.standing]
+        cited = {quote.text for other in earlier for finding in other.standing for quote in finding.claim.quotes}
+        fresh = [tuple(q for q in each.quotes if state.is_usable(q) and q.text not in cited) for each in found]
+        usable = [each.model_copy(update={"quotes": q}) for each, q in zip(found, fresh, strict=True) if q]
+        if not keeps_order:
+            usable = self._worth_reading(usable, allowance)
+        excerpts = trimmed(usable[: allowance.passages], allowance)
+        shown = tuple(max(excerpt.quotes, key=lambda quote: quote.relevance) for excerpt in excerpts)
+        relevant = {quote: None for excerpt in excerpts for quote in excerpt.quotes}
+        relevant |= {quote: None for each in found for quote in each.quotes if quote.relevance >= RELEVANT_FROM}
+        by_relevance = tuple(sorted(relevant, key=lambda quote: -quote.relevance))
+        return ev.Read(round=round_.number, shown=shown, relevant=by_relevance, excerpts=excerpts)
+
+    def _worth_reading(self, found: list[Excerpt], allowance: Allowance) -> list[Excerpt]:
+        """Best first. Where there are too many, no source gets a second passage before each has had one."""
+        worths = [self._evidence.worth(e.quotes[0].model_copy(update={"relevance": e.relevance})) for e in found]
+        needed = max(worths, default=0) - (BEHIND_FOR_AN_ACCOUNT if allowance.is_broad else BEHIND_FOR_A_FACT)
+        ranked = [found[n] for n in best_first(worths) if worths[n] >= needed]
+        ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= ON_TOPIC_FROM]
+        firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()
+        chosen = sorted(ranked, key=lambda excerpt: allowance.is_broad and excerpt not in firsts)[: allowance.passages]
+        return [excerpt for excerpt in ranked if excerpt in chosen]
+
+
+def _holds(text: str, name: str) -> bool:
+    return bool(regex.search(rf"(?i)(?<![a-z\d_]){regex.escape(name)}(?![a-z\d_])", text))
+
+
+def _defines(passage: Passage, name: str) -> bool:
+    """As a manual does: under a heading of that name, or in an entry that begins with it."""
+    return _holds(passage.label, name) or f"\n{name} " in f"\n{passage.block.text}"
+
+
+def _around(name: str, excerpt: Excerpt) -> Excerpt:
+    """The sentences and listings that hold the name, with their neighbours."""
+    holds = [_holds(quote.text, name) for quote in excerpt.quotes]
+    near = [quote for n, quote in enumerate(excerpt.quotes) if any(holds[max(0, n - 1) : n + 2])]
+    is_cut_off = near and near[-1].text.endswith((":", "："))  # It announces a listing that is not among them.
+    return excerpt.model_copy(update={"quotes": tuple(near[:-1] if is_cut_off else near)})

@@ -1,0 +1,59 @@
+"""Query expansion. People ask what they want to do; a manual files it under the name of a command."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+import regex
+
+from assistant import events as ev
+from assistant.models.interface import Prompt
+from assistant.prompts import Task
+from assistant.research import Research, Step
+from assistant.search.evidence import Breadth
+from assistant.search.ranking import best_first
+from assistant.search.reader import FOR_A_NAME
+from assistant.slots import as_text
+from assistant.text import terms
+
+PRODUCT_TOKENS = 8
+MOST_NAMES = 3
+NAME = regex.compile(r"[\w-]+")
+COMMAND = regex.compile(r"[\w-]+( \w[\w-]*)?")  # With its subcommand, and without its options.
+GLIMPSE = Breadth(passages=4, sentences=8)
+PRODUCT = Task(
+    "Name the product whose manual these pages are from.",
+    (("- docs/git-log.html: git-log\n- docs/rebase.html: Rewriting History", "Git"),),
+)
+GUESS = Task(
+    "Answer in one short sentence, and put the name of each command, function, view or setting in backticks.",
+    (
+        ("In Git, how do i put my changes aside and get them back", "Use `git stash`, and later `git stash pop`."),
+        ("In pandas, 怎么删除重复的行", "用 `drop_duplicates`。"),
+    ),
+)
+
+
+def expected_names(research: Research, part: int) -> Step[list[str]]:
+    """What the model expects the answer to be called. The names are searched for, and never believed."""
+    state, question = research.state, research.transcript.clipped(research.state.parts[part].question)
+    searched = ev.Searched(thought="", query=question, purpose="overview", part=part)
+    glimpse = yield from research.evidence.search(searched, GLIMPSE)
+    # Shown the passages themselves, the model would only repeat a name from those that the question missed with.
+    pages = dict.fromkeys(f"- {s.url[-60:]}: {s.title[:60]}" for s in (state.sources[n] for n in glimpse.retrieved))
+    if not pages:
+        return []
+    product = research.slots.unseen(PRODUCT.prompt("\n".join(map(as_text, list(pages)[:3]))), PRODUCT_TOKENS)
+    prompt = GUESS.prompt(f"In {product}, {question}")
+    pieces, names = research.slots.unseen(prompt, research.budget.query).split("`"), []
+    for n in range(1, len(pieces) - 1, 2)[:MOST_NAMES]:
+        if (name := COMMAND.search(pieces[n])) and terms(name[0]):
+            names.append(_corrected(research, name[0], replace(prompt, reply="`".join([*pieces[:n], ""]))))
+    return list(dict.fromkeys(names))
+
+
+def _corrected(research: Research, name: str, prompt: Prompt) -> str:
+    """A guess is often nearly right. Where the library lacks it, the model chooses among its nearest words."""
+    text = " ".join(hit.passage.text for hit in research.evidence.hits(name, FOR_A_NAME))
+    if name.casefold() in text.casefold() or not (near := get_close_matches(name, set(NAME.findall(text)), 5)):
+        return name
+    return near[best_first(research.slots.choose(prompt, [f"{word}`" for word in near]))[0]]

@@ -1,0 +1,110 @@
+"""Whether what was found answers what was asked."""
+
+import math
+from collections.abc import Sequence
+
+from assistant.prompts import Task
+from assistant.questions import mentions, names_in
+from assistant.research import Research
+from assistant.search.reader import ON_TOPIC_FROM
+from assistant.slots import as_text
+from assistant.steps.prose import with_subject
+from assistant.text import join_sentences, language_of
+from assistant.values import FACTUAL, Claim, Quote
+
+ANSWERED_FROM = 0.3  # The model's probability. It is quicker to deny than to grant.
+SETTLED_FROM = 0.5
+NOT_DENIED_FROM = 0.1  # Enough where the ranker is certain.
+CERTAIN_FROM = 6.0  # The ranker's log-odds that a passage answers the question as it was asked.
+
+ANSWERS = Task(
+    "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
+    "leave the question open do not.",
+    tuple(
+        (f"{findings}\nQuestion: {question}", f"Answered: {verdict}")
+        for question, findings, verdict in (
+            (
+                "Where did the designer of the Orlen Viaduct grow up?",
+                "- Maud Tessaly designed the Orlen Viaduct.\n- Maud Tessaly spent her childhood in Brenmoor.",
+                "yes",
+            ),
+            ("how big is the calder town hall", "- Calder Town Hall was built in 1902 and stands on the river.", "no"),
+            (
+                "Does the bypass hurt trade?",
+                "- Takings did not differ between the years before and after the bypass opened.",
+                "yes",
+            ),
+            ("When did the author of Tin Harvest die?", "- Tin Harvest was written by Edda Morrow in 1994.", "no"),
+            ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
+            ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
+            (
+                "Which is older, Quillon Press or Farrow House?",
+                "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
+                "yes",
+            ),
+            ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
+            ("澄湾的镇长是谁？", "- 沈砚舟自2019年起担任澄湾镇长。", "yes"),
+        )
+    ),
+)
+
+
+def findings_and_question(research: Research, part: int, findings: Sequence[Claim]) -> str:
+    listed = "".join(f"- {as_text(with_subject(claim, research.state))}\n" for claim in findings)
+    return f"{listed}Question: {research.transcript.clipped(research.state.parts[part].question)}"
+
+
+def is_answered(research: Research, part: int) -> bool:
+    """Whether there is enough to write a lead from."""
+    return _confidence(research, part) >= ANSWERED_FROM
+
+
+def is_settled(research: Research, part: int) -> bool:
+    """Whether to stop searching without asking the searcher."""
+    return _confidence(research, part) >= SETTLED_FROM
+
+
+def sides_left_open(research: Research, part: int) -> list[str]:
+    """Those sides of a comparison on which no finding bears, whichever search it came from."""
+    said = [with_subject(claim, research.state) for claim in research.state.found_for(part)]
+    sides = research.state.parts[part].sides
+    return [side for side in sides if max(research.evidence.relevance(side, said), default=-math.inf) < ON_TOPIC_FROM]
+
+
+def _confidence(research: Research, part: int) -> float:
+    asked, findings = research.state.parts[part], research.state.found_for(part)
+    named = _named(research, asked.question, [quote for claim in findings for quote in claim.quotes])
+    if not findings or (named and not any(named)):
+        return 0
+    is_certain = _has_certain_passage(research, part)
+    if asked.form in ("yes_no", "choice"):  # Whether the findings decide it comes out when it is decided.
+        if not all(named):
+            return 0
+        return 1 if is_certain else ANSWERED_FROM
+    if research.budget.is_weak:  # The ranker stands in for its judgement.
+        texts = [claim.text for claim in findings]
+        best = max(research.evidence.relevance(asked.question, [*texts, join_sentences(texts)]))
+        return ANSWERED_FROM if best >= ON_TOPIC_FROM else 0
+    # The ranker is as certain of a passage that holds only the first hop to a value.
+    if is_certain and asked.form not in FACTUAL:
+        return 1
+    prompt = ANSWERS.prompt(findings_and_question(research, part, findings), "Answered:")
+    yes = research.slots.choose(prompt, [" yes", " no"])[0]
+    return max(yes, ANSWERED_FROM) if is_certain and yes >= NOT_DENIED_FROM else yes
+
+
+def _has_certain_passage(research: Research, part: int) -> bool:
+    """Whether a cited passage answers the question as it was asked, by the ranker, and has all that it names."""
+    first = research.state.rounds_of(part)[0]
+    cited = {quote for finding in first.standing for quote in finding.claim.quotes}
+    return any(
+        all(_named(research, research.state.parts[part].question, excerpt.quotes))
+        for excerpt in first.excerpts
+        if excerpt.relevance >= CERTAIN_FROM and cited.intersection(excerpt.quotes)
+    )
+
+
+def _named(research: Research, question: str, quotes: Sequence[Quote]) -> list[bool]:
+    """For each name in the question, whether the quotations have it. Across languages that cannot be told."""
+    said = " ".join(map(research.premise, quotes))
+    return [mentions(said, name) for name in names_in(question) if language_of(said) == language_of(question)]

@@ -1,0 +1,163 @@
+"""The model says what a question's parts are, and what form the answer to each takes."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from assistant import events as ev
+from assistant.prompts import Task
+from assistant.research import Research, Step
+from assistant.search.evidence import CONVINCING_FROM
+from assistant.search.ranking import best_first
+from assistant.text import coverage, language_of, repeats, terms
+from assistant.values import Form, Part, Route
+
+PUZZLE = "puzzle"
+LABELS: dict[str, Form] = {
+    "value": "value",
+    "either-or": "choice",
+    "yes-no": "yes_no",
+    "calculation": "calculation",
+    "list": "list",
+    "explanation": "explanation",
+    "steps": "steps",
+    "comparison": "comparison",
+    "summary": "summary",
+}
+MOST_PARTS = 4
+
+_FORMS = (
+    ("who sings the song a winter ledger", "value"),
+    ("Could you explain why the Halvik cannery closed?", "explanation"),
+    ("how do i reset the pasword on a norvane router", "steps"),
+    ("Whose publisher is older, Tin Harvest or A Winter Ledger?", "either-or"),
+    ("A ferry takes 40 cars a trip. How many trips do 130 cars need?", PUZZLE),
+    ("which file formats does tessaly support", "list"),
+    ("Brill syndrome in children: is screening worthwhile?", "yes-no"),
+    ("青岚大桥的设计者在哪里长大？", "value"),
+    ("sumarise the calder report", "summary"),
+    ("How much longer is the Orlen Viaduct than the Calder Span?", "calculation"),
+    ("what is the meaning of salt tithe", "explanation"),
+    ("rail vs barge for moving grain", "comparison"),
+    ("Write a function that counts the vowels in a word.", PUZZLE),
+    ("The founder of the firm that runs the Skerra ferry in 2019 was born in what town?", "value"),
+    ("Hi all, has anyone tried sparse heads on small models? Any papers on how well it works? thanks", "explanation"),
+    ("Are Orlen and Brenmoor in the same county?", "yes-no"),
+    ("澄湾罐头厂为什么关闭", "explanation"),
+    ("how many ships does norvane run", "value"),
+    ("What are the main challenges in breeding herring?", "list"),
+)
+FORM = Task(
+    "Say which form the answer to the question takes.\n"
+    "value: a name, place, date, number or short fact\n"
+    "either-or: one of the options that the question offers\n"
+    "yes-no: yes, no or it depends\n"
+    "calculation: arithmetic on figures that must first be looked up\n"
+    "list: several items\n"
+    "explanation: a why, a how, a meaning, or what is known on a subject\n"
+    "steps: instructions or commands for doing something\n"
+    "comparison: how two or more things differ\n"
+    "summary: the gist of a named document or collection\n"
+    "puzzle: a self-contained problem of maths, logic or code that states all it needs",
+    tuple((f"Question: {question}", f"Form: {label}") for question, label in _FORMS),
+)
+
+_PARTS = (
+    (
+        "who built the orlen viaduct and how long is it",
+        "Who built the Orlen Viaduct?",
+        "How long is the Orlen Viaduct?",
+    ),
+    ("In which town did the designer of the Orlen Viaduct grow up?",),
+    ("《青岚》的作者和译者是谁？", "《青岚》的作者是谁？", "《青岚》的译者是谁？"),
+    ("Are Orlen and Brenmoor in the same county?",),
+    ("how do i list my backups and delete one", "How do I list my backups?", "How do I delete a backup?"),
+    ("Which opened first, Calder Span or Orlen Viaduct?",),
+    ("2019年澄湾和栖鹭的人口", "2019年澄湾的人口是多少？", "2019年栖鹭的人口是多少？"),
+    ("Hi all, has anyone tried sparse heads on small models? Did it hurt accuracy? thanks",),
+    ("青岚大桥的设计者在哪里长大？",),
+    ("compare rail and barge freight",),
+    ("name four causes of the herring's decline",),
+    ("The novel that won the Calder Prize in 1994, and was filmed twice, has which author?",),
+    ("澄湾桥全长多少，造价多少", "澄湾桥全长多少？", "澄湾桥的造价是多少？"),
+)
+SPLIT = Task(
+    "Say how many separate answers the user asks for. If there are several, write a whole question for each, "
+    "in the user's language.",
+    tuple(
+        (f"Question: {question}", f"Answers: {len(parts) or 1}" + "".join(f"\n- {part}" for part in parts))
+        for question, *parts in _PARTS
+    ),
+)
+SIDES = Task(
+    "Write one question about each of the things that are compared, in the user's language.",
+    (
+        ("rail vs barge for moving grain", "- How is grain moved by rail?\n- How is grain moved by barge?"),
+        ("冷焊和热焊有什么区别", "- 冷焊有什么特点？\n- 热焊有什么特点？"),
+        ("compare wet and dry curing", "- How does wet curing work?\n- How does dry curing work?"),
+    ),
+)
+
+
+def understand(research: Research) -> Step[None]:
+    state = research.state
+    if state.options.route == "reasoning":
+        yield ev.Routed(route="reasoning")
+        return
+    if not state.understood:
+        question = research.transcript.question(None)
+        weights = _form_weights(research, question)
+        form = _likeliest_form(weights)
+        if max(weights) == weights[-1] and not state.options.route and not _library_answers(research, question):
+            yield ev.Routed(route="reasoning")
+            return
+        is_whole = research.budget.is_weak or form in ("comparison", "steps")  # These find their own parts.
+        asked = [] if is_whole else (yield from _split(research, question))
+        parts = [Part(question=text, form=_likeliest_form(_form_weights(research, text), weights)) for text in asked]
+        sides = (yield from _lines(research, SIDES, question, "", MOST_PARTS)) if form == "comparison" else []
+        yield ev.Understood(parts=tuple(parts) or (Part(question=state.question, form=form, sides=tuple(sides)),))
+    route: Route = "mixed" if any(part.form == "calculation" for part in state.parts) else "knowledge"
+    yield ev.Routed(route=state.options.route or route)
+
+
+def _form_weights(research: Research, question: str) -> list[float]:
+    """Of each label in turn, and last of a puzzle."""
+    labels = [f" {label}" for label in [*LABELS, PUZZLE]]
+    return research.slots.choose(FORM.prompt(f"Question: {question}", "Form:"), labels)
+
+
+def _likeliest_form(weights: Sequence[float], of_the_whole: Sequence[float] = ()) -> Form:
+    """Where the model is unsure of a part, the form of the whole question tips it."""
+    votes = [own + whole / 2 for own, whole in zip_longest(weights, of_the_whole, fillvalue=0)]
+    return list(LABELS.values())[best_first(votes[:-1])[0]]
+
+
+def _library_answers(research: Research, question: str) -> bool:
+    """What looks like a puzzle may be answered by the user's own manual."""
+    return bool(research.state.options.documents) or research.reader.library_relevance(question) >= CONVINCING_FROM
+
+
+def _split(research: Research, question: str) -> Step[list[str]]:
+    """Nothing, if the question asks for one thing."""
+    counts = [str(count) for count in range(1, MOST_PARTS + 1)]
+    one, *several = research.slots.choose(SPLIT.prompt(f"Question: {question}", "Answers: "), counts)
+    if one >= sum(several):
+        return []
+    count = 2 + best_first(several)[0]
+    parts = yield from _lines(research, SPLIT, f"Question: {question}", f"Answers: {count}\n", count)
+    return parts if len(parts) > 1 else []
+
+
+def _lines(research: Research, task: Task, request: str, reply: str, most: int) -> Step[list[str]]:
+    """The questions that the model lists, less any that is not about what was asked."""
+    asked, lines = research.state.question, list[str]()
+    for _ in range(most):
+        line = yield from research.slots.line(task.prompt(request, reply), research.budget.query, "thought")
+        text = " ".join(line.text.removeprefix("-").split())
+        if not line.text.startswith("-") or not terms(text) or repeats(text, lines):
+            break
+        reply += f"- {text}\n"
+        if coverage(text, asked) and language_of(text) == language_of(asked) and not task.leaks_into(text, request):
+            lines.append(text)
+        if not line.text.endswith("\n"):
+            break
+    return lines
