@@ -205,17 +205,16 @@ def test_markup_from_anywhere_stays_text_and_loads_nothing(visit, open_home, ser
             f"{web.address}/dam", f"Arlo Dam {tag['title']}", f"The Arlo Dam was designed by Nessa Quill {tag['text']}."
         )
     ]
-    workspace = open_home(
-        queries=[QUESTION], answer="Nessa Quill", says={QUESTION: f"{tag['model'].partition('</')[0]} did."}
-    )
+    question = f"{QUESTION} {tag['question']}"
+    workspace = open_home(answer="Nessa Quill", says={question: f"{tag['model'].partition('</')[0]} did."})
     (file := workspace.home.with_name(name := "<img src=name onerror=boom()>.txt")).write_text(
         "The Arlo Dam was designed in 1950."
     )
     workspace.add([str(file)], "documents")
-    submit(page := visit(workspace), f"{QUESTION} {tag['question']}")
+    submit(page := visit(workspace), question)
     wait_for(page, "done")
     shown = page.locator("#main").text_content()
-    assert all(f"{web.address}/{place}'>" in shown for place in tag) and name[:-4] in shown
+    assert [place for place in tag if f"{web.address}/{place}'>" not in shown] == [] and name[:-4] in shown
     files = {kind: Path(download(page, kind).path()) for kind in ("HTML", "PDF", "DOCX")}
     assert html.fromstring(files["HTML"].read_bytes()).xpath("//img|//script") == []
     assert "boom('question')" in pypdfium2.PdfDocument(files["PDF"])[0].get_textpage().get_text_range()
@@ -235,7 +234,7 @@ def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, ser
     page = visit(open_home(queries=[QUESTION]), locale="zh-CN", viewport={"width": 380, "height": 800})
     submit(page, QUESTION)
     button(page, "改用 Mojeek").click()
-    expect(page.locator(".notice")).to_contain_text("Mojeek 拒绝了搜索")
+    expect(page.locator(".notice")).to_contain_text("Mojeek 出现故障（HTTP 404）")
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     assert httpx.get(page.url, headers={"Host": "other.example"}).status_code == 403
 

@@ -102,7 +102,7 @@ def test_a_mixed_question_is_computed_from_checked_findings(open_home):
 def test_an_unsure_name_sets_off_a_search_without_it_and_what_is_found_takes_its_place(open_home, monkeypatch, is_on):
     monkeypatch.setenv("LEADLINE_DYNAMIC_RETRIEVAL", str(is_on))
     guess = {HOPS[0]: "Nessa Quill was born in Oxbury."}
-    stock(workspace := open_home(queries=HOPS[:1], says=guess, unsure=["Oxbury"], answer="Dunwick"), DOCUMENTS)
+    stock(workspace := open_home(says=guess, unsure=["Oxbury"], answer="Dunwick"), DOCUMENTS)
     record = ask(workspace, HOPS[0])
     assert [r["query"] for r in record["rounds"] if r["purpose"] == "unsure"] == ["Nessa Quill was born in ."] * is_on
     assert any("Dunwick" in claim["text"] for claim in record["claims"]) == is_on

@@ -11,6 +11,8 @@ from test_loop import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from test_models import random_model, write_gguf
 from transformers import AutoTokenizer
 
+from assistant import events as ev
+from assistant import jobs
 from assistant.adapters import Adapter
 from assistant.errors import LeadlineError
 from assistant.models import download
@@ -18,10 +20,12 @@ from assistant.models.cache import silent
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.presets import Budget, original_of
+from assistant.record import record_of
 from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
 from assistant.training.episodes import Arena, Episode
 from assistant.training.replay import Replay, moves_in
+from assistant.values import Options, Part
 
 TINY = original_of("tiny")
 TRACE = (
@@ -181,7 +185,9 @@ def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training
     monkeypatch.setattr(
         model, "_adapt", lambda mixture: (adapt(mixture), applied.append([s for *_, s in model._adapters]))
     )
-    assert ask(workspace, HOPS[0], sources=["library"])["warnings"] == []
+    session = jobs.ask(workspace, HOPS[0], Options(sources=("library",)))
+    session.emit(ev.Understood(parts=(Part(question=HOPS[0], form="value"),)))  # The searcher writes such an answer.
+    assert record_of(session.work())["warnings"] == []
     assert [1, 0.5] in applied
 
 

@@ -4,10 +4,12 @@ from assistant import events as ev
 from assistant.reasoning.solving import solve
 from assistant.research import Research, Step
 from assistant.search.reader import ON_TOPIC_FROM
+from assistant.state import RunState
 from assistant.steps.conclude import conclude
 from assistant.steps.gather import gather
 from assistant.steps.judging import is_answered, sides_left_open
 from assistant.steps.premises import refute_premise
+from assistant.steps.prose import with_subject
 from assistant.text import coverage, is_whole_sentence, join_sentences
 from assistant.translation import translator
 from assistant.trust.figures import figures_in
@@ -95,10 +97,11 @@ def _body(research: Research, part: int, lead: Claim | None) -> Step[None]:
     yield ev.Section(part="analysis", title=asked.question if is_account and len(state.parts) > 1 else "")
     for round_ in state.rounds_of(part)[: None if lead else 1]:  # Searches that led to no answer are only noise.
         claims = [finding.claim for finding in round_.standing if finding.claim.text not in told]
-        shown = [claim for claim in claims if lead or _is_on_topic(claim, asked.question)]
+        shown = [claim for claim in claims if lead or _is_on_topic(state, claim, asked.question)]
         for position, claim in enumerate(shown):
             yield ev.Wrote(claim=claim, new_paragraph=is_account and position % 5 == 0)
 
 
-def _is_on_topic(claim: Claim, question: str) -> bool:
-    return max(quote.relevance for quote in claim.quotes) >= ON_TOPIC_FROM and coverage(question, claim.text) > 0
+def _is_on_topic(state: RunState, claim: Claim, question: str) -> bool:
+    is_relevant = max(quote.relevance for quote in claim.quotes) >= ON_TOPIC_FROM
+    return is_relevant and coverage(question, with_subject(claim, state)) > 0

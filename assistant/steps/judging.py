@@ -82,7 +82,7 @@ def _confidence(research: Research, part: int) -> float:
             return 0
         return 1 if is_certain else ANSWERED_FROM
     if research.budget.is_weak:  # The ranker stands in for its judgement.
-        texts = [claim.text for claim in findings]
+        texts = [with_subject(claim, research.state) for claim in findings]
         best = max(research.evidence.relevance(asked.question, [*texts, join_sentences(texts)]))
         return ANSWERED_FROM if best >= ON_TOPIC_FROM else 0
     # The ranker is as certain of a passage that holds only the first hop to a value.

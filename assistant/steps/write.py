@@ -139,6 +139,8 @@ def _claims(
         return [quoted(quote) for command in fresh for quote in [*_lead_in(command, brief, said), command]]
     known = " ".join([brief.question, *(research.premise(quote) for quote in quotes)])
     text = _without_preamble(corrected(REFERENCE.sub("", draft.text)), known)
+    if research.budget.is_weak and not is_whole_sentence(text):  # Such a model often gives only the bare answer.
+        return [claim for claim in [_nearest_quotation(text, quotes)] if claim and is_fresh(claim.text, said)]
     if not is_whole_sentence(text) or not is_fresh(text, said):
         return []
     claim: Claim | None = _checked(research, brief, text, excerpts, known)
