@@ -80,14 +80,30 @@ _PARTS = (
     ("The novel that won the Calder Prize in 1994, and was filmed twice, has which author?",),
     ("澄湾桥全长多少，造价多少", "澄湾桥全长多少？", "澄湾桥的造价是多少？"),
 )
-SPLIT = Task(
-    "Say how many separate answers the user asks for. If there are several, write a whole question for each, "
-    "in the user's language.",
-    tuple(
-        (f"Question: {question}", f"Answers: {len(parts) or 1}" + "".join(f"\n- {part}" for part in parts))
-        for question, *parts in _PARTS
-    ),
+_PARTS_IN_CHINESE = (
+    ("青岚大桥的长度和宽度是多少？", "青岚大桥的长度是多少？", "青岚大桥的宽度是多少？"),
+    ("青岚大桥的设计者在哪里长大？",),
+    ("《青岚》的作者和译者是谁？", "《青岚》的作者是谁？", "《青岚》的译者是谁？"),
+    ("2019年澄湾和栖鹭的人口", "2019年澄湾的人口是多少？", "2019年栖鹭的人口是多少？"),
+    ("澄湾和栖鹭哪个更大",),
+    ("澄湾罐头厂哪年建成，由谁创办", "澄湾罐头厂哪年建成？", "澄湾罐头厂由谁创办？"),
+    ("沈砚舟和顾明远为什么不再合作？",),
+    ("栖鹭港1990及1995年的吞吐量", "栖鹭港1990年的吞吐量是多少？", "栖鹭港1995年的吞吐量是多少？"),
 )
+
+
+def _splitting(examples: Sequence[tuple[str, ...]]) -> Task:
+    return Task(
+        "Say how many separate answers the user asks for. If there are several, write a whole question for each, "
+        "in the user's language.",
+        tuple(
+            (f"Question: {question}", f"Answers: {len(parts) or 1}" + "".join(f"\n- {part}" for part in parts))
+            for question, *parts in examples
+        ),
+    )
+
+
+SPLIT, SPLIT_IN_CHINESE = _splitting(_PARTS), _splitting(_PARTS_IN_CHINESE)
 SIDES = Task(
     "Write one question about each of the things that are compared, in the user's language.",
     (
@@ -139,11 +155,13 @@ def _library_answers(research: Research, question: str) -> bool:
 def _split(research: Research, question: str) -> Step[list[str]]:
     """Nothing, if the question asks for one thing."""
     counts = [str(count) for count in range(1, MOST_PARTS + 1)]
-    one, *several = research.slots.choose(SPLIT.prompt(f"Question: {question}", "Answers: "), counts)
-    if one >= sum(several):
+    # In English a question of several hops often looks like several questions, so the model must be surer.
+    task, whole_from = (SPLIT_IN_CHINESE, 0.8) if language_of(question) == "zh" else (SPLIT, 0.5)
+    one, *several = research.slots.choose(task.prompt(f"Question: {question}", "Answers: "), counts)
+    if one >= whole_from:
         return []
     count = 2 + best_first(several)[0]
-    parts = yield from _lines(research, SPLIT, f"Question: {question}", f"Answers: {count}\n", count)
+    parts = yield from _lines(research, task, f"Question: {question}", f"Answers: {count}\n", count)
     return parts if len(parts) > 1 else []
 
 
