@@ -50,5 +50,9 @@ def note(research: Research, round_: Round, about: str = "") -> Step[None]:
     if is_cited or best.relevance < CONVINCING_FROM or not is_fresh(best.text, [claim.text for claim in found]):
         return
     # The writer may have passed over the very sentence that leads to the next hop.
-    if not round_.standing or (part.form == "value" and not is_settled(research, round_.part)):
+    if (
+        research.budget.is_weak
+        or not round_.standing
+        or (part.form == "value" and not is_settled(research, round_.part))
+    ):
         yield from keep(quoted(best))
