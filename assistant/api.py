@@ -7,20 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from assistant import jobs
 from assistant.errors import LeadlineError
-from assistant.events import Event
 from assistant.export.files import save
-from assistant.record import passage_of, record_of
-from assistant.runs import REMEMBERED
+from assistant.export.record import passage_of, record_of
+from assistant.language.text import tidy, well_formed
+from assistant.run.events import Event
+from assistant.run.state import RunState
+from assistant.run.types import Depth, Route
 from assistant.schema import Passage, Record
 from assistant.search.scope import DocumentName
-from assistant.session import Session
-from assistant.state import RunState
+from assistant.service import jobs
+from assistant.service.runs import REMEMBERED
+from assistant.service.session import Session
+from assistant.service.workspace import Workspace
 from assistant.system import user_path
-from assistant.text import tidy, well_formed
-from assistant.values import Depth, Route
-from assistant.workspace import Workspace
 
 Sources = Sequence[Literal["web", "library"]]
 

@@ -2,8 +2,8 @@
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic can describe only this one.
 
-from assistant.events import Status
-from assistant.values import Route, Verdict
+from assistant.run.events import Status
+from assistant.run.types import Route, Verdict
 
 
 class Quote(TypedDict):

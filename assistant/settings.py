@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from assistant.errors import LeadlineError
-from assistant.search.addresses import site_name
+from assistant.language.addresses import site_name
 from assistant.system import user_path
 
 Language = Literal["en", "zh", "ja", "ko", "de", "fr", "es", "ru", "ar"]

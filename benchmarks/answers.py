@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from statistics import mean
 
-from assistant import jobs
-from assistant.record import record_of
-from assistant.scoring import exact_match, f1, normalise, paired_difference
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.export.record import record_of
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
+from assistant.training.scoring import exact_match, f1, normalise, paired_difference
 from benchmarks import baselines
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 

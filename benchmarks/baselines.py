@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from assistant.models.interface import Meter, Prompt
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
 from benchmarks.common import Row
 
 SYSTEM = (

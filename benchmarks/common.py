@@ -11,8 +11,8 @@ from statistics import mean
 from typing import Any
 
 from assistant.models.toolkit import Toolkit
-from assistant.scoring import paired_difference
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
+from assistant.training.scoring import paired_difference
 
 Row = dict[str, Any]
 MODELS = Toolkit()

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import psutil
 
-from assistant import jobs
-from assistant.house import House
-from assistant.record import record_of
-from assistant.seat import warm_up
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.export.record import record_of
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.application import Application
+from assistant.service.warm_up import warm_up
+from assistant.service.workspace import Workspace
 from benchmarks.common import MODELS, arguments, print_table
 
 OPTIONS = Options(sources=("library",))
@@ -82,7 +82,7 @@ def memory(home: Path, count: int) -> None:
     workspace, sizes = Workspace(home, MODELS), {}
     for number in range(20):
         add_document(workspace, number)
-    runs = House(workspace).seat(None).runs
+    runs = Application(workspace).user(None).runs
     for number in range(1, count + 1):
         run_id = runs.ask(f"How high is the {name_of(number % 20)} Dam, in report {number}?", OPTIONS)
         while runs.unfinished():

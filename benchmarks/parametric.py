@@ -5,13 +5,13 @@ import time
 from pathlib import Path
 from statistics import mean
 
-from assistant.adapters import name_for_collection
+from assistant.models.adapters import name_for_collection
+from assistant.models.bounded import BoundedModel
 from assistant.models.interface import Meter, Prompt
-from assistant.scoring import f1, paired_difference
-from assistant.slots import Slots
+from assistant.service.workspace import Workspace
 from assistant.training import lessons
 from assistant.training.collection import CollectionTraining
-from assistant.workspace import Workspace
+from assistant.training.scoring import f1, paired_difference
 from benchmarks.common import MODELS, arguments, print_table, read_lines
 
 FACTS = Path(__file__).with_name("cases") / "invented-facts.jsonl"
@@ -36,8 +36,8 @@ def main() -> None:
         for pair in line["questions"].items()
         if pair[0] not in taught
     ]
-    slots, adapter = (
-        Slots(workspace.language_model().model, Meter()),
+    model, adapter = (
+        BoundedModel(workspace.language_model().model, Meter()),
         ((workspace.adapters.file_of(name_for_collection("facts")), 1.0),),
     )
     ways = {
@@ -52,7 +52,7 @@ def main() -> None:
             prompt = Prompt(
                 lessons.RECALL.system, EXAMPLES, f"{text}\n{question}" if is_shown else question, adapters=adapters
             )
-            scores[way].append(f1(slots.unseen(prompt, 16), [answer]))
+            scores[way].append(f1(model.unseen(prompt, 16), [answer]))
     gains = {
         way: "{:+.2f} ({:+.2f} to {:+.2f})".format(*paired_difference(scores[way], scores["Closed book"]))
         for way in ways

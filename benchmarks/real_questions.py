@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from statistics import mean
 
-from assistant.scoring import f1, normalise
-from assistant.text import language_of
-from assistant.workspace import Workspace
+from assistant.language.identification import language_of
+from assistant.service.workspace import Workspace
+from assistant.training.scoring import f1, normalise
 from benchmarks import answers, baselines
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 

@@ -1,12 +1,12 @@
 """Traces on against off on gsm8k, and routing on gsm8k and hotpotqa. It resumes when run again."""
 
-from assistant import events as ev
-from assistant import jobs
-from assistant.reasoning.prompts import SOLVE
-from assistant.record import record_of
-from assistant.scoring import same_number
-from assistant.values import Options, Route
-from assistant.workspace import Workspace
+from assistant.export.record import record_of
+from assistant.run import events as ev
+from assistant.run.types import Options, Route
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
+from assistant.steps.solve_examples import SOLVE
+from assistant.training.scoring import same_number
 from benchmarks import baselines
 from benchmarks.common import MODELS, Results, Row, arguments, print_switch, print_table, read_lines
 

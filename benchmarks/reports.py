@@ -5,10 +5,10 @@ import re
 from itertools import cycle
 from pathlib import Path
 
-from assistant import jobs
-from assistant.record import record_of
-from assistant.text import is_verbatim
-from assistant.values import Options
+from assistant.export.record import record_of
+from assistant.language.terms import is_verbatim
+from assistant.run.types import Options
+from assistant.service import jobs
 from benchmarks.common import Results, Row, arguments, indexed, peak_gigabytes, print_table, read_lines
 from benchmarks.loopback import Page
 from benchmarks.trust import research
@@ -45,7 +45,7 @@ INVENTED = [
 
 
 def mixed_web(data: Path) -> list[Page]:
-    """A real article's sections, dealt out to sites of differing standing, beside two invented pages."""
+    """A real article's sections, dealt out to sites of differing credibility, beside two invented pages."""
     articles = read_lines(data / "freshwiki" / "corpus.jsonl")
     [article] = [line for line in articles if line["title"] == "Silicon Valley Bank"]
     pages = []

@@ -10,8 +10,8 @@ import numpy as np
 
 from assistant.models.cache import physical_cores, silent
 from assistant.models.download import download_weights
+from assistant.service.workspace import Workspace
 from assistant.settings import load_settings
-from assistant.workspace import Workspace
 from benchmarks.common import MODELS, Row, arguments, indexed, print_table, read_lines
 
 Embed = Callable[[list[str]], np.ndarray]

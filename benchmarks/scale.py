@@ -14,11 +14,11 @@ from statistics import mean
 import lancedb
 import numpy as np
 
+from assistant.language.text import sentences
 from assistant.models.cache import silent
 from assistant.reading.document import Block, Document
 from assistant.search.library import Origin
-from assistant.text import sentences
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
 from benchmarks.common import MODELS, arguments, peak_gigabytes, print_table, read_lines
 
 PASSAGES_A_PAPER = 30

@@ -14,16 +14,16 @@ from statistics import median
 import llama_cpp
 from playwright.sync_api import sync_playwright
 
-from assistant import jobs
-from assistant.events import Event
 from assistant.models.cache import physical_cores
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.loading import cached_gguf
-from assistant.seat import warm_up
+from assistant.run.events import Event
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.warm_up import warm_up
+from assistant.service.workspace import Workspace
 from assistant.system import find_browser
-from assistant.values import Options
-from assistant.workspace import Workspace
 from benchmarks.common import arguments, indexed, print_table, read_lines
 from benchmarks.loopback import OFFLINE_BROWSER
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from assistant import jobs
-from assistant.memory.questions import read_questions
-from assistant.scoring import RIGHT_FROM, f1, score
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.reading.question_files import read_questions
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
+from assistant.training.scoring import RIGHT_FROM, f1, score
 from benchmarks.answers import loop
 from benchmarks.common import Results, Row, arguments, indexed, print_switch, read_lines
 

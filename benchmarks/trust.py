@@ -7,10 +7,10 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from assistant import jobs
-from assistant.record import record_of
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.export.record import record_of
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
 from benchmarks.common import MODELS, Results, Row, arguments, print_table
 from benchmarks.loopback import LoopbackWeb, Page
 

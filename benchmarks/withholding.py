@@ -2,8 +2,8 @@
 
 import shutil
 
-from assistant.scoring import f1
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
+from assistant.training.scoring import f1
 from benchmarks.answers import is_withheld, loop
 from benchmarks.common import MODELS, Results, arguments, indexed, read_lines
 

@@ -9,7 +9,7 @@ import uvicorn
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from assistant.house import House
+from assistant.service.application import Application
 from assistant.system import find_browser
 from benchmarks.loopback import OFFLINE_BROWSER
 from ui.web.server import build_app
@@ -27,12 +27,12 @@ def browser():
 
 @pytest.fixture
 def launch():
-    """Serves a house on loopback, and gives its address."""
+    """Serves a application on loopback, and gives its address."""
     servers = []
 
-    def start(house):
+    def start(application):
         listener = socket.create_server(("127.0.0.1", 0))
-        servers.append(uvicorn.Server(uvicorn.Config(build_app(house), log_level="critical")))
+        servers.append(uvicorn.Server(uvicorn.Config(build_app(application), log_level="critical")))
         threading.Thread(target=servers[-1].run, args=([listener],), daemon=True).start()
         return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
@@ -47,7 +47,7 @@ def visit(browser, launch):
     faults = []
 
     def start(place, shows=".examples", **options):
-        address = place if isinstance(place, str) else launch(House(place))
+        address = place if isinstance(place, str) else launch(Application(place))
         own, page = re.match("http://[^/]+", address)[0], browser.new_page(**options)
         page.on(
             "request",

@@ -7,14 +7,14 @@ import sys
 import pytest
 from scripted import ScriptedModel, ScriptedToolkit
 
-from assistant import workspace
 from assistant.models import download
 from assistant.models.cache import silent
 from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
 from assistant.search.providers import base
+from assistant.service import workspace
+from assistant.service.workspace import Workspace
 from assistant.settings import load_settings
-from assistant.workspace import Workspace
 from benchmarks.loopback import LoopbackWeb
 from ui.cli import main
 
@@ -50,7 +50,7 @@ def isolated(models, monkeypatch, tmp_path):
     monkeypatch.setenv("LEADLINE_ENGINE", "none")
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:1")
     monkeypatch.setattr(base, "BACK_OFF", (0, 0))
-    monkeypatch.setattr(base.Pace, "_free_at", property(lambda _: 0, lambda *_: None), raising=False)
+    monkeypatch.setattr(base.RateLimiter, "_free_at", property(lambda _: 0, lambda *_: None), raising=False)
     outside, look_up = [], socket.getaddrinfo
 
     def loopback_only(host, *arguments, **options):

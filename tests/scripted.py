@@ -3,21 +3,24 @@
 import json
 import re
 import threading
+from dataclasses import replace
 
-from assistant import jobs, prompts
 from assistant.errors import halt_if
+from assistant.export.record import record_of
+from assistant.language.terms import coverage, repeats
+from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
 from assistant.models.loading import LoadedModel
-from assistant.models.presets import Budget, original_of
+from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
-from assistant.reasoning.prompts import SOLVE
-from assistant.record import record_of
 from assistant.report import prompts as report
-from assistant.steps import conclude, expand, judging, premises, understand, write_examples
+from assistant.run.tuning import WEAK
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.steps import conclude, expand, follow_up, judging, premises, understand, write_examples
+from assistant.steps.solve_examples import SOLVE
 from assistant.steps.transcript import is_transcript
-from assistant.text import coverage, repeats, sentences
-from assistant.values import Options
 
 
 class ScriptedModel:
@@ -126,7 +129,7 @@ class ScriptedModel:
             return (line(reply) if callable(line) else line)[len(reply.rpartition("\n")[2]) :] + "\n"
         if prompt.system == REWRITE.system:
             return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
-        if prompt.system == prompts.RESTATE.system:
+        if prompt.system == follow_up.RESTATE.system:
             return self.restated
         if prompt.system == report.TABULATE.system:
             return self.table["Points" in reply]
@@ -153,7 +156,7 @@ class ScriptedToolkit(Toolkit):
         self.embedder, self.ranker, self.entailer, self.model = real.embedder, real.ranker, real.entailer, model
 
     def language_model(self, name, progress=None):
-        return LoadedModel(self.model, Budget(is_weak=False), original=original_of("tiny"))
+        return LoadedModel(self.model, replace(WEAK, is_weak=False), original=original_of("tiny"))
 
 
 def stock(workspace, documents, collection="documents"):

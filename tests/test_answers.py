@@ -6,8 +6,9 @@ import pytest
 from scripted import ask, stock
 from test_loop import DOCUMENTS
 
+from assistant.run.tuning import STANDARD
+from assistant.run.types import Excerpt, Quote
 from assistant.search.excerpts import HEADING_TOKENS, Allowance, trimmed
-from assistant.values import Excerpt, Quote
 
 WHY = "why was the arlo dam built"
 REASON = "The Arlo Dam was built in 1931 to store water for the orchards."
@@ -180,7 +181,7 @@ def test_trimming_keeps_to_its_allowance_the_order_and_each_best_sentence():
             for n in range(chance.randint(1, 6))
         ]
         allowance = Allowance(chance.randint(50, 400), 6, lambda text: len(text.split()), chance.random() < 0.5)
-        kept = trimmed(whole, allowance)
+        kept = trimmed(whole, allowance, STANDARD.retrieval.filled_within)
         assert kept[0].relevance == 0
         assert sum(HEADING_TOKENS + sum(allowance.count(q.text) for q in e.quotes) for e in kept) <= allowance.tokens
         for excerpt in kept:

@@ -15,8 +15,8 @@ from scripted import ask, stock
 from starlette.datastructures import Headers
 
 import assets
-from assistant.adapters import Adapter
-from assistant.translation import catalogue, translator
+from assistant.language.translation import catalogue, translator
+from assistant.models.adapters import Adapter
 from benchmarks.loopback import Page
 from ui.desk.run_view import RunView
 from ui.web.gate import names_a_file, refusal

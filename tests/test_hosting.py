@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 from scripted import stock
 from test_traces import wait_until
 
-from assistant import house as houses
+from assistant.admin.snapshot import Snapshot, storage_warning
 from assistant.errors import LeadlineError
-from assistant.house import House
-from assistant.snapshot import Snapshot, storage_warning
-from assistant.values import Options
+from assistant.run.types import Options
+from assistant.service import application as applications
+from assistant.service.application import Application
 from ui.web import gate, server
 
 
@@ -38,7 +38,7 @@ def hosted(open_home, monkeypatch):
     def open_house(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(f"LEADLINE_{name.upper()}", str(value))
-        return House(
+        return Application(
             open_home(queries=[QUESTION], answer=lambda reply: reply.rpartition("designed by ")[2].split(".")[0]), True
         )
 
@@ -120,7 +120,7 @@ def test_the_page_keeps_visitors_apart_and_a_link_can_be_revoked(hosted, launch,
 def test_the_hosts_collections_are_read_only_and_the_rest_is_hidden(hosted, open_home, tmp_path):
     stock(open_home(), DAM, "dams")
     stock(open_home(), {"Minutes": "The Arlo Dam is cracking."}, "secret")
-    guest = hosted(shared_collections="dams").seat("guest:a").workspace
+    guest = hosted(shared_collections="dams").user("guest:a").workspace
     [hit] = guest.search("Arlo Dam", None, 5)
     assert (hit.collection.name, str(tmp_path) in hit.document.url) == ("dams", False)
     for attempt, cause in [
@@ -139,27 +139,27 @@ def test_the_hosts_collections_are_read_only_and_the_rest_is_hidden(hosted, open
 
 
 def test_limits_on_uploads_storage_and_waiting_runs(hosted, launch):
-    house = hosted(upload_mb=0.1, storage_mb=0.4, waiting_runs=2)
-    visitor = client(launch(house))
+    application = hosted(upload_mb=0.1, storage_mb=0.4, waiting_runs=2)
+    visitor = client(launch(application))
     assert "limit of 0.1 MB" in visitor.post("documents", files={"files": ("a.txt", "a " * 60_000)}).text
     assert (
         "may store 0.4 MB" in visitor.post("documents", files={"files": ("a.txt", os.urandom(35_000).hex(" ", 4))}).text
     )
-    house.workspace.models.model.may_write.clear()
+    application.workspace.models.model.may_write.clear()
     assert [visitor.post("runs", json={"question": QUESTION}).status_code for _ in range(3)] == [202, 202, 429]
     assert len(visitor.get("runs").json()) == 2
     assert visitor.get(str(visitor.base_url.join("/"))).status_code == 200  # While the model is at work.
-    house.workspace.models.model.may_write.set()
+    application.workspace.models.model.may_write.set()
 
 
 def test_each_file_of_an_upload_has_its_own_fate(hosted, launch):
-    house = hosted(upload_mb=0.1, storage_mb=0.4)
-    visitor = client(launch(house))
+    application = hosted(upload_mb=0.1, storage_mb=0.4)
+    visitor = client(launch(application))
     texts = {"huge.txt": "a " * 300_000, "first.txt": "The tide.", "wordy.txt": "b " * 45_000, "末.txt": "The moon."}
     reply = visitor.post("documents", files=[("files", item) for item in texts.items()]).json()
     assert (reply["added"], [problem.split()[0] for problem in reply["problems"]]) == (2, ["huge.txt", "wordy.txt"])
     assert visitor.post("documents", files={"files": ("末.txt", "The sun.")}).json()["replaced"] == ["末.txt"]
-    assert list(house.workspace.home.glob("visitors/*/uploads/*")) == []
+    assert list(application.workspace.home.glob("visitors/*/uploads/*")) == []
 
 
 def test_the_page_keeps_both_namesakes_and_names_an_oversized_file(hosted, launch, visit):
@@ -179,34 +179,34 @@ def test_the_page_keeps_both_namesakes_and_names_an_oversized_file(hosted, launc
 
 
 def test_the_queue_is_fair_and_a_plan_under_review_holds_nobody_up(open_home):
-    house = House(open_home(queries=[QUESTION], plan=[QUESTION]), True)
-    greedy, modest = (house.seat(name).runs for name in "ab")
+    application = Application(open_home(queries=[QUESTION], plan=[QUESTION]), True)
+    greedy, modest = (application.user(name).runs for name in "ab")
     parked = modest.ask(QUESTION, Options(depth="standard", review_plan=True))
     wait_until(lambda: modest.state(parked).awaits_review)
-    house.workspace.models.model.may_write.clear()
+    application.workspace.models.model.may_write.clear()
     asked = [greedy.ask(QUESTION, Options()) for _ in range(3)]
     wait_until(lambda: greedy.state(asked[0]).usage.model)
     late = modest.ask(QUESTION, Options())
     assert [modest.place_of(late), *map(greedy.place_of, asked)] == [1, 0, 2, 3]
-    house.workspace.models.model.may_write.set()
+    application.workspace.models.model.may_write.set()
     modest.approve_plan(parked, [QUESTION])
     wait_until(lambda: not greedy.unfinished() and not modest.unfinished())
 
 
 def test_idle_data_expires(hosted, monkeypatch):
-    house = hosted(idle_days=2)
-    idle, recent = (house.seat(name).workspace.home for name in "ab")
-    os.utime(idle / "seen", (0, time.time() - 3 * houses.DAY))
-    monkeypatch.setattr(houses, "OPEN_FOR", 0)
-    house.expire()
+    application = hosted(idle_days=2)
+    idle, recent = (application.user(name).workspace.home for name in "ab")
+    os.utime(idle / "seen", (0, time.time() - 3 * applications.DAY))
+    monkeypatch.setattr(applications, "OPEN_FOR", 0)
+    application.expire()
     assert (idle.exists(), recent.exists()) == (False, True)
 
 
 def test_expiry_outlasts_errors_and_finishes_what_it_began(hosted, monkeypatch):
-    house = hosted(idle_days=2)
+    application = hosted(idle_days=2)
     for name in "ab":
-        os.utime(house.seat(name).workspace.home / "seen", (0, 0))
-    monkeypatch.setattr(houses, "OPEN_FOR", 0)
+        os.utime(application.user(name).workspace.home / "seen", (0, 0))
+    monkeypatch.setattr(applications, "OPEN_FOR", 0)
     monkeypatch.setattr(server, "CHORES_SECONDS", 0)
     erase, faults, left = shutil.rmtree, [OSError("busy")], []
 
@@ -217,30 +217,30 @@ def test_expiry_outlasts_errors_and_finishes_what_it_began(hosted, monkeypatch):
         erase(home)
 
     def count():
-        left.append(len(list(house.workspace.home.glob("visitors/*"))))
+        left.append(len(list(application.workspace.home.glob("visitors/*"))))
         raise OSError("gone") if left[-1] else SystemExit
 
     monkeypatch.setattr(shutil, "rmtree", erase_but_once)
     with pytest.raises(SystemExit):
-        server.keep_house([house.expire, count])
+        server.repeat_chores([application.expire, count])
     assert left == [1, 0]
 
 
 def test_a_snapshot_carries_visitors_over_a_wiped_disk(hosted, tmp_path, monkeypatch):
-    house, file = hosted(), tmp_path / "bucket" / "leadline.zip"
-    home, note = house.workspace.home, tmp_path / "note.txt"
+    application, file = hosted(), tmp_path / "bucket" / "leadline.zip"
+    home, note = application.workspace.home, tmp_path / "note.txt"
     note.write_text("Otters nest below the weir.")
-    house.seat("guest:a").workspace.add([str(note)], "mine", uploaded=True)
-    os.utime(house.seat("guest:idle").workspace.home / "seen", (0, time.time() - 99 * houses.DAY))
+    application.user("guest:a").workspace.add([str(note)], "mine", uploaded=True)
+    os.utime(application.user("guest:idle").workspace.home / "seen", (0, time.time() - 99 * applications.DAY))
     (snapshot := Snapshot(home, file)).save()
     written = file.stat().st_mtime_ns
     snapshot.save()
     assert file.stat().st_mtime_ns == written
     shutil.rmtree(home)
     Snapshot(home, file)
-    (house := hosted()).expire()
+    (application := hosted()).expire()
     assert len(list(home.glob("visitors/*"))) == 1
-    assert house.seat("guest:a").workspace.find("otters", None, 1)[0].document.file_name == "note.txt"
+    assert application.user("guest:a").workspace.find("otters", None, 1)[0].document.file_name == "note.txt"
     mounts = [SimpleNamespace(mountpoint="/", fstype="ext4"), SimpleNamespace(mountpoint="/data", fstype="fuse")]
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
     assert storage_warning(home) is None
@@ -265,7 +265,7 @@ def test_logins_and_a_shared_password(hosted, launch, visit, monkeypatch):
 
 
 def test_signing_out_ends_a_copied_cookie_for_good_and_no_other(hosted, launch, visit):
-    address = launch(house := hosted(logins="first:pw"))
+    address = launch(application := hosted(logins="first:pw"))
     elsewhere = client(address, cookies=client(address, auth=("first", "pw")).cookies)
     page = visit(address, shows="form")
     page.get_by_label("Name").fill("first")
@@ -274,7 +274,7 @@ def test_signing_out_ends_a_copied_cookie_for_good_and_no_other(hosted, launch, 
     expect(button(page, "Sign out")).to_be_visible()
     cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
     copy = client(address, cookies=cookies)
-    house.workspace.models.model.may_write.clear()
+    application.workspace.models.model.may_write.clear()
     run_id = copy.post("runs", json={"question": QUESTION}).json()["id"]
     with copy.stream("GET", f"runs/{run_id}/events") as events:
         button(page, "Sign out").click()

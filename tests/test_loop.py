@@ -1,13 +1,13 @@
 import pytest
 from scripted import ask, stock
 
-from assistant import events as ev
-from assistant import jobs
 from assistant.errors import LeadlineError
-from assistant.questions import names_in
-from assistant.record import record_of
-from assistant.text import sentences
-from assistant.values import Options
+from assistant.export.record import record_of
+from assistant.language.questions import names_in
+from assistant.language.text import sentences
+from assistant.run import events as ev
+from assistant.run.types import Options
+from assistant.service import jobs
 from benchmarks.loopback import Page
 
 DOCUMENTS = {

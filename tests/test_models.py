@@ -11,14 +11,14 @@ from transformers import AutoConfig, AutoModelForCausalLM
 
 from assistant.errors import LeadlineError, Stopped
 from assistant.models import download, loading, to_gguf
+from assistant.models.bounded import BoundedModel
 from assistant.models.cache import building, silent
-from assistant.models.drafting import FAIR_TRIAL, Pace
+from assistant.models.drafting import FAIR_TRIAL, DraftTimer
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.toolkit import Toolkit
 from assistant.report import prompts
-from assistant.slots import Slots
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
 from benchmarks.loopback import Reply
 
 QWEN_TEMPLATE = (
@@ -115,7 +115,7 @@ def test_no_prompt_overflows_the_context_in_any_script(qwen_file):
         alphabet = chance.choice(["ab ", "龘靐齉", "🜲𓂀", "ضص ", "\ud800x"])
         request, reply = ("".join(chance.choices(alphabet, k=chance.randrange(1, 3000))) for _ in range(2))
         meter = Meter()
-        Slots(model, meter).unseen(prompts.EXTRACT.prompt(request, reply), 30)
+        BoundedModel(model, meter).unseen(prompts.EXTRACT.prompt(request, reply), 30)
         assert 0 < meter.prompt_tokens + meter.generated_tokens <= 512
 
 
@@ -139,7 +139,7 @@ def test_stop_breaks_off_the_reading_of_a_prompt_and_leaves_the_model_sound(tiny
 
 @pytest.mark.parametrize(("cost_of_four", "pays"), [(1.7, True), (4, False)])
 def test_guessing_ahead_ends_on_a_processor_where_it_costs_more_than_it_saves(cost_of_four, pays):
-    pace = Pace()
+    pace = DraftTimer()
     for _ in range(FAIR_TRIAL):
         assert pace.guessing_pays()
         pace.spend(False, 1)

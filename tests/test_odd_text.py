@@ -6,11 +6,11 @@ from datetime import date
 import pytest
 from capping import time_cap
 
+from assistant.language import calculator
+from assistant.language.figures import dates_in, figures_in
 from assistant.reading import formats
 from assistant.reading.document import Unreadable
-from assistant.reasoning import calculator
 from assistant.trust import exact
-from assistant.trust.figures import dates_in, figures_in
 from assistant.trust.rigour import rigour_of
 
 

@@ -20,9 +20,9 @@ from mcp import Client
 from scripted import stock
 
 import assistant.api
-from assistant import space
+from assistant.admin import space
 from assistant.errors import DiskError, LeadlineError
-from assistant.house import House
+from assistant.service.application import Application
 from benchmarks.loopback import Reply
 from ui.mcp_server import build_server
 
@@ -51,7 +51,7 @@ def test_the_python_example(tmp_path):
 
 def test_the_http_example(open_home, launch, tmp_path):
     stock(workspace := open_home(queries=[QUESTION], answer="Nessa Quill"), DAM)
-    address = launch(House(workspace))
+    address = launch(Application(workspace))
     assert run_example("HTTP", tmp_path, **{"http://127.0.0.1:7860": address}).splitlines() == [
         f"Searching: {QUESTION}",
         "Nessa Quill",
@@ -73,7 +73,9 @@ def test_the_http_example(open_home, launch, tmp_path):
 
 def test_every_error_of_the_http_api_has_the_documented_form(open_home, launch, monkeypatch):
     workspace = open_home(queries=[QUESTION])
-    api = httpx.Client(base_url=f"{launch(House(workspace))}/api/v1", headers={"Content-Type": "application/json"})
+    api = httpx.Client(
+        base_url=f"{launch(Application(workspace))}/api/v1", headers={"Content-Type": "application/json"}
+    )
     form, cut = {"Content-Type": "multipart/form-data; boundary=x"}, r'"\ud83d"'
     cut_short = '--x\r\nContent-Disposition: form-data; name="files"; filename="a.txt"\r\n\r\nThe tide'
     cases = [

@@ -5,8 +5,8 @@ import pytest
 from scripted import ask, stock
 from test_loop import DOCUMENTS, HOPS
 
+from assistant.language.calculator import corrected, evaluate
 from assistant.models.interface import Meter, Prompt
-from assistant.reasoning.calculator import corrected, evaluate
 
 PROBLEM = "A crate holds 17 jars. How many jars are in 23 crates, if 6 of the jars are broken and thrown away?"
 

@@ -14,14 +14,14 @@ from scripted import ask, stock
 from test_loop import DOCUMENTS, QUESTION, TWO_HOPS
 from test_reports import PLAN, SAMPLE, TOPIC
 
-from assistant import jobs
-from assistant.backup import back_up, restore
+from assistant.admin.backup import back_up, restore
 from assistant.errors import LeadlineError
+from assistant.export.record import record_of
 from assistant.models import loading, opening
 from assistant.models.cache import silent
-from assistant.record import record_of
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
 from ui.web.server import launch
 
 
@@ -96,7 +96,7 @@ def test_a_full_disk_is_one_sentence_and_leaves_the_home_whole(open_home, tmp_pa
 
 ON_A_FULL_DISK = """
 import contextlib, pathlib, shutil, sys
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
 
 home, disk = map(pathlib.Path, sys.argv[1:])
 workspace = Workspace(shutil.copytree(home, disk / "home"))

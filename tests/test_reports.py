@@ -10,18 +10,18 @@ import pytest
 from lxml import html
 from scripted import ask, stock
 
-from assistant import events as ev
-from assistant import jobs
 from assistant.export.files import FORMATS, export, file_name
 from assistant.export.html import body_html
 from assistant.export.pdf import to_pdf
-from assistant.record import record_of
+from assistant.export.record import record_of
+from assistant.language.text import tidy
 from assistant.report.document import Bullets, Heading, Paragraph, Report, Span, Table
+from assistant.report.drafts import editable_text
+from assistant.run import events as ev
+from assistant.run.state import RunState
+from assistant.run.types import Claim, Credibility, Factor, Options, Quote, Source
+from assistant.service import jobs
 from assistant.settings import load_settings
-from assistant.state import RunState
-from assistant.text import tidy
-from assistant.trust.drafts import editable_text
-from assistant.values import Claim, Credibility, Factor, Options, Quote, Source
 
 PLAN = ["Why was the tidal barrage built?", "How has the barrage affected birds?", "Who painted the Zorvan frescoes?"]
 TOPIC = "What has the tidal barrage changed on Vellmoor?"

@@ -8,12 +8,13 @@ from browsing import DAM, QUESTION, submit
 from playwright.sync_api import expect
 from scripted import stock
 
-from assistant import Leadline, jobs
-from assistant import workspace as workspaces
+from assistant import Leadline
 from assistant.errors import LeadlineError
-from assistant.house import House
 from assistant.search import scope
-from assistant.session import Session
+from assistant.service import jobs
+from assistant.service import workspace as workspaces
+from assistant.service.application import Application
+from assistant.service.session import Session
 
 FILES = {
     "report.pdf.txt": "The tide turns at noon.",
@@ -108,7 +109,7 @@ def test_a_visitors_ids_and_the_hosts_are_told_apart(open_home, monkeypatch, tmp
     stock(open_home(), DAM, "dams")
     stock(open_home(), {"Minutes": "The Arlo Dam is cracking."}, "secret")
     monkeypatch.setenv("LEADLINE_SHARED_COLLECTIONS", "dams")
-    guest = House(open_home(), True).seat("guest:a").workspace
+    guest = Application(open_home(), True).user("guest:a").workspace
     (file := tmp_path / "mine.txt").write_text("My dam is of mud.")
     guest.add([str(file)], "mine", uploaded=True)
     for name, title in {"mine.txt": "mine", "dams.jsonl": "Arlo Dam"}.items():
@@ -128,12 +129,12 @@ def test_programs_follow_up_a_private_run_and_nothing_is_stored(home, idle, laun
     leadline = Leadline()
     first = leadline.ask("Who nests?", documents=["Weir notes"], private=True).result()
     leadline.ask("Where?", follows=leadline.ask("Why?", follows=first["id"]).result()["id"]).result()
-    house = House(workspace)
-    api = httpx.Client(base_url=f"{launch(house)}/api/v1", timeout=60)
+    application = Application(workspace)
+    api = httpx.Client(base_url=f"{launch(application)}/api/v1", timeout=60)
     run_id = api.post("runs", json={"question": "Who?", "documents": ["Weir notes"], "private": True}).json()["id"]
     api.get(f"runs/{run_id}/events")
     second = api.post("runs", json={"question": "Why?", "follows": run_id}).json()["id"]
-    assert house.seat(None).runs.state(second).options.documents == (ids["a/notes.md"],)
+    assert application.user(None).runs.state(second).options.documents == (ids["a/notes.md"],)
     assert api.post("runs", json={"question": "Why?", "follows": "nothing"}).status_code == 404
     assert workspace.journal.runs() == []
 

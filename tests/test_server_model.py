@@ -11,11 +11,11 @@ from scripted import ScriptedToolkit, stock
 from test_loop import DOCUMENTS, HOPS
 from test_traces import wait_until
 
-from assistant import jobs
-from assistant.house import House
 from assistant.models.loading import cached_gguf
-from assistant.values import Options
-from assistant.workspace import Workspace
+from assistant.run.types import Options
+from assistant.service import jobs
+from assistant.service.application import Application
+from assistant.service.workspace import Workspace
 
 
 def is_up(address):
@@ -81,7 +81,7 @@ def chat():
 def test_several_runs_are_at_the_server_at_once_and_stop_is_heard_in_its_silence(chat, served_home):
     (workspace := served_home(chat.address)).language_model()
     chat.gate.clear()
-    runs = House(workspace).seat(None).runs
+    runs = Application(workspace).user(None).runs
     asked = [runs.ask(question, Options()) for question in HOPS]
     wait_until(lambda: all(question in str(chat.bodies) for question in HOPS))
     runs.stop(asked[0])

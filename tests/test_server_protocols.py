@@ -9,7 +9,7 @@ from assistant.errors import LeadlineError, Stopped
 from assistant.models import connection
 from assistant.models.interface import Meter, Prompt
 from assistant.models.server import ServerModel
-from assistant.workspace import Workspace
+from assistant.service.workspace import Workspace
 
 BEGUN = Prompt("", (), "a <|im_end|> b", "<think>So")
 

@@ -11,15 +11,15 @@ import pytest
 from ddgs.engines import ENGINES
 
 from assistant.export.bibtex import to_bibtex
+from assistant.language.translation import translator
 from assistant.reading.document import Unreadable
+from assistant.run.types import Source
 from assistant.search.fetch import Fetcher
 from assistant.search.passages import web_passages
 from assistant.search.providers import arxiv, base, engines, openalex, pubmed, wikipedia
-from assistant.search.providers.base import Blocked, Failed, Pace, Query, TimedOut
+from assistant.search.providers.base import Blocked, Failed, Query, RateLimiter, TimedOut
 from assistant.search.web import Web
 from assistant.settings import load_settings
-from assistant.translation import translator
-from assistant.values import Source
 from benchmarks.loopback import Page, Reply, as_json
 
 TIDES = Page("http://tides.example/", "Tides", "The tide rises twice a day.")
@@ -32,8 +32,8 @@ def web(serve, monkeypatch):
     monkeypatch.setattr(ENGINES["text"]["duckduckgo"], "search_url", f"{web.address}/html/")
     for service, path in {wikipedia: "/{language}", arxiv: "/query", pubmed: "", openalex: "/works"}.items():
         monkeypatch.setattr(service, "URL", web.address + path)
-    monkeypatch.setattr(wikipedia, "ANONYMOUS_PACE", Pace(0, per_minute=10))
-    monkeypatch.setattr(arxiv, "PACE", Pace(0))
+    monkeypatch.setattr(wikipedia, "ANONYMOUS_LIMITER", RateLimiter(0, per_minute=10))
+    monkeypatch.setattr(arxiv, "LIMITER", RateLimiter(0))
     yield web
     engines.PACES.clear()
     openalex.PACES.clear()
@@ -104,22 +104,22 @@ def test_all_runs_wait_as_long_as_a_service_asks_and_then_come_back(web, monkeyp
 
 
 def test_a_trickled_reply_keeps_nobody_else_waiting(web):
-    pace, begun = Pace(0), threading.Event()
+    limiter, begun = RateLimiter(0), threading.Event()
     web.routes["/slow"] = lambda _: begun.set() or Reply("x" * 900, trickle="body")
     hurried = Query("tide", threading.Event(), deadline=time.monotonic() + 2)
     with ThreadPoolExecutor() as pool:
-        slow = pool.submit(pace.get, f"{web.address}/slow", {}, hurried)
+        slow = pool.submit(limiter.get, f"{web.address}/slow", {}, hurried)
         begun.wait(5)
-        assert pace.get(f"{web.address}/search", {}, query()).is_success
+        assert limiter.get(f"{web.address}/search", {}, query()).is_success
         assert not slow.done()
         assert isinstance(slow.exception(10), TimedOut)
 
 
 def test_requests_to_a_service_keep_their_distance(monkeypatch):
-    monkeypatch.delattr(Pace, "_free_at", raising=False)  # All other tests do without.
-    pace, started = Pace(0.1), time.monotonic()
+    monkeypatch.delattr(RateLimiter, "_free_at", raising=False)  # All other tests do without.
+    limiter, started = RateLimiter(0.1), time.monotonic()
     with ThreadPoolExecutor() as pool:
-        assert max(pool.map(lambda _: pace.call(time.monotonic, query()), range(4))) >= started + 0.29
+        assert max(pool.map(lambda _: limiter.call(time.monotonic, query()), range(4))) >= started + 0.29
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from scripted import ask, stock
 
-from assistant.record import record_of
+from assistant.export.record import record_of
 from storage.database import MIGRATIONS
 
 

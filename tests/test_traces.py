@@ -7,12 +7,12 @@ from scripted import ask, stock
 from test_loop import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from test_reasoning import PROBLEM
 
-from assistant import worker
-from assistant.memory.rewriting import REWRITE, rewrite_next
+from assistant.memory.rewriting import REWRITE
 from assistant.memory.shapes import shape_of
-from assistant.runs import Runs
+from assistant.run.types import Options
+from assistant.service import worker
+from assistant.service.runs import Runs
 from assistant.steps.transcript import is_transcript
-from assistant.values import Options
 
 SIMILAR = "Where was the designer of the Brey Dam born?"
 
@@ -137,5 +137,5 @@ def test_rewriting_waits_for_idleness_and_gives_way_to_a_question(solved, monkey
 
 def test_the_real_model_rewrites_a_trace_once(solved, open_home):
     workspace = open_home()
-    assert [rewrite_next(workspace, threading.Event()) for _ in range(2)] == [True, False]
+    assert [workspace.rewrite_a_trace(threading.Event()) for _ in range(2)] == [True, False]
     assert workspace.memory.get(solved[1]).steps

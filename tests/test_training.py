@@ -11,21 +11,22 @@ from test_loop import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from test_models import random_model, write_gguf
 from transformers import AutoTokenizer
 
-from assistant import events as ev
-from assistant import jobs
-from assistant.adapters import Adapter
 from assistant.errors import LeadlineError
+from assistant.export.record import record_of
 from assistant.models import download
+from assistant.models.adapters import Adapter
 from assistant.models.cache import silent
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
-from assistant.models.presets import Budget, original_of
-from assistant.record import record_of
+from assistant.models.presets import original_of
+from assistant.run import events as ev
+from assistant.run.tuning import WEAK
+from assistant.run.types import Options, Part
+from assistant.service import jobs
 from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
-from assistant.training.episodes import Arena, Episode
+from assistant.training.episodes import Episode, RolloutEnvironment
 from assistant.training.replay import Replay, moves_in
-from assistant.values import Options, Part
 
 TINY = original_of("tiny")
 TRACE = (
@@ -98,8 +99,8 @@ def test_the_warm_starts_loss_is_that_of_the_models_own_tokens(tokenizer, tmp_pa
 def test_an_episode_masks_all_that_code_or_a_source_put_there(open_home, models):
     stock(workspace := open_home(), DOCUMENTS)
     chat_format = models.language_model("tiny").model.format
-    episode = Arena(workspace, None).play(
-        Replay(moves_in(TRACE, QUESTION), "Dunwick", ENGLISH), Budget(), QUESTION, chat_format
+    episode = RolloutEnvironment(workspace, None).play(
+        Replay(moves_in(TRACE, QUESTION), "Dunwick", ENGLISH), WEAK, QUESTION, chat_format
     )
     own = b"".join(
         chat_format.bytes_of(token)

@@ -4,18 +4,18 @@ from datetime import date, timedelta
 import pytest
 from scripted import ask, stock
 
-from assistant import jobs
 from assistant.errors import LeadlineError
-from assistant.record import record_of
+from assistant.export.record import record_of
+from assistant.language.figures import figures_in
 from assistant.report import outline
-from assistant.state import RunState
+from assistant.run.state import RunState
+from assistant.run.types import Options, Quote, Source
+from assistant.search.rating import Rater
+from assistant.service import jobs
 from assistant.trust import exact, fidelity
 from assistant.trust.authority import authority_of, read_ratings
 from assistant.trust.checking import Checker
-from assistant.trust.credibility import Rater
-from assistant.trust.figures import figures_in
 from assistant.trust.rigour import rigour_of
-from assistant.values import Options, Quote, Source
 from benchmarks.loopback import Page
 
 AGENCY, BLOG = "http://agency.example.gov/p", "http://review.example/p"

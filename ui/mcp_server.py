@@ -15,9 +15,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from assistant.errors import LeadlineError, describe
-from assistant.events import Status
+from assistant.run.events import Status
+from assistant.run.types import Depth
 from assistant.schema import Claim, Passage, Record
-from assistant.values import Depth
 
 if TYPE_CHECKING:
     from assistant.api import Leadline, Run

@@ -1,19 +1,18 @@
 """A quick answer: gather evidence for each part of the question, then conclude. Start reading here."""
 
-from assistant import events as ev
-from assistant.reasoning.solving import solve
-from assistant.research import Research, Step
-from assistant.search.reader import ON_TOPIC_FROM
-from assistant.state import RunState
+from assistant.language.figures import figures_in
+from assistant.language.terms import coverage
+from assistant.language.text import is_whole_sentence, join_sentences
+from assistant.language.translation import translator
+from assistant.run import events as ev
+from assistant.run.types import FACTUAL, Claim, Verdict
 from assistant.steps.conclude import conclude
 from assistant.steps.gather import gather
 from assistant.steps.judging import is_answered, sides_left_open
 from assistant.steps.premises import refute_premise
 from assistant.steps.prose import with_subject
-from assistant.text import coverage, is_whole_sentence, join_sentences
-from assistant.translation import translator
-from assistant.trust.figures import figures_in
-from assistant.values import FACTUAL, Claim, Verdict
+from assistant.steps.research import Research, Step
+from assistant.steps.solve import solve
 
 WEAKEST_FIRST: tuple[Verdict, ...] = ("contradicted", "unsupported", "unchecked", "inference", "supported")
 
@@ -30,7 +29,7 @@ def conclude_run(research: Research) -> Step[None]:
     state = research.state
     if state.route == "knowledge":
         yield from _answer(research)
-    elif state.route == "reasoning" or state.standing() or _states_figures(state.question):
+    elif state.route == "reasoning" or state.kept_findings() or _states_figures(state.question):
         yield from solve(research)
         yield ev.Section(part="analysis")
         yield from (ev.Wrote(claim=finding.claim) for finding in state.findings if not finding.withdrawn)
@@ -49,7 +48,7 @@ def _answer(research: Research) -> Step[None]:
     for part in parts:
         if lead := (yield from _lead(research, part)):
             leads[part] = lead
-    if not leads and not state.standing():
+    if not leads and not state.kept_findings():
         return
     if leads:
         yield ev.Answered(claim=_joined(list(leads.values())))
@@ -96,12 +95,12 @@ def _body(research: Research, part: int, lead: Claim | None) -> Step[None]:
     told = [claim.text for claim in [lead, *state.written()] if claim]
     yield ev.Section(part="analysis", title=asked.question if is_account and len(state.parts) > 1 else "")
     for round_ in state.rounds_of(part)[: None if lead else 1]:  # Searches that led to no answer are only noise.
-        claims = [finding.claim for finding in round_.standing if finding.claim.text not in told]
-        shown = [claim for claim in claims if lead or _is_on_topic(state, claim, asked.question)]
+        claims = [finding.claim for finding in round_.kept if finding.claim.text not in told]
+        shown = [claim for claim in claims if lead or _is_on_topic(research, claim, asked.question)]
         for position, claim in enumerate(shown):
             yield ev.Wrote(claim=claim, new_paragraph=is_account and position % 5 == 0)
 
 
-def _is_on_topic(state: RunState, claim: Claim, question: str) -> bool:
-    is_relevant = max(quote.relevance for quote in claim.quotes) >= ON_TOPIC_FROM
-    return is_relevant and coverage(question, with_subject(claim, state)) > 0
+def _is_on_topic(research: Research, claim: Claim, question: str) -> bool:
+    is_relevant = max(quote.relevance for quote in claim.quotes) >= research.tuning.retrieval.on_topic_from
+    return is_relevant and coverage(question, with_subject(claim, research.state)) > 0

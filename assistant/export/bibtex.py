@@ -3,9 +3,10 @@
 import re
 from urllib.parse import quote
 
+from assistant.language.terms import words
+from assistant.language.text import tidy
 from assistant.report.document import Reference, Report
-from assistant.text import tidy, words
-from assistant.values import Source
+from assistant.run.types import Source
 
 SPELT_OUT = {
     "\\": r"\textbackslash{}",

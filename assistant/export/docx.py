@@ -11,8 +11,8 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
+from assistant.language.text import tidy
 from assistant.report.document import Bullets, Heading, Listing, Paragraph, Report, Span
-from assistant.text import tidy
 
 PAPER = {"a4": (Mm(210), Mm(297)), "letter": (Inches(8.5), Inches(11))}
 DOUBT = RGBColor(0xA3, 0x2E, 0x1C)

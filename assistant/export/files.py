@@ -12,8 +12,8 @@ from assistant.export.html import to_html
 from assistant.export.markdown import to_markdown
 from assistant.export.pdf import load_weasyprint, to_pdf
 from assistant.report.layout import lay_out
+from assistant.run.state import RunState
 from assistant.settings import Settings
-from assistant.state import RunState
 
 FORMATS = {"pdf": "PDF", "md": "Markdown", "html": "HTML", "docx": "DOCX", "bib": "BibTeX"}
 SYNONYMS = {"markdown": "md", "htm": "html"}

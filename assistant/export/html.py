@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 import assets
 from assistant.export.markdown import block_markdown, escape
+from assistant.language.text import join_sentences
 from assistant.report.document import Heading, Listing, Paragraph, Report, Span
-from assistant.text import join_sentences
 
 TAGS = {"p", "pre", "h2", "h3", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "a", "span"}
 ATTRIBUTES = {"*": {"class", "id", "dir"}, "a": {"href", "data-claim", "data-source"}}

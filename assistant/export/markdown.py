@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote as percent_encode
 
+from assistant.language.text import join_sentences, tidy
 from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Report, Span
-from assistant.text import join_sentences, tidy
 
 SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|#$")
 NOT_ESCAPABLE = re.compile(r"<(?=\S)|&(?=#?\w+;)|~(?=~)|^=")  # Not every reader honours a backslash before these.

@@ -1,17 +1,18 @@
 """Rewrites a trace in three forms: clean steps, the core idea, and mistakes and checks."""
 
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from assistant.language.calculator import corrected
+from assistant.language.text import is_whole_sentence
 from assistant.memory.shapes import without_dead_ends
+from assistant.memory.traces import Memory
+from assistant.models.bounded import BoundedModel, as_text
 from assistant.models.interface import Meter
 from assistant.models.loading import LoadedModel
-from assistant.prompts import Task
-from assistant.reasoning.calculator import corrected
-from assistant.slots import Slots, as_text
-from assistant.text import is_whole_sentence
+from assistant.models.prompts import Task
 from assistant.trust import exact
-from assistant.workspace import Workspace
 
 if TYPE_CHECKING:
     from storage.traces import Trace
@@ -41,33 +42,33 @@ REWRITE = Task(
 )
 
 
-def rewrite_next(workspace: Workspace, stop: threading.Event) -> bool:
+def rewrite_next(memory: Memory, language_model: Callable[[], LoadedModel], stop: threading.Event) -> bool:
     """Rewrites one trace, and says whether there was one. Raises Stopped soon after the flag is set."""
-    if not workspace.settings.traces or not (trace := workspace.memory.next_to_rewrite()):
+    if not (trace := memory.next_to_rewrite()):
         return False
-    forms = _three_forms(trace, workspace.language_model(), Meter(stop))
+    forms = _three_forms(trace, language_model(), Meter(stop))
     # The user may have approved, edited or deleted it meanwhile.
-    if (current := workspace.memory.get(trace.id)) and not current.steps and current.reasoning == trace.reasoning:
-        workspace.memory.update(current, **forms)
+    if (current := memory.get(trace.id)) and not current.steps and current.reasoning == trace.reasoning:
+        memory.update(current, **forms)
     return True
 
 
 def _three_forms(trace: "Trace", loaded: LoadedModel, meter: Meter) -> dict[str, str]:
-    slots, limit = Slots(loaded.model, meter), loaded.budget.sentence
-    reasoning = slots.clip("\n".join(map(as_text, trace.reasoning.splitlines())), loaded.budget.solution)
+    model, limit = BoundedModel(loaded.model, meter), loaded.tuning.budget.sentence
+    reasoning = model.clip("\n".join(map(as_text, trace.reasoning.splitlines())), loaded.tuning.budget.solution)
     request = f"Question: {as_text(trace.question)}\n{reasoning}\nAnswer: {as_text(trace.answer)}"
     reply, steps = "", list[str]()
     for number in range(1, MOST_STEPS + 1):
-        step = corrected(slots.unseen(REWRITE.prompt(request, f"{reply}{number}."), limit, one_sentence=False))
+        step = corrected(model.unseen(REWRITE.prompt(request, f"{reply}{number}."), limit, one_sentence=False))
         if not step or step in steps:
             break
         steps.append(step)
         reply += f"{number}. {step}\n"
-        more, done = slots.choose(REWRITE.prompt(request, reply), [str(number + 1), "Idea"])
+        more, done = model.choose(REWRITE.prompt(request, reply), [str(number + 1), "Idea"])
         if done >= more:
             break
-    idea = slots.unseen(REWRITE.prompt(request, f"{reply}Idea:"), limit)
-    pitfalls = slots.unseen(REWRITE.prompt(request, f"{reply}Idea: {idea}\nCheck:"), limit)
+    idea = model.unseen(REWRITE.prompt(request, f"{reply}Idea:"), limit)
+    pitfalls = model.unseen(REWRITE.prompt(request, f"{reply}Idea: {idea}\nCheck:"), limit)
     # A rewriting that changes a figure, or loses code, is worse than the original less its dead ends.
     is_faithful = steps and not exact.missing_figures("\n".join(steps), request) and "```" not in trace.reasoning
     return {

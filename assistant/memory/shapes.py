@@ -2,9 +2,9 @@
 
 import regex
 
-from assistant.questions import names_in
-from assistant.state import RunState
-from assistant.text import shorten, tidy
+from assistant.language.questions import names_in
+from assistant.language.text import shorten, tidy
+from assistant.run.state import RunState
 
 NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
 TITLE = regex.compile(r"“[^“”]*”|\"[^\"]*\"|《[^《》]*》")
@@ -27,7 +27,7 @@ def searches_in(reasoning: str) -> list[str]:
 def reasoning_of(run: RunState) -> str:
     lines = [f"Plan: {topic}" for topic in run.topics]
     for round_ in (round_ for round_ in run.rounds if round_.purpose in ("gather", "gap")):
-        if round_.standing and not round_.dropped:
+        if round_.kept and not round_.dropped:
             lines += [f"Thought: {round_.thought}"] * bool(round_.thought) + [f"Search: {round_.query}"]
         else:
             lines.append(f"{DEAD_END} searching for “{round_.query}” settled nothing.")

@@ -9,22 +9,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from assistant.errors import LeadlineError
-from assistant.events import Cleared
+from assistant.language.terms import terms
+from assistant.language.text import INVISIBLE, shorten, tidy
 from assistant.memory.shapes import reasoning_of, shape_of
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import Embedder
 from assistant.reading.formats import json_lines
 from assistant.reading.plain import json_record, text_field
-from assistant.search.library import SAMPLE
-from assistant.state import RunState
-from assistant.text import INVISIBLE, shorten, terms, tidy
+from assistant.run.events import Cleared
+from assistant.run.state import RunState
+from assistant.run.tuning import STANDARD, Recall
+from assistant.run.types import SAMPLE
 
 if TYPE_CHECKING:
     from storage.traces import Standing, Trace, TraceStore
 
-MOST_RECALLED = 3
-SIMILAR_FROM = 0.72
-SHAPE_WEIGHT = 0.8  # The rest is for shared words.
 AT_ONCE = 500
 LONGEST_REASONING = 100_000
 FORMS = ("steps", "idea", "pitfalls")
@@ -75,19 +74,20 @@ class Memory:
     def next_to_rewrite(self) -> "Trace | None":
         return self._store.next_to_rewrite() if self._exists else None
 
-    def similar(self, question: str) -> list[tuple["Trace", float]]:
+    def similar(self, question: str, tuning: Recall = STANDARD.recall) -> list[tuple["Trace", float]]:
         """The nearest reusable traces, with their similarity, best first."""
         if not self._exists:
             return []
         own, [vector] = set(terms(question)), self._embed([shape_of(question)])
         scored = []
-        for trace, by_shape in self._store.candidates(tidy(question), vector, 20):
+        for trace, cosine in self._store.candidates(tidy(question), vector, 20):
+            by_shape = self._embedder().calibrated(cosine)
             theirs = set(terms(trace.question))
             by_words = 2 * len(own & theirs) / max(1, len(own) + len(theirs))
-            scored.append((trace, SHAPE_WEIGHT * by_shape + (1 - SHAPE_WEIGHT) * by_words))
+            scored.append((trace, tuning.shape_weight * by_shape + (1 - tuning.shape_weight) * by_words))
         distinct = {trace.question: (trace, score) for trace, score in sorted(scored, key=lambda pair: pair[1])}
         ranked = sorted(distinct.values(), key=lambda pair: -pair[1])
-        return [(trace, score) for trace, score in ranked[:MOST_RECALLED] if score >= SIMILAR_FROM]
+        return [(trace, score) for trace, score in ranked[: tuning.most] if score >= tuning.similar_from]
 
     def remember(self, run: RunState, standing: "Standing | None" = None) -> None:
         from storage.traces import Trace

@@ -12,9 +12,9 @@ from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from assistant.errors import LeadlineError
+from assistant.language.text import shared_length
 from assistant.models.interface import Prompt
 from assistant.models.vocabulary import Vocabulary
-from assistant.text import shared_length
 
 # A template that knows this switch then leaves out today's date, which would spoil the saved prefixes each day.
 OWN_SYSTEM_TEXT = "/system_override"

@@ -15,7 +15,7 @@ def likely_continuation(tokens: list[int]) -> list[int]:
     return []
 
 
-class Pace:
+class DraftTimer:
     """Four tokens cost under twice as much as one on some processors, and four times as much on others."""
 
     def __init__(self) -> None:

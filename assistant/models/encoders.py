@@ -4,14 +4,15 @@ import json
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
+from assistant.language.identification import is_english
 from assistant.models import download
 from assistant.models.cache import Progress, building, cache_folder, convert_apart, physical_cores, silent
-from assistant.text import is_english
 
 RANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -19,6 +20,16 @@ ENGLISH_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 BATCH_TOKENS = 512  # Small batches stay in the processor's cache, and let Stop be heard between them.
 Pair = tuple[str, str]
+UNRELATED = (
+    "Who mended the harbour wall?",
+    "The soup needs more salt.",
+    "How is interest on a loan compounded?",
+    "Glaciers carve deep valleys over centuries.",
+    "Which key signature has three flats?",
+    "The compiler reports an unused variable.",
+    "Why do some children get hay fever?",
+    "Our team lost the final on penalties.",
+)
 
 
 def encoder_folder(name: str) -> Path:
@@ -99,6 +110,15 @@ class Embedder(Encoder):
         prefix = self.facts["prompts"].get(role) or ""
         vectors = self._run([prefix + text for text in texts], stop)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def calibrated(self, cosine: float) -> float:
+        """0 for unrelated texts and 1 for the same text. Raw cosines lie in a range of each embedder's own."""
+        return (cosine - self._unrelated) / (1 - self._unrelated)
+
+    @cached_property
+    def _unrelated(self) -> float:
+        vectors = self.embed(UNRELATED, "query")
+        return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
 
 class Ranker(Encoder):

@@ -15,15 +15,15 @@ import llama_cpp
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
+from assistant.language.text import shared_length
 from assistant.models.cache import cache_folder
 from assistant.models.chat_format import ChatFormat
 from assistant.models.checkpoints import Checkpoints
-from assistant.models.drafting import Pace, likely_continuation
+from assistant.models.drafting import DraftTimer, likely_continuation
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
 from assistant.models.interruption import Interrupter
 from assistant.models.opening import BATCH, open_model
 from assistant.models.weighing import log_softmax, log_weights
-from assistant.text import shared_length
 
 WORTH_SAVING = 128  # Tokens of fixed prefix.
 SAVED_PREFIXES = 32
@@ -51,7 +51,7 @@ class LlamaModel:
         self._adapters: list[tuple[Path, int, float]] = []  # Those in force: file, its time, strength.
         self._handles: dict[tuple[Path, int], Any] = {}
         self._interrupter = Interrupter(self._llama.ctx)
-        self._pace = Pace()
+        self._timer = DraftTimer()
         self._lock = threading.Lock()
 
     def count(self, text: str | Prompt) -> int:
@@ -117,17 +117,17 @@ class LlamaModel:
             yield token, probability
             halt_if(meter.stop)
             room = self.capabilities.context - len(self._cached) - 1
-            may_guess = self.drafting and self._pace.guessing_pays()
+            may_guess = self.drafting and self._timer.guessing_pays()
             guess = likely_continuation([*self._cached, token])[:room] if may_guess else []
             started = time.perf_counter()
             self._decode([token, *guess], 1 + len(guess), meter)
-            self._pace.spend(bool(guess), time.perf_counter() - started)
+            self._timer.spend(bool(guess), time.perf_counter() - started)
             for position, guessed in enumerate([*guess, None]):
                 token, probability = _likeliest(self._logits(position))
                 if token != guessed:
                     self._keep(len(self._cached) - len(guess) + position)
                     break
-                self._pace.guessed_right += 1
+                self._timer.guessed_right += 1
                 yield token, probability
 
     def _read(self, tokens: list[int], fixed: int, rows: int, meter: Meter) -> None:

@@ -10,14 +10,15 @@ from assistant.errors import LeadlineError
 from assistant.models import download, gguf_files
 from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
-from assistant.models.presets import GENEROUS, PRESETS, Budget, Preset, original_of
+from assistant.models.presets import PRESETS, Preset, original_of, tuning_for
+from assistant.run.tuning import STANDARD, Tuning
 from assistant.system import user_path
 
 
 @dataclass(frozen=True)
 class LoadedModel:
     model: LanguageModel
-    budget: Budget
+    tuning: Tuning
     warning: str = ""
     original: str = ""  # The weights that it was made from; empty where it can take no adapter.
     is_searcher: bool = False  # It has learnt the loop, or is learning it, and is shown no worked examples.
@@ -41,9 +42,9 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
             f"Delete {path.parent} to look for a better file, or name one."
         )
     progress("Loading the language model", None)
-    budget = PRESETS[name].budget if name in PRESETS else GENEROUS
+    tuning = tuning_for(name)
     shown_name = name if name in PRESETS or download.is_hub_name(name) else Path(name).name
-    return LoadedModel(LlamaModel(path, shown_name, budget.context), budget, warning, original_of(name))
+    return LoadedModel(LlamaModel(path, shown_name, tuning.budget.context), tuning, warning, original_of(name))
 
 
 def _stand_in(progress: Progress) -> tuple[str, Path]:
@@ -66,7 +67,7 @@ def find_gguf(name: str, progress: Progress) -> Path:
             f"There is no model “{name}”. Name a preset ({', '.join(PRESETS)}), a GGUF file, "
             "a folder of safetensors or a hub name such as owner/model."
         )
-    return _fetch(Preset(name, GENEROUS, file=gguf_files.best_of(download.list_files(name))), progress)
+    return _fetch(Preset(name, STANDARD, file=gguf_files.best_of(download.list_files(name))), progress)
 
 
 def cached_gguf(name: str) -> Path | None:
@@ -79,7 +80,7 @@ def cached_gguf(name: str) -> Path | None:
     elif download.is_hub_name(name):
         folder = download.download_folder(name)
         best = gguf_files.best_of([file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")])
-        candidates = [_converted(Preset(name, GENEROUS)), *([folder / best] if best else [])]
+        candidates = [_converted(Preset(name, STANDARD)), *([folder / best] if best else [])]
     else:
         candidates = []
     return next((path for path in candidates if path.is_file()), None)

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import CHECKER, RANKER, Embedder, Entailer, Ranker
 from assistant.models.loading import LoadedModel, load_model
-from assistant.models.presets import GENEROUS, Budget
 from assistant.models.server import ServerModel
+from assistant.run.tuning import SHORT_CONTEXT, STANDARD
 
 Model = TypeVar("Model")
 
@@ -26,9 +26,8 @@ class Toolkit:
     ) -> LoadedModel:
         def connect() -> LoadedModel:
             model = ServerModel(url, name, key, context, progress)
-            return LoadedModel(
-                model, GENEROUS if model.capabilities.context >= GENEROUS.context else Budget(quotes=3), model.warning
-            )
+            is_roomy = model.capabilities.context >= STANDARD.budget.context
+            return LoadedModel(model, STANDARD if is_roomy else SHORT_CONTEXT, model.warning)
 
         return self._get("language", f"{url} {name} {key} {context}", progress, connect)
 

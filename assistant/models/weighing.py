@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from assistant.language.text import shared_length
 from assistant.models.chat_format import ChatFormat
 from assistant.models.interface import Prompt
-from assistant.text import shared_length
 
 # Given tokens, how many of them are fixed, and a count: the logits that follow each of that many last tokens.
 Reader = Callable[[list[int], int, int], Sequence[np.ndarray]]

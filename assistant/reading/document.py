@@ -7,7 +7,7 @@ from datetime import date
 from itertools import dropwhile, groupby
 
 from assistant.errors import LeadlineError
-from assistant.text import INVISIBLE, sentences, shorten, tidy
+from assistant.language.text import INVISIBLE, sentences, shorten, tidy
 
 MAX_BYTES = 300_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000

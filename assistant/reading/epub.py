@@ -6,13 +6,13 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from assistant.language.text import tidy
 from assistant.reading.dates import stated_date
 from assistant.reading.decoding import decode
 from assistant.reading.document import Block, Document, Unreadable
 from assistant.reading.markup import html_blocks
 from assistant.reading.office import SAFE_XML
 from assistant.reading.webpage import parse_html
-from assistant.text import tidy
 
 
 def read_epub(archive: ZipFile) -> Document:

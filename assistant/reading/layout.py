@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from assistant.language.text import is_whole_sentence, join_lines, sentences
 from assistant.reading.document import Block
-from assistant.text import is_whole_sentence, join_lines, sentences
 
 PAGE_NUMBER = re.compile(r"(?i)\W{0,20}(page |p\. ?|第 ?)?(#|[ivx]{1,5})( ?(of|/) ?#| ?页)?\W{0,20}")
 

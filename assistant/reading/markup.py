@@ -4,10 +4,10 @@ from itertools import takewhile
 
 from lxml import etree, html
 
+from assistant.language.text import tidy
 from assistant.reading.document import Block, heading_place
 from assistant.reading.listings import Listings
 from assistant.reading.tables import table_blocks
-from assistant.text import tidy
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "head"}
 INLINE = {"a", "abbr", "acronym", "b", "bdi", "cite", "code", "del", "em", "font", "hi", "i", "ins", "kbd", "mark"}

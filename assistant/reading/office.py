@@ -11,10 +11,10 @@ import pptx
 from docx.table import Table
 from lxml import etree
 
+from assistant.language.text import tidy
 from assistant.reading.dates import opening_date
 from assistant.reading.document import MAX_CHARACTERS, Block, Document, Unreadable, heading_place
 from assistant.reading.tables import table_blocks
-from assistant.text import tidy
 
 # What the programs that write these files put in when nobody stated anything.
 PLACEHOLDERS = {"", "python-docx", "openpyxl", "word document", "powerpoint presentation", "unknown", "user"}

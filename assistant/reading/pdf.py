@@ -9,11 +9,11 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from assistant.language.text import tidy
 from assistant.reading import ocr
 from assistant.reading.dates import stated_date
 from assistant.reading.document import MAX_PAGES, Document, Unreadable
 from assistant.reading.layout import Box, Line, merged, page_blocks
-from assistant.text import tidy
 
 PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe.
 LINE_END_HYPHENS = "\x02\ufffe"  # How PDFium reports them, with no line break after.

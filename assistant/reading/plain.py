@@ -7,11 +7,11 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
+from assistant.language.text import is_whole_sentence, join_lines, shorten, tidy
 from assistant.reading.dates import opening_date, parse_date, stated_date
 from assistant.reading.document import Block, Document, Unreadable, fenced
 from assistant.reading.markup import html_blocks
 from assistant.reading.webpage import parse_html
-from assistant.text import is_whole_sentence, join_lines, shorten, tidy
 
 FRONT_MATTER = re.compile(r"(?s)---[ \t]*\n(?=\n*+(?:#[^\n]*\n++)*+[^\n:]{1,80}:\s)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)")
 LONGEST_FRONT_MATTER = 20_000  # Characters. The YAML reader is slow.

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from itertools import chain, repeat
 
+from assistant.language.text import tidy
 from assistant.reading.document import MAX_CHARACTERS, Block, Document, Unreadable
-from assistant.text import tidy
 
 DELIMITERS = ",;\t|"
 

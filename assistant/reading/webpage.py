@@ -6,10 +6,10 @@ from datetime import date
 import trafilatura
 from lxml import etree, html
 
+from assistant.language.text import tidy
 from assistant.reading.document import Block, Document, Unreadable
 from assistant.reading.listings import Listings
 from assistant.reading.markup import simplify, tree_blocks
-from assistant.text import tidy
 
 # What a reader cannot see is where instructions for models get planted.
 HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|(font-size|opacity)\s*:\s*0(?![.\d])")

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from assistant import events as ev
-from assistant.questions import COMPARES, names_in
+from assistant.language.identification import language_of
+from assistant.language.questions import COMPARES, names_in
+from assistant.language.terms import coverage
 from assistant.report.comparison import tabulate
 from assistant.report.outline import Outline, is_brief
 from assistant.report.writing import conclude, write_section
-from assistant.research import Research, Step
+from assistant.run import events as ev
+from assistant.run.state import RunState, SearchRound
+from assistant.run.types import Claim, Quote
 from assistant.search.ranking import best_first
-from assistant.state import Round, RunState
 from assistant.steps.conflicts import confirm
 from assistant.steps.prose import is_fresh
+from assistant.steps.research import Research, Step
 from assistant.steps.write import quoted
-from assistant.text import coverage, language_of
-from assistant.values import Claim, Quote
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,6 @@ SIZES = {
     "standard": Size(topics=3, analysis=6),
     "deep": Size(topics=6, analysis=12, background=7, sources=18, outlook=5),
 }
-HEADLINES = 4  # Sentences of the overview that may head the report.
-WITNESSES = 4  # Quotations that a supposition is held against.
-PER_SOURCE = 3  # Sentences.
 
 
 def write_report(research: Research) -> Step[None]:
@@ -41,12 +39,18 @@ def write_report(research: Research) -> Step[None]:
         yield ev.Phase(name="compare")
         yield from tabulate(research)
     topics, overview = range(len(state.topics)), _rounds(state, "overview")
-    outline = Outline(research, [quote for topic in topics for f in state.standing(topic) for quote in f.claim.quotes])
+    outline = Outline(
+        research, [quote for topic in topics for f in state.kept_findings(topic) for quote in f.claim.quotes]
+    )
     outlook = outline.take(_rounds(state, "outlook", "overview"), size.outlook, forecasts_only=True)
     analysis = [outline.take(state.chain(topic), size.analysis) for topic in topics]
     analysis = [outline.top_up(topic, analysis[topic], size.analysis) for topic in topics]
     background = outline.take(overview, size.background)
-    by_source = outline.by_source(_rounds(state, "gather", "gap", "overview"), size.sources // PER_SOURCE, PER_SOURCE)
+    by_source = outline.by_source(
+        _rounds(state, "gather", "gap", "overview"),
+        size.sources // research.tuning.reports.per_source,
+        research.tuning.reports.per_source,
+    )
     assigned = [quote for quotes in [outlook, background, *by_source, *analysis] for quote in quotes]
     yield from confirm(research, assigned)
     yield ev.Phase(name="write")
@@ -72,10 +76,10 @@ def write_report(research: Research) -> Step[None]:
 def _summarise(research: Research) -> Step[None]:
     """Each sub-question's main finding, under the sentence that best answers the question as a whole."""
     state = research.state
-    findings = [finding.claim for topic in range(len(state.topics)) for finding in state.standing(topic)]
+    findings = [finding.claim for topic in range(len(state.topics)) for finding in state.kept_findings(topic)]
     if findings and not state.answer and not COMPARES.search(state.question):
         found = [claim.quotes[0].text for claim in findings]
-        overall = Outline(research, []).best(_rounds(state, "overview"), HEADLINES, is_brief)
+        overall = Outline(research, []).best(_rounds(state, "overview"), research.tuning.reports.headlines, is_brief)
         overall = [quote for quote in overall if language_of(quote.text) == language_of(state.question)]
         candidates = findings + [quoted(quote) for quote in overall if is_fresh(quote.text, found)]
         # All are given the subject's name, or the one that happens to repeat it would win.
@@ -98,7 +102,9 @@ def _analyse(research: Research, topic: int, quotes: list[Quote]) -> Step[None]:
     if topic in state.supposed:
         evidence = [quote for round_ in state.chain(topic) for quote in round_.relevant]
         evidence.sort(key=lambda quote: -research.evidence.closeness(quote, state.supposed[topic]))
-        claims = [research.check(state.supposed[topic], [quote]) for quote in evidence[:WITNESSES]]
+        claims = [
+            research.check(state.supposed[topic], [quote]) for quote in evidence[: research.tuning.reports.compared]
+        ]
         claim = next((c for c in claims if c.holds), claims[0] if claims else research.check(state.supposed[topic], []))
         if claim.holds and coverage(claim.text, claim.quotes[0].text) < 0.5:
             claim = Claim(text=claim.text, verdict="unsupported")
@@ -117,5 +123,5 @@ def _conclusions(research: Research, outlook: list[Quote]) -> Step[None]:
     yield from write_section(research, state.question, outlook)
 
 
-def _rounds(state: RunState, *purposes: ev.Purpose) -> list[Round]:
+def _rounds(state: RunState, *purposes: ev.Purpose) -> list[SearchRound]:
     return [round_ for round_ in state.rounds if round_.purpose in purposes]

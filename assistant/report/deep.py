@@ -1,22 +1,21 @@
 """Research for a brief or a full report: survey, plan, search, fill the gaps, cross-check."""
 
-from assistant import events as ev
-from assistant.prompts import in_language
-from assistant.questions import mentions, names_in
+from assistant.language.questions import mentions, names_in
+from assistant.language.terms import repeats
+from assistant.models.bounded import as_text
+from assistant.models.prompts import in_language
 from assistant.report import prompts
 from assistant.report.composing import SIZES, Size, write_report
 from assistant.report.outline import Outline, is_brief
 from assistant.report.planning import plan
 from assistant.report.writing import restate
-from assistant.research import Research, Step
+from assistant.run import events as ev
+from assistant.run.state import RunState
 from assistant.search.evidence import BROAD, SECTIONED, WIDE, Breadth
-from assistant.slots import as_text
-from assistant.state import RunState
 from assistant.steps.conflicts import cross_examine
-from assistant.text import repeats
+from assistant.steps.research import Research, Step
 
 ROUND_UNITS = 2  # What a round costs, in written sentences.
-LEAD_ATTEMPTS = 3
 
 
 def deep_research(research: Research) -> Step[None]:
@@ -60,7 +59,7 @@ def _suppose(research: Research, topic: int) -> Step[None]:
     asked = f"Topic: {research.transcript.question(None)}\nQuestion: {research.transcript.question(topic)}"
     if topic not in state.supposed:
         prompt = prompts.SUPPOSE.prompt(asked + in_language(state.language))
-        text = yield from research.slots.sentence(prompt, 40, "thought")
+        text = yield from research.model.sentence(prompt, 40, "thought")
         if text and text not in state.supposed.values():
             yield ev.Supposed(topic=topic, text=text)
     yield from research.clock.tick(1)
@@ -86,7 +85,9 @@ def _note_lead(research: Research, topic: int) -> Step[None]:
         said = [quote for finding in state.findings for quote in finding.claim.quotes]
         claims = []
         outline = Outline(research, said)
-        for quote in outline.best(rounds[:1], LEAD_ATTEMPTS, is_brief) or outline.best(rounds[:1], 1):
+        for quote in outline.best(rounds[:1], research.tuning.reports.lead_attempts, is_brief) or outline.best(
+            rounds[:1], 1
+        ):
             claims.append((yield from restate(research, state.topics[topic], quote)))
             if not claims[-1].verbatim:  # It will stand in the summary, which should not be a string of quotations.
                 break
@@ -103,11 +104,11 @@ def _look_ahead(research: Research) -> Step[None]:
 def _fill_gap(research: Research, topic: int) -> Step[None]:
     yield ev.Phase(name="gaps")
     state = research.state
-    known = "".join(f"\n- {as_text(finding.claim.text)}" for finding in state.standing(topic))
+    known = "".join(f"\n- {as_text(finding.claim.text)}" for finding in state.kept_findings(topic))
     if not known or len(state.chain(topic)) > 1:  # With nothing to go on, the model asks about its worked examples.
         return
     request = f"Question: {research.transcript.question(topic)}{known}{in_language(state.language)}"
-    query = yield from research.slots.sentence(prompts.FIND_GAP.prompt(request), research.budget.query, "query")
+    query = yield from research.model.sentence(prompts.FIND_GAP.prompt(request), research.budget.query, "query")
     is_new = not repeats(query, (round_.query for round_ in state.rounds))
     if query and is_new and not prompts.FIND_GAP.leaks_into(query, request):
         yield from _search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), SECTIONED)

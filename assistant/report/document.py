@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from assistant.translation import Translate, translator
-from assistant.values import Claim, Credibility, Quote, Source
+from assistant.language.translation import Translate, translator
+from assistant.run.types import Claim, Credibility, Quote, Source
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from assistant.events import Disputed
+from assistant.language.text import is_forecast
+from assistant.language.translation import translator
 from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Reference, Report, Span, Table
 from assistant.report.method import method
-from assistant.search.library import SAMPLE
-from assistant.state import RunState, WrittenSection
-from assistant.text import is_forecast
-from assistant.translation import translator
-from assistant.values import Claim, Quote
+from assistant.run.events import Disputed
+from assistant.run.state import RunState, WrittenSection
+from assistant.run.types import SAMPLE, Claim, Quote
 
 HEADINGS = {
     "summary": "Summary",
@@ -227,7 +226,7 @@ class _Layout:
             yield Heading(_("Where sources disagree"), level)
             yield Bullets([self.both_sides(dispute) for dispute in disputes])
         analysed = {section.topic for section in state.sections if section.paragraphs}
-        unanswered = [text for n, text in enumerate(state.topics) if n not in analysed and not state.standing(n)]
+        unanswered = [text for n, text in enumerate(state.topics) if n not in analysed and not state.kept_findings(n)]
         unanswered += [r.query for r in state.rounds if r.purpose == "gap" and not r.relevant and not r.dropped]
         if unanswered and state.status == "done":
             yield Heading(_("Open questions"), level)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from assistant.language.translation import translator
 from assistant.report.document import Block, Bullets, Paragraph, Span, Table
-from assistant.state import RunState
-from assistant.translation import translator
+from assistant.run.state import RunState
 
 PURPOSES = {
     "gather": "Search",

@@ -7,33 +7,27 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from assistant.questions import COMPARES
-from assistant.research import Research
-from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, CONVINCING_FROM
-from assistant.state import Round
+from assistant.language.identification import language_of
+from assistant.language.questions import COMPARES
+from assistant.language.terms import coverage, terms
+from assistant.language.text import is_forecast
+from assistant.run.state import SearchRound
+from assistant.run.types import Quote
 from assistant.steps.prose import can_stand_alone, is_fresh
-from assistant.text import coverage, is_forecast, language_of, terms
-from assistant.values import Quote
+from assistant.steps.research import Research
 
-# The ranker's log-odds. Below these a section would be padded, not informed.
-ANSWERED_FROM = -2.0  # For a search's best sentence.
-WORTH_WRITING_FROM = -3.5
-FAR_BEHIND = 0.6  # In standard deviations below the average candidate.
-ANSWERS_FROM = 3.0  # The ranker's log-odds.
-FITS_FROM = 0.025  # This and the next are in cosine similarity.
-NEARLY_AS_WELL = 0.012
 VAGUE_SUBJECT = regex.compile(r"The (?P<noun>\p{Ll}+) (is|was|are|were|ha[sd]|have|would|will|did|aims|\w+ed)\b")
 LONGEST_LEAD = 190  # Characters, for a sentence of the summary.
 ABBREVIATION = regex.compile(r"(?<!\()\b[A-Z]{4,}\b")
-REUSE_PENALTY = 0.15  # For each time that its source is already cited.
 
 
 class Outline:
     def __init__(self, research: Research, already_said: Sequence[Quote]) -> None:
         self._research = research
+        self._tuning = research.tuning.reports
         self._taken = list(already_said)
 
-    def take(self, rounds: Sequence[Round], most: int, forecasts_only: bool = False) -> list[Quote]:
+    def take(self, rounds: Sequence[SearchRound], most: int, forecasts_only: bool = False) -> list[Quote]:
         """The best unused quotations of these rounds, spread over sources, in an order that reads on."""
         return _threaded(self.best(rounds, most, lambda quote: not forecasts_only or is_forecast(quote.text)))
 
@@ -46,28 +40,33 @@ class Outline:
         fitting = {
             q: merit
             for q, merit in merits.items()
-            if merit > -FAR_BEHIND and self._belongs(q.model_copy(update={"relevance": 0}), topic)
+            if merit > -self._tuning.far_behind and self._belongs(q.model_copy(update={"relevance": 0}), topic)
         }
         return _threaded(taken + self._pick(fitting, most - len(taken)))
 
-    def by_source(self, rounds: Sequence[Round], sources: int, most: int) -> list[list[Quote]]:
+    def by_source(self, rounds: Sequence[SearchRound], sources: int, most: int) -> list[list[Quote]]:
         """Unused quotations of the sources that have most to say."""
         weights, merits, taken = (
             Counter[int](),
             self._merits(rounds, is_placed=False),
             [quote.text for quote in self._taken],
         )
-        for source, text in dict.fromkeys((q.source, q.text) for q, merit in merits.items() if merit > -FAR_BEHIND):
+        for source, text in dict.fromkeys(
+            (q.source, q.text) for q, merit in merits.items() if merit > -self._tuning.far_behind
+        ):
             weights[source] += is_fresh(text, taken)
         chosen = [n for n, weight in weights.most_common(sources) if weight]
         return [
-            self._pick({q: merit for q, merit in merits.items() if q.source == n and merit > -FAR_BEHIND}, most)
+            self._pick(
+                {q: merit for q, merit in merits.items() if q.source == n and merit > -self._tuning.far_behind}, most
+            )
             for n in chosen
         ]
 
-    def best(self, rounds: Sequence[Round], most: int, wanted: Callable[[Quote], bool] = bool) -> list[Quote]:
+    def best(self, rounds: Sequence[SearchRound], most: int, wanted: Callable[[Quote], bool] = bool) -> list[Quote]:
         return self._pick(
-            {q: merit for q, merit in self._merits(rounds).items() if merit > -FAR_BEHIND and wanted(q)}, most
+            {q: merit for q, merit in self._merits(rounds).items() if merit > -self._tuning.far_behind and wanted(q)},
+            most,
         )
 
     def _pick(self, merit: dict[Quote, float], most: int) -> list[Quote]:
@@ -75,19 +74,19 @@ class Outline:
         chosen: list[Quote] = []
         while pool and len(chosen) < most:
             uses = Counter(quote.source for quote in self._taken)
-            pool.sort(key=lambda quote: merit[quote] - REUSE_PENALTY * uses[quote.source])
+            pool.sort(key=lambda quote: merit[quote] - self._tuning.reuse_penalty * uses[quote.source])
             if is_fresh((best := pool.pop()).text, [quote.text for quote in self._taken]):
                 chosen.append(best)
                 self._taken.append(best)
         return chosen
 
-    def _merits(self, rounds: Sequence[Round], is_placed: bool = True) -> dict[Quote, float]:
+    def _merits(self, rounds: Sequence[SearchRound], is_placed: bool = True) -> dict[Quote, float]:
         state = self._research.state
         found = [
             (quote, round_)
             for round_ in filter(self._is_answered, rounds)
             for quote in round_.relevant
-            if quote.relevance >= _needed(quote, round_) and state.is_usable(quote) and can_stand_alone(quote)
+            if quote.relevance >= self._needed(quote, round_) and state.is_usable(quote) and can_stand_alone(quote)
             if self._has_its_subject(quote) and self._explains_itself(quote)
         ]
         if not found:
@@ -101,6 +100,11 @@ class Outline:
             if not is_placed or self._belongs(quote, round_.topic)
         }
 
+    def _needed(self, quote: Quote, round_: SearchRound) -> float:
+        if language_of(quote.text) == language_of(round_.query):
+            return self._tuning.worth_writing_from
+        return self._research.tuning.retrieval.certain_across_languages
+
     def _belongs(self, quote: Quote, topic: int | None) -> bool:
         """Every search finds the sentences that name the report's subject. Each goes only where it fits best."""
         topics = self._research.state.topics
@@ -113,8 +117,8 @@ class Outline:
         if claims:
             return max(claims)[1] == topic
         fit = self._closeness(quote) - self._usual_closeness
-        is_apt = fit[topic] >= FITS_FROM or quote.relevance >= ANSWERS_FROM
-        return bool(is_apt and fit[topic] >= fit.max() - NEARLY_AS_WELL)
+        is_apt = fit[topic] >= self._tuning.fits_from or quote.relevance >= self._tuning.apt_from
+        return bool(is_apt and fit[topic] >= fit.max() - self._tuning.nearly_as_well)
 
     def _closeness(self, quote: Quote) -> np.ndarray:
         return np.array([self._research.evidence.closeness(quote, topic) for topic in self._research.state.topics])
@@ -147,16 +151,18 @@ class Outline:
         texts = {quote.text for quote in self._research.state.evidence()}
         return Counter(letters for text in texts for letters in set(ABBREVIATION.findall(text)))
 
-    def _is_answered(self, round_: Round) -> bool:
+    def _is_answered(self, round_: SearchRound) -> bool:
         """Sentences about the report's subject, with none of the words that set this query apart, answer nothing."""
         question = self._research.state.question
         # In a comparison, which of the things a query names is what sets it apart.
         own = set(terms(round_.query)) - set(terms("" if COMPARES.search(question) else question))
-        return any(quote.relevance >= ANSWERED_FROM for quote in round_.relevant) and (
+        return any(quote.relevance >= self._tuning.answered_from for quote in round_.relevant) and (
             round_.topic is None
             or not own
             or any(
-                own & set(terms(q.text)) or q.relevance >= CONVINCING_FROM or q.section is not None
+                own & set(terms(q.text))
+                or q.relevance >= self._research.tuning.retrieval.convincing_from
+                or q.section is not None
                 for q in round_.relevant
             )
         )
@@ -176,10 +182,6 @@ class Outline:
 
 def is_brief(quote: Quote) -> bool:
     return len(quote.text) <= LONGEST_LEAD
-
-
-def _needed(quote: Quote, round_: Round) -> float:
-    return WORTH_WRITING_FROM if language_of(quote.text) == language_of(round_.query) else CERTAIN_ACROSS_LANGUAGES
 
 
 def _threaded(quotes: list[Quote]) -> list[Quote]:

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from assistant import events as ev
-from assistant.prompts import in_language
-from assistant.questions import mentions, names_in
+from assistant.language.identification import language_of
+from assistant.language.questions import mentions, names_in
+from assistant.language.terms import terms, words
+from assistant.language.text import is_whole_sentence
+from assistant.models.bounded import as_text
+from assistant.models.prompts import in_language
 from assistant.report import prompts
 from assistant.report.outline import Outline, is_brief
-from assistant.research import Research, Step
+from assistant.run import events as ev
+from assistant.run.state import RunState, SearchRound
+from assistant.run.types import Quote
 from assistant.search.evidence import BROAD
-from assistant.slots import as_text
-from assistant.state import Round, RunState
-from assistant.text import is_whole_sentence, language_of, terms, words
-from assistant.values import Quote
+from assistant.steps.research import Research, Step
 
-MOST_HEADINGS = 10
-SPARE_ATTEMPTS = 6
 SAYING = "\nThe sources say:"
 ASKING = "affect effect impact change current main role long term potential"  # These set no question apart.
 
@@ -26,10 +26,10 @@ def plan(research: Research, count: int) -> Step[None]:
     overview = yield from research.evidence.search(ev.Searched(thought="", query=question, purpose="overview"), BROAD)
     research.clock.reset()
     survey, listed, topics = _survey(research, overview, count), list[str](), list[str]()
-    for _ in range(count + SPARE_ATTEMPTS):
+    for _ in range(count + research.tuning.reports.spare_attempts):
         request = f"Topic: {question}{survey}{in_language(state.language)}"
         reply = "".join(f"{number}. {line}\n" for number, line in enumerate(listed, 1)) + f"{len(listed) + 1}."
-        topic = yield from research.slots.fill(prompts.PLAN.prompt(request, reply), 40, "thought")
+        topic = yield from research.model.fill(prompts.PLAN.prompt(request, reply), 40, "thought")
         listed.append(topic)
         if (
             is_whole_sentence(topic)
@@ -52,14 +52,14 @@ def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
     return bool(own) and len(own & set(terms(" ".join(earlier)))) < len(own) / 2
 
 
-def _survey(research: Research, overview: Round, count: int) -> str:
+def _survey(research: Research, overview: SearchRound, count: int) -> str:
     """The sources' own headings if they have enough, and otherwise their most telling sentences."""
     state = research.state
     if state.options.guards_queries:  # The sub-questions will go to the web.
         overview = replace(
             overview, relevant=tuple(q for q in overview.relevant if not state.sources[q.source].confidential)
         )
-    if len(headings := _headings(state, overview)) >= count:
+    if len(headings := _headings(state, overview)[: research.tuning.reports.most_headings]) >= count:
         return f"\nThe sources cover: {'; '.join(headings)}"
     quotes = Outline(research, []).best([overview], 3 * count, lambda quote: _is_general(quote, state))
     vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
@@ -77,7 +77,7 @@ def _is_general(quote: Quote, state: RunState) -> bool:
     return is_brief(quote) and all(mentions(state.question, name) or name.isupper() for name in names)
 
 
-def _headings(state: RunState, overview: Round) -> list[str]:
+def _headings(state: RunState, overview: SearchRound) -> list[str]:
     """Those of the most relevant passages, less what only names the topic again. Titles would lead the plan astray."""
     known, headings = set(terms(state.question)), []
     in_sections = [quote for quote in overview.relevant if quote.section is not None and state.is_usable(quote)]
@@ -87,4 +87,4 @@ def _headings(state: RunState, overview: Round) -> list[str]:
         if is_legible and set(terms(heading)) - known:
             known |= set(terms(heading))
             headings.append(heading)
-    return headings[:MOST_HEADINGS]
+    return headings

@@ -1,6 +1,6 @@
 """The prompts that plan and write a report."""
 
-from assistant.prompts import Task
+from assistant.models.prompts import Task
 
 # Its examples are far apart, because a single one draws every plan towards its own subject.
 PLAN = Task(
@@ -24,7 +24,7 @@ PLAN = Task(
             """1. How does remote work affect office rents?
 2. How common has remote work become?
 3. How does remote work change commuting?
-4. How has remote work moved house prices?
+4. How has remote work moved application prices?
 5. What does remote work mean for city tax revenue?
 6. How are city councils responding to remote work?""",
         ),

@@ -3,23 +3,20 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from assistant import events as ev
-from assistant.doubt import doubts, search_for_doubt
-from assistant.prompts import in_language
+from assistant.language.identification import language_of
+from assistant.language.terms import coverage, words
+from assistant.language.text import is_whole_sentence
+from assistant.models.bounded import as_text
+from assistant.models.prompts import in_language
 from assistant.report import prompts
-from assistant.research import Research, Step
-from assistant.search.evidence import CONVINCING_FROM
-from assistant.slots import as_text
+from assistant.run import events as ev
+from assistant.run.types import Claim, Quote
 from assistant.steps.conclude import check_conclusion
+from assistant.steps.dynamic_retrieval import search_without, uncertain_words
 from assistant.steps.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
+from assistant.steps.research import Research, Step
 from assistant.steps.write import quoted
-from assistant.text import coverage, is_whole_sentence, language_of, words
 from assistant.trust.fidelity import is_faithful
-from assistant.values import Claim, Quote
-
-PARAGRAPH = 4  # Sentences.
-GROUNDED_FROM = 0.8
-QUOTED_SHARE = 0.3
 
 
 def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
@@ -34,7 +31,7 @@ def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> 
     for position, quote in enumerate(quotes):
         if position < reached or quote.text in cited or not state.is_usable(quote):
             continue
-        if length >= PARAGRAPH and len(quotes) - position > 1:
+        if length >= research.tuning.reports.paragraph and len(quotes) - position > 1:
             so_far, length = "", 0
         claim = yield from restate(research, heading, quote, so_far)
         if not reads_well(research, claim):
@@ -52,13 +49,17 @@ def restate(research: Research, heading: str, quote: Quote, so_far: str = "", ma
     if language_of(quote.text) != language_of(heading):
         # Names cannot be checked across scripts, so the model is shown none to borrow.
         may_search, heading, so_far = False, "", ""
-    request = f"Section: {research.slots.clip(as_text(heading), 60)}{in_language(research.state.language)}"
+    request = f"Section: {research.model.clip(as_text(heading), 60)}{in_language(research.state.language)}"
     prompt = prompts.WRITE.prompt(request, so_far + _note(research, quote))
-    draft = yield from research.slots.draft(prompt, research.budget.sentence, "sentence")
-    if may_search and (unsure := doubts(research, draft, quote.text)):
-        side_round = yield from search_for_doubt(research, draft.text, unsure, None)
+    draft = yield from research.model.draft(prompt, research.budget.sentence, "sentence")
+    if may_search and (unsure := uncertain_words(research, draft, quote.text)):
+        side_round = yield from search_without(research, draft.text, unsure, None)
         for best in side_round.shown[:1] if side_round else ():
-            if best.relevance >= CONVINCING_FROM and best.text != quote.text and can_stand_alone(best):
+            if (
+                best.relevance >= research.tuning.retrieval.convincing_from
+                and best.text != quote.text
+                and can_stand_alone(best)
+            ):
                 return (yield from restate(research, heading, best, so_far, may_search=False))
     text = unconnected(draft.text) if is_whole_sentence(draft.text) else ""
     if not text or not is_faithful(research.checker, text, quote.text):
@@ -69,7 +70,7 @@ def restate(research: Research, heading: str, quote: Quote, so_far: str = "", ma
 
 def _note(research: Research, quote: Quote) -> str:
     """Without its source's title, which a small model would make the subject of anything."""
-    return f"Note: {research.slots.clip(as_text(unconnected(quote.text)), research.budget.quote)}\nSentence:"
+    return f"Note: {research.model.clip(as_text(unconnected(quote.text)), research.budget.quote)}\nSentence:"
 
 
 def _is_near_copy(claim: Claim) -> bool:
@@ -78,7 +79,9 @@ def _is_near_copy(claim: Claim) -> bool:
 
 def reads_well(research: Research, claim: Claim) -> bool:
     written = research.state.written()
-    quoted_enough = sum(earlier.verbatim for earlier in written) + 1 > max(1, QUOTED_SHARE * (len(written) + 1))
+    quoted_enough = sum(earlier.verbatim for earlier in written) + 1 > max(
+        1, research.tuning.reports.quoted_share * (len(written) + 1)
+    )
     is_foreign = language_of(claim.text) != language_of(research.state.question)
     if claim.verbatim and (is_foreign or quoted_enough):
         return False
@@ -90,13 +93,16 @@ def conclude(research: Research, question: str, premises: Sequence[Claim], shown
     """One sentence drawn from checked ones, or None if it does not follow from them."""
     listed = "".join(f"\n- {as_text(claim.text)}" for claim in premises)
     request = f"Question: {as_text(question)}{listed}{in_language(research.state.language)}"
-    text = yield from research.slots.sentence(prompts.CONCLUDE.prompt(request), research.budget.sentence, shown_as)
+    text = yield from research.model.sentence(prompts.CONCLUDE.prompt(request), research.budget.sentence, shown_as)
     if not text or not (claim := check_conclusion(research, text, premises)).holds:
         return None
-    return claim if keeps_to(claim, [premise.text for premise in premises]) else None
+    return claim if _keeps_to(research, claim, [premise.text for premise in premises]) else None
 
 
-def keeps_to(claim: Claim, also_said: Sequence[str] = ()) -> bool:
+def _keeps_to(research: Research, claim: Claim, also_said: Sequence[str]) -> bool:
     """Whether a freely written sentence has few words of its own. It is in those that it outruns its evidence."""
     said = " ".join([*also_said, *(quote.text for quote in claim.quotes)])
-    return language_of(said) != language_of(claim.text) or coverage(claim.text, said) >= GROUNDED_FROM
+    return (
+        language_of(said) != language_of(claim.text)
+        or coverage(claim.text, said) >= research.tuning.reports.grounded_from
+    )

@@ -7,28 +7,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant import events as ev
-from assistant.events import Event
+from assistant.language.terms import coverage, terms
+from assistant.language.text import is_forecast, shorten
 from assistant.reading.document import Block
+from assistant.run import events as ev
+from assistant.run.events import Event
+from assistant.run.state import RunState, SearchRound
+from assistant.run.tuning import Retrieval
+from assistant.run.types import Quote
 from assistant.search.library import Hit
 from assistant.search.passages import Passage, library_passage, prose_in, web_passages
 from assistant.search.privacy import public_query
 from assistant.search.ranking import best_first, fuse, keyword_scores
+from assistant.search.rating import Rater
+from assistant.search.resources import SearchResources
 from assistant.search.web import Web
-from assistant.state import Round, RunState
-from assistant.text import coverage, is_forecast, shorten, terms
-from assistant.trust.credibility import Rater, is_copy
-from assistant.values import Quote
-from assistant.workspace import Workspace
-
-RELEVANT_FROM = -4.5  # The ranker's log-odds.
-PROMISING_FROM = -2.0
-CONVINCING_FROM = 1.0
-CERTAIN_ACROSS_LANGUAGES = 4.0  # There no name can be matched, so the ranker alone must tell the subject.
-BEHIND_THE_BEST = 4.0  # A sentence this much weaker than the best would only distract.
-SECTION_FROM = -3.5
-NEAR_THE_BEST = 1.5
-CREDIBILITY_WEIGHT = 3.0
+from assistant.trust.credibility import is_copy
 
 
 @dataclass(frozen=True)
@@ -64,12 +58,19 @@ class Wanted:
 
 class Evidence:
     def __init__(
-        self, workspace: Workspace, state: RunState, earlier: list[RunState], rater: Rater, stop: threading.Event
+        self,
+        workspace: SearchResources,
+        state: RunState,
+        earlier: list[RunState],
+        rater: Rater,
+        tuning: Retrieval,
+        stop: threading.Event,
     ) -> None:
         self._workspace = workspace
         self._state = state
         self._earlier = earlier
         self._rater = rater
+        self._tuning = tuning
         self._stop = stop
         self._ranker = workspace.models.ranker()
         self._vectors: dict[tuple[str, str], np.ndarray] = {}
@@ -91,7 +92,7 @@ class Evidence:
         shown: int = 3,
         apart_from: Sequence[int] = (),
         ranked_by: str = "",
-    ) -> Generator[Event, None, Round]:
+    ) -> Generator[Event, None, SearchRound]:
         """One round, which shows the best sentences. `apart_from` are sources to pass over."""
         for earlier in self._state.rounds:  # A run that is carried on repeats no search.
             if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
@@ -130,19 +131,22 @@ class Evidence:
         ranked = sorted(filter(self._state.is_usable, quotes), key=lambda quote: -self.worth(quote))
         chosen: list[Quote] = []
         for quote in ranked:
-            near_the_best = self.worth(quote) >= self.worth(ranked[0]) - BEHIND_THE_BEST
+            near_the_best = self.worth(quote) >= self.worth(ranked[0]) - self._tuning.behind_the_best
             if near_the_best and not any(is_copy(quote.text, other.text) for other in chosen):
                 chosen.append(quote)
         return tuple(chosen[:most])
 
     def worth(self, quote: Quote) -> float:
-        return quote.relevance + CREDIBILITY_WEIGHT * math.log(max(0.01, self._state.credibility[quote.source].score))
+        return quote.relevance + self._tuning.credibility_weight * math.log(
+            max(0.01, self._state.credibility[quote.source].score)
+        )
 
     def closeness(self, quote: Quote, question: str) -> float:
         """A label that only names the run's subject would make all of its sentences alike."""
         label = quote.place or self._state.sources[quote.source].title
         said = quote.text if coverage(label, self._state.question) >= 0.5 else f"{label}: {quote.text}"
-        return float(self._vector(said, "document") @ self._vector(question, "query"))
+        cosine = float(self._vector(said, "document") @ self._vector(question, "query"))
+        return self._workspace.embedder().calibrated(cosine)
 
     def _vector(self, text: str, role: str) -> np.ndarray:
         if (text, role) not in self._vectors:
@@ -190,7 +194,7 @@ class Evidence:
                 candidates[shortlist[n]][2].model_copy(update={"relevance": round(scores[n], 2)}),
             )
             for n in best_first(scores)[: breadth.passages * 2]
-            if scores[n] >= RELEVANT_FROM
+            if scores[n] >= self._tuning.relevant_from
         ]
 
     def _with_sections(
@@ -200,13 +204,14 @@ class Evidence:
         headed = [passage for passage in passages if passage.heading][: wanted.breadth.sections]
         scores = self.relevance(wanted.question, [f"{passage.heading}: {passage.block.text}" for passage in headed])
         is_survey = wanted.purpose == "overview"  # It is after the headings, and takes only each section's opening.
-        needed = max(SECTION_FROM, max(scores, default=0) - NEAR_THE_BEST)
+        needed = max(self._tuning.section_from, max(scores, default=0) - self._tuning.section_within)
         by_text = {(passage, quote.text): quote for passage, quote in found}
         for passage, score in zip(headed, scores, strict=True):
             for quote in prose_in(passage)[: 1 if is_survey else None if score >= needed else 0]:
                 alone = by_text.get((passage, quote.text))
                 relevance = max(
-                    alone.relevance if alone else RELEVANT_FROM, RELEVANT_FROM if is_survey else PROMISING_FROM
+                    alone.relevance if alone else self._tuning.relevant_from,
+                    self._tuning.relevant_from if is_survey else self._tuning.promising_from,
                 )
                 by_text[passage, quote.text] = quote.model_copy(
                     update={"relevance": relevance, "section": round(score, 2)}

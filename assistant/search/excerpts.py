@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from assistant.run.types import Excerpt, Quote
 from assistant.search.ranking import best_first
 from assistant.trust.credibility import is_copy
-from assistant.values import Excerpt, Quote
 
 HEADING_TOKENS = 16
-FILLED_WITHIN = 2.0  # A passage whose log-odds are this near the best one's may be read whole.
 
 
 @dataclass(frozen=True)
@@ -19,12 +18,12 @@ class Allowance:
     is_broad: bool = False  # An account draws on weaker passages than a fact does.
 
 
-def trimmed(passages: Sequence[Excerpt], allowance: Allowance) -> tuple[Excerpt, ...]:
+def trimmed(passages: Sequence[Excerpt], allowance: Allowance, filled_within: float) -> tuple[Excerpt, ...]:
     """`passages` are whole, and best first. Each gets its best sentence, then that sentence's neighbours, and the
     best passages get what room is left."""
     order = [best_first([quote.relevance for quote in passage.quotes]) for passage in passages]
     wanted = [(p, ranked[0]) for p, ranked in enumerate(order)]
-    near = [p for p, passage in enumerate(passages) if passage.relevance >= passages[0].relevance - FILLED_WITHIN]
+    near = [p for p, passage in enumerate(passages) if passage.relevance >= passages[0].relevance - filled_within]
     around = [
         [(p, ranked[0] + 1), (p, ranked[0] - 1), *((p, n) for n in ranked[1:2])] for p, ranked in enumerate(order)
     ]

@@ -9,13 +9,13 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from assistant.language.addresses import is_within
+from assistant.language.text import tidy
 from assistant.network import timed_client
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
-from assistant.search.addresses import is_within
 from assistant.search.guard import permitted_addresses
 from assistant.search.walls import wall_in
-from assistant.text import tidy
 
 MAX_REDIRECTS = 5
 ENDING_OF_TYPE = {"text/html": ".html", "application/xhtml+xml": ".html", "text/csv": ".csv", "text/markdown": ".md"}

@@ -12,12 +12,12 @@ from itertools import count
 from pathlib import Path
 
 from assistant.errors import LeadlineError, OverLimit, Stopped
+from assistant.language.text import shorten, tidy
 from assistant.models.cache import Progress
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
 from assistant.search.library import Library, Origin, upload_address
 from assistant.system import user_path
-from assistant.text import shorten, tidy
 from storage.catalogue import Collection
 
 STORE_EVERY_SECONDS = 2

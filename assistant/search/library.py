@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from assistant.errors import DiskError, LeadlineError
+from assistant.language.addresses import local_path
+from assistant.language.terms import FUNCTION_WORDS
+from assistant.language.text import tidy
 from assistant.models.cache import Progress
 from assistant.models.encoders import Embedder
 from assistant.reading.document import Document
-from assistant.search.addresses import local_path
 from assistant.search.ranking import fuse
-from assistant.text import FUNCTION_WORDS, tidy
 from storage.catalogue import Catalogue, Collection, Description, StoredDocument
 from storage.database import Database
 
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from storage.passages import PassageStore, StoredPassage
 
 DEFAULT_COLLECTION = "documents"
-SAMPLE = "sample"
 EMBED_AT_ONCE = 512  # Passages, between two writes.
 
 

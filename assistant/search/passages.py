@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from assistant.language.terms import words
+from assistant.language.text import sentences, shorten, tidy
 from assistant.reading.document import Block, paragraphs_in
+from assistant.run.types import Quote, Source
 from assistant.search.library import Hit
 from assistant.search.providers.base import Result
-from assistant.text import sentences, shorten, tidy, words
 from assistant.trust.rigour import ADDRESSES_A_MODEL
-from assistant.values import Quote, Source
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from itertools import groupby
 
 import regex
 
-from assistant.state import RunState
-from assistant.text import UNSPACED_CHARACTER, WORD, fold, terms, words
+from assistant.language.terms import UNSPACED_CHARACTER, WORD, fold, terms, words
+from assistant.run.state import RunState
 
 
 def public_query(query: str, state: RunState, earlier: list[RunState]) -> tuple[str, list[str]]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from assistant.text import terms
+from assistant.language.terms import terms
 
 Item = TypeVar("Item", bound=Hashable)
 

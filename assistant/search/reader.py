@@ -6,50 +6,52 @@ from itertools import groupby
 
 import regex
 
-from assistant import events as ev
+from assistant.language.terms import coverage
+from assistant.run import events as ev
+from assistant.run.state import RunState, SearchRound
+from assistant.run.tuning import Retrieval
+from assistant.run.types import Excerpt
 from assistant.search import scope
-from assistant.search.evidence import NARROW, PROMISING_FROM, RELEVANT_FROM, Breadth, Evidence, Wanted
+from assistant.search.evidence import NARROW, Breadth, Evidence, Wanted
 from assistant.search.excerpts import Allowance, trimmed
 from assistant.search.library import Hit, spread
 from assistant.search.passages import Passage, library_passage, quotes_in
 from assistant.search.ranking import best_first
-from assistant.state import Round, RunState
-from assistant.text import coverage
-from assistant.values import Excerpt
-from assistant.workspace import Workspace
+from assistant.search.resources import SearchResources
 
 FOR_A_FACT = Breadth(passages=8, sentences=0)
 FOR_AN_ACCOUNT = Breadth(passages=16, sentences=0)
 FOR_A_NAME = 60  # Passages. They are only looked through, which costs little.
 MOST_USES = 30
-BEHIND_FOR_A_FACT = 3.0  # In log-odds. A passage this much weaker than the best would only distract.
-BEHIND_FOR_AN_ACCOUNT = 7.0
-ON_TOPIC_FROM = -3.0  # Only the best passage is read below this.
-WITNESSES = 3  # Passages beyond those that are read, whose sentences may confirm or dispute a finding.
 
 
 class Reader:
-    def __init__(self, workspace: Workspace, state: RunState, evidence: Evidence) -> None:
+    def __init__(self, workspace: SearchResources, state: RunState, evidence: Evidence, tuning: Retrieval) -> None:
+        self._tuning = tuning
         self._workspace, self._state, self._evidence = workspace, state, evidence
 
-    def read(self, opening: ev.Searched, allowance: Allowance, question: str) -> Generator[ev.Event, None, Round]:
+    def read(self, opening: ev.Searched, allowance: Allowance, question: str) -> Generator[ev.Event, None, SearchRound]:
         """One round. A query that finds little is tried again together with the question."""
         yield opening
         query, round_ = opening.query, self._state.rounds[-1]
         wanted = Wanted(query, FOR_AN_ACCOUNT if allowance.is_broad else FOR_A_FACT, opening.purpose, set())
         scores = self._scores(query, (yield from self._evidence.passages(query, wanted)))
-        if query != question and max(scores.values(), default=RELEVANT_FROM) < PROMISING_FROM:
+        if query != question and max(scores.values(), default=self._tuning.relevant_from) < self._tuning.promising_from:
             yield ev.Widened(query=(wider := f"{query} {question}"))
             scores |= self._scores(query, (yield from self._evidence.passages(wider, wanted)))
-        best = sorted((passage for passage in scores if scores[passage] >= RELEVANT_FROM), key=lambda p: -scores[p])
+        best = sorted(
+            (passage for passage in scores if scores[passage] >= self._tuning.relevant_from), key=lambda p: -scores[p]
+        )
         found = []
-        for passage in best[: allowance.passages + WITNESSES]:
+        for passage in best[: allowance.passages + self._tuning.spare_passages]:
             whole = self._with_its_sequel(passage) if passage is best[0] else passage
             found.append((yield from self._excerpt(whole, scores[passage], query)))
         yield self._reading(round_, [excerpt for excerpt in found if excerpt.quotes], allowance)
         return round_
 
-    def read_about(self, name: str, opening: ev.Searched, allowance: Allowance) -> Generator[ev.Event, None, Round]:
+    def read_about(
+        self, name: str, opening: ev.Searched, allowance: Allowance
+    ) -> Generator[ev.Event, None, SearchRound]:
         """A round on the passage that best defines a command's name, and the best that shows it in a listing."""
         yield opening
         query, round_ = opening.query, self._state.rounds[-1]
@@ -62,12 +64,12 @@ class Reader:
         using = {uses[n][0]: fits[n] for n in best_first(fits)[:1]}
         found = {}
         for scores in filter(None, [self._scores(query, defining[: FOR_A_FACT.passages]), using]):
-            if scores[best := max(scores, key=scores.__getitem__)] >= RELEVANT_FROM and best not in found:
+            if scores[best := max(scores, key=scores.__getitem__)] >= self._tuning.relevant_from and best not in found:
                 found[best] = _around(name, (yield from self._excerpt(best, scores[best], query)))
         yield self._reading(round_, [each for each in found.values() if each.quotes], allowance, keeps_order=True)
         return round_
 
-    def read_through(self, opening: ev.Searched, allowance: Allowance) -> Generator[ev.Event, None, Round | None]:
+    def read_through(self, opening: ev.Searched, allowance: Allowance) -> Generator[ev.Event, None, SearchRound | None]:
         """A round on the openings of sections from end to end of what the question names. None if it names nothing."""
         if not (hits := self._named(opening.query)):
             return None
@@ -84,7 +86,7 @@ class Reader:
     def library_relevance(self, question: str) -> float:
         """The log-odds that the library's best passage answers the question. It leaves no trace in the run."""
         passages = [library_passage(hit) for hit in self._evidence.hits(question, NARROW.passages)]
-        return max(self._scores(question, passages).values(), default=RELEVANT_FROM)
+        return max(self._scores(question, passages).values(), default=self._tuning.relevant_from)
 
     def _named(self, question: str) -> list[Hit]:
         """The chosen documents, else a document or a collection whose name is in the question, else those chosen."""
@@ -127,28 +129,34 @@ class Reader:
             relevance=round(relevance, 2),
         )
 
-    def _reading(self, round_: Round, found: list[Excerpt], allowance: Allowance, keeps_order: bool = False) -> ev.Read:
+    def _reading(
+        self, round_: SearchRound, found: list[Excerpt], allowance: Allowance, keeps_order: bool = False
+    ) -> ev.Read:
         state = self._state
         # A fact's next hop may lie in a passage that was read for the last. An account has no use for it twice.
-        earlier = [other for other in state.rounds_of(round_.part) if allowance.is_broad and other.standing]
-        cited = {quote.text for other in earlier for finding in other.standing for quote in finding.claim.quotes}
+        earlier = [other for other in state.rounds_of(round_.part) if allowance.is_broad and other.kept]
+        cited = {quote.text for other in earlier for finding in other.kept for quote in finding.claim.quotes}
         fresh = [tuple(q for q in each.quotes if state.is_usable(q) and q.text not in cited) for each in found]
         usable = [each.model_copy(update={"quotes": q}) for each, q in zip(found, fresh, strict=True) if q]
         if not keeps_order:
             usable = self._worth_reading(usable, allowance)
-        excerpts = trimmed(usable[: allowance.passages], allowance)
+        excerpts = trimmed(usable[: allowance.passages], allowance, self._tuning.filled_within)
         shown = tuple(max(excerpt.quotes, key=lambda quote: quote.relevance) for excerpt in excerpts)
         relevant = {quote: None for excerpt in excerpts for quote in excerpt.quotes}
-        relevant |= {quote: None for each in found for quote in each.quotes if quote.relevance >= RELEVANT_FROM}
+        relevant |= {
+            quote: None for each in found for quote in each.quotes if quote.relevance >= self._tuning.relevant_from
+        }
         by_relevance = tuple(sorted(relevant, key=lambda quote: -quote.relevance))
         return ev.Read(round=round_.number, shown=shown, relevant=by_relevance, excerpts=excerpts)
 
     def _worth_reading(self, found: list[Excerpt], allowance: Allowance) -> list[Excerpt]:
         """Best first. Where there are too many, no source gets a second passage before each has had one."""
         worths = [self._evidence.worth(e.quotes[0].model_copy(update={"relevance": e.relevance})) for e in found]
-        needed = max(worths, default=0) - (BEHIND_FOR_AN_ACCOUNT if allowance.is_broad else BEHIND_FOR_A_FACT)
+        needed = max(worths, default=0) - (
+            self._tuning.behind_for_an_account if allowance.is_broad else self._tuning.behind_for_a_fact
+        )
         ranked = [found[n] for n in best_first(worths) if worths[n] >= needed]
-        ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= ON_TOPIC_FROM]
+        ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= self._tuning.on_topic_from]
         firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()
         chosen = sorted(ranked, key=lambda excerpt: allowance.is_broad and excerpt not in firsts)[: allowance.passages]
         return [excerpt for excerpt in ranked if excerpt in chosen]

@@ -10,9 +10,10 @@ from urllib.parse import unquote
 import regex
 
 from assistant.errors import LeadlineError
+from assistant.language.terms import UNSPACED, fold
+from assistant.language.text import shorten, tidy
+from assistant.search.resources import SearchResources
 from assistant.system import user_path
-from assistant.text import UNSPACED, fold, shorten, tidy
-from assistant.workspace import Workspace
 from storage.catalogue import Holding
 
 DocumentName = int | str | Path
@@ -23,13 +24,13 @@ WEB_ADDRESS = regex.compile(r"https?://[!-~]+")
 LETTER = rf"[[\p{{L}}\p{{N}}_]--[{UNSPACED}]]"
 
 
-def resolve(given: Sequence[DocumentName], workspace: Workspace, names: Sequence[str] | None) -> tuple[int, ...]:
+def resolve(given: Sequence[DocumentName], workspace: SearchResources, names: Sequence[str] | None) -> tuple[int, ...]:
     """The ids of documents of these collections, each given by its id, path, address, file name or title."""
     holdings = workspace.holdings(names) if given else []
     return tuple(dict.fromkeys(number for each in given for number in _resolve(each, holdings, names)))
 
 
-def documents_named_in(question: str, workspace: Workspace, names: Sequence[str] | None) -> tuple[int, ...]:
+def documents_named_in(question: str, workspace: SearchResources, names: Sequence[str] | None) -> tuple[int, ...]:
     """Those whose file name, with its ending, stands in the question. Folders before it tell namesakes apart."""
     text = WEB_ADDRESS.sub(" ", fold(question)).replace("\\", "/")
     if not FILE_ENDING.search(text):
@@ -44,7 +45,7 @@ def documents_named_in(question: str, workspace: Workspace, names: Sequence[str]
     return tuple(dict.fromkeys(number for name in _standing_in(text, spelt) for number in spelt[name]))
 
 
-def collections_named_in(question: str, workspace: Workspace) -> tuple[str, ...]:
+def collections_named_in(question: str, workspace: SearchResources) -> tuple[str, ...]:
     """Those whose name stands in the question as a word or phrase of its own. Never the sample."""
     names = [collection.name for collection in workspace.collections(None)]
     found = _standing_in(fold(tidy(question)), map(fold, names))

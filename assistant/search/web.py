@@ -13,9 +13,10 @@ from xml.etree.ElementTree import ParseError
 from pydantic import TypeAdapter
 
 from assistant.errors import halt_if
-from assistant.events import Warned
+from assistant.language.addresses import host_of, is_within
+from assistant.language.text import shorten, tidy
 from assistant.reading.document import Document, Unreadable
-from assistant.search.addresses import host_of, is_within
+from assistant.run.events import Warned
 from assistant.search.fetch import Fetcher
 from assistant.search.providers import arxiv, engines, openalex, pubmed, searxng, wikipedia
 from assistant.search.providers.base import (
@@ -30,8 +31,7 @@ from assistant.search.providers.base import (
     TimedOut,
 )
 from assistant.settings import Settings
-from assistant.text import shorten, tidy
-from storage.shelf import Shelf
+from storage.key_values import KeyValueStore
 
 PAGE_LIFETIME = 24 * 3600
 SEARCH_LIFETIME = 3600
@@ -59,7 +59,7 @@ def providers(settings: Settings) -> list[Provider]:
 
 
 class Web:
-    def __init__(self, settings: Settings, cache: Shelf | None, stop: threading.Event) -> None:
+    def __init__(self, settings: Settings, cache: KeyValueStore | None, stop: threading.Event) -> None:
         self._settings = settings
         self._cache = cache
         self._stop = stop

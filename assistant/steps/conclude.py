@@ -2,32 +2,30 @@
 
 from collections.abc import Sequence
 
-from assistant.prompts import Task, in_language
-from assistant.reasoning.calculator import corrected
-from assistant.research import Research, Step
+from assistant.language.calculator import corrected
+from assistant.language.terms import coverage, words
+from assistant.language.text import is_whole_sentence, join_sentences
+from assistant.language.translation import translator
+from assistant.models.prompts import Task, in_language
+from assistant.run.types import Claim, Quote
 from assistant.search.ranking import best_first
 from assistant.steps.judging import findings_and_question
 from assistant.steps.prose import is_fresh
-from assistant.text import coverage, is_whole_sentence, join_sentences, words
-from assistant.translation import translator
+from assistant.steps.research import Research, Step
 from assistant.trust import exact
-from assistant.values import Claim, Quote
 
-LONGEST_PHRASE = 12  # Words. A longer answer is a statement, and is checked as one.
-WORTH_A_LEAD = 4  # Sentences. Fewer speak for themselves.
 THEREFORE = ", so"
 UNDECIDED = "not stated"
 DECISIONS = ("yes", "no", "it depends", UNDECIDED)
-HELD_FROM = 0.75  # The share of a conclusion's terms that its quotations must have, for it to be no inference.
 
 DECIDE = Task(
     "Decide the question from the findings alone. Give the reason and what follows from it in one sentence, and then "
     "the answer.",
     (
         (
-            "- Quillon Press was founded on 4 June 1961.\n- Farrow House dates from 1923.\n"
-            "Question: Which is older, Quillon Press or Farrow House?",
-            "Reason: 1923 is earlier than 1961, so Farrow House is older.\nAnswer: Farrow House",
+            "- Quillon Press was founded on 4 June 1961.\n- Farrow Application dates from 1923.\n"
+            "Question: Which is older, Quillon Press or Farrow Application?",
+            "Reason: 1923 is earlier than 1961, so Farrow Application is older.\nAnswer: Farrow Application",
         ),
         (
             "- Fever lasted 4.1 days with salt baths and 4.3 days without (p = 0.6).\n"
@@ -86,10 +84,10 @@ def conclude(research: Research, part: int) -> Step[Claim | None]:
         return (yield from _decision(research, part, prose))
     if form in ("value", "calculation"):
         return (yield from _value(research, part, prose))
-    if len(prose) < WORTH_A_LEAD or form == "steps":
+    if len(prose) < research.tuning.writing.worth_a_lead or form == "steps":
         return prose[0]
     prompt = LEAD.prompt(_request(research, part, prose))
-    text = yield from research.slots.sentence(prompt, research.budget.sentence, "answer")
+    text = yield from research.model.sentence(prompt, research.budget.sentence, "answer")
     if repeated := next((claim for claim in prose if text and coverage(text, claim.text) >= 0.8), None):
         return repeated
     adds_something = text and is_fresh(text, [research.state.parts[part].question])
@@ -102,7 +100,8 @@ def check_conclusion(research: Research, text: str, premises: Sequence[Claim]) -
     """Supported if a quotation holds it; an inference if it follows only from several checked sentences."""
     claim = research.check(text, _quotes(premises))
     if len(premises) < 2 or (
-        claim.holds and coverage(text, " ".join(map(research.premise, claim.quotes))) >= HELD_FROM
+        claim.holds
+        and coverage(text, " ".join(map(research.premise, claim.quotes))) >= research.tuning.writing.held_from
     ):
         return claim
     nearest = sorted(premises, key=lambda checked: -coverage(text, checked.text))[:4]
@@ -114,10 +113,10 @@ def check_conclusion(research: Research, text: str, premises: Sequence[Claim]) -
 
 def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Claim]:
     """A few words, which must stand in a checked finding."""
-    text = yield from research.slots.fill(research.transcript.answer_prompt(part), research.budget.sentence, "answer")
+    text = yield from research.model.fill(research.transcript.answer_prompt(part), research.budget.sentence, "answer")
     if not words(text):
         return findings[-1]
-    if len(text.split()) > LONGEST_PHRASE:
+    if len(text.split()) > research.tuning.writing.longest_phrase:
         claim = check_conclusion(research, text, findings) if is_whole_sentence(text) else None
         return claim if claim and claim.holds else max(findings, key=lambda finding: coverage(text, finding.text))
     text = text.removesuffix(".")
@@ -132,7 +131,7 @@ def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Cla
                 text=text, verdict="inference", quotes=_quotes([f for f in findings if coverage(text, f.text)])
             )
         return Claim(text=text, verdict="unsupported", reason="No checked finding holds this answer.")
-    hops = [round_.standing[0].claim for round_ in research.state.rounds_of(part) if round_.standing]
+    hops = [round_.kept[0].claim for round_ in research.state.rounds_of(part) if round_.kept]
     if len(hops) > 1:
         return Claim(text=text, verdict="inference", quotes=_quotes([holding[-1], *hops]))
     return Claim(text=text, verdict="supported", quotes=holding[0].quotes)
@@ -140,19 +139,19 @@ def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Cla
 
 def _decision(research: Research, part: int, findings: Sequence[Claim]) -> Step[Claim | None]:
     """Yes, no or one of the question's options. It stands only if its reason keeps to the findings."""
-    asked, slots, request = research.state.parts[part], research.slots, _request(research, part, findings)
-    reason = yield from slots.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, "thought")
+    asked, model, request = research.state.parts[part], research.model, _request(research, part, findings)
+    reason = yield from model.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, "thought")
     if (mended := corrected(reason)) != reason:  # What followed the wrong comparison may rest on it.
         opening = f" {mended.partition(', ')[0]},"
-        reason = yield from slots.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, None, opening)
+        reason = yield from model.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, None, opening)
     if research.state.language == "en" and THEREFORE not in reason:  # Left at the facts, it decides by their tone.
         opening = f" {reason.removesuffix('.')}{THEREFORE}"
-        reason = yield from slots.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, None, opening)
+        reason = yield from model.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, None, opening)
     prompt = DECIDE.prompt(request, f"Reason: {reason}\nAnswer:")
     if asked.form == "yes_no":
-        text = DECISIONS[best_first(slots.choose(prompt, [f" {decision}" for decision in DECISIONS]))[0]]
+        text = DECISIONS[best_first(model.choose(prompt, [f" {decision}" for decision in DECISIONS]))[0]]
     else:
-        text = (yield from slots.fill(prompt, research.budget.query, "answer")).removesuffix(".") or reason
+        text = (yield from model.fill(prompt, research.budget.query, "answer")).removesuffix(".") or reason
     if text == UNDECIDED:
         return None
     text = translator(research.state.language)(text) if asked.form == "yes_no" else text

@@ -5,21 +5,17 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from assistant import events as ev
-from assistant.questions import mentions, names_in
-from assistant.research import Research, Step
-from assistant.search.evidence import CERTAIN_ACROSS_LANGUAGES, WIDE
-from assistant.state import Finding, RunState
+from assistant.language.identification import language_of
+from assistant.language.questions import mentions, names_in
+from assistant.language.terms import coverage, is_verbatim, terms
+from assistant.run import events as ev
+from assistant.run.state import Finding, RunState
+from assistant.run.types import Quote
+from assistant.search.evidence import WIDE
 from assistant.steps.findings import note
+from assistant.steps.research import Research, Step
 from assistant.steps.write import quoted
-from assistant.text import coverage, is_verbatim, language_of, terms
-from assistant.values import Quote
 
-WITNESSES = 6  # Heard for one finding at a time.
-ANSWERS_FROM = 0.0  # The ranker's log-odds. To disagree, a sentence must answer the same query.
-WEAK_BELOW = 0.5
-MOST_CONFIRMED = 20
-CLEAR_LEAD = 0.1
 REPORTING = re.compile(
     r".*?\b(show|indicat|suggest|f[io]u?nd|conclud|report|reveal|prov|confirm|claim|demonstrat|sa[yi])\w* that "
 )
@@ -36,7 +32,7 @@ def cross_examine(research: Research) -> Step[None]:
 def _examine(research: Research, finding: Finding, overturned: set[int]) -> Step[None]:
     """`overturned` collects the rounds that have had their second chance."""
     state = research.state
-    yield from _hear(research, finding)
+    yield from _compare(research, finding)
     yield from _search_again(research, finding)
     if finding.opposing and (dispute := _settle(research, finding)) != state.disputes.get(finding.id):
         yield dispute
@@ -49,8 +45,11 @@ def _examine(research: Research, finding: Finding, overturned: set[int]) -> Step
 def confirm(research: Research, quotes: Sequence[Quote]) -> Step[None]:
     """Looks up what a report is about to take from its weakest sources. What loses is then no longer usable."""
     merit = research.rater.own_merit
-    doubtful = sorted((quote for quote in quotes if merit(quote.source) < WEAK_BELOW), key=lambda q: merit(q.source))
-    for quote in doubtful[:MOST_CONFIRMED]:
+    doubtful = sorted(
+        (quote for quote in quotes if merit(quote.source) < research.tuning.conflicts.weak_below),
+        key=lambda q: merit(q.source),
+    )
+    for quote in doubtful[: research.tuning.conflicts.most_confirmed]:
         if not research.hurry.is_set() and research.state.is_usable(quote):
             searched = ev.Searched(thought="", query=quote.text, purpose="confirm")
             round_ = yield from research.evidence.search(searched, apart_from=[quote.source])
@@ -59,46 +58,53 @@ def confirm(research: Research, quotes: Sequence[Quote]) -> Step[None]:
                 yield from _examine(research, research.state.findings[-1], set())
 
 
-def _hear(research: Research, finding: Finding) -> Step[None]:
+def _compare(research: Research, finding: Finding) -> Step[None]:
     state, text = research.state, finding.claim.text
     query = state.rounds[finding.round].query
     # Where the query is the sentence itself, its later names may be the very thing in dispute.
     subjects = [name for name in names_in(query) if mentions(text, name)][: 1 if query == text else None]
-    is_main = state.rounds[finding.round].standing[:1] == [finding]  # Further ones are each on a point of their own.
-    heard = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing)}
-    witnesses: dict[tuple[int, str], tuple[Quote, str]] = {}
+    is_main = state.rounds[finding.round].kept[:1] == [finding]  # Further ones are each on a point of their own.
+    compared = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing)}
+    candidates: dict[tuple[int, str], tuple[Quote, str]] = {}
     for quote in (quote for round_ in state.rounds for quote in round_.relevant):
-        if not (quote.is_code or quote.source in finding.claim.sources or (quote.source, quote.text) in heard):
+        if not (quote.is_code or quote.source in finding.claim.sources or (quote.source, quote.text) in compared):
             said = research.premise(quote)
             on_the_point = (is_main and coverage(query, said) >= 0.4) or coverage(text, said) >= 0.6
             same_subject = on_the_point and all(is_verbatim(name, said) for name in subjects)
             if same_subject or language_of(said) != language_of(text):
-                witnesses[quote.source, quote.text] = (quote, said)
-    ranked = sorted(witnesses.values(), key=lambda w: -coverage(text, w[1]) - state.credibility[w[0].source].score)[
-        :WITNESSES
+                candidates[quote.source, quote.text] = (quote, said)
+    ranked = sorted(candidates.values(), key=lambda w: -coverage(text, w[1]) - state.credibility[w[0].source].score)[
+        : research.tuning.conflicts.compared
     ]
     # A quotation that says no more than the finding may clash where the model's wording of it does not.
     wordings = [text, *(quote.text for quote in finding.claim.quotes if coverage(quote.text, text) >= 0.8)]
     # "A study shows that A" is contradicted by nothing that only denies A, and yet A is what the reader takes away.
     wordings += [text[frame.end() :] for frame in [REPORTING.match(text)] if frame]
     agreeing, opposing = list(finding.agreeing), list(finding.opposing)
-    for (witness, said), relevance in zip(
+    for (candidate, said), relevance in zip(
         ranked, research.evidence.relevance(query, [said for _, said in ranked]), strict=True
     ):
-        if relevance >= (ANSWERS_FROM if language_of(said) == language_of(text) else CERTAIN_ACROSS_LANGUAGES):
-            quote = witness.model_copy(update={"relevance": round(relevance, 2)})
+        if relevance >= (
+            research.tuning.conflicts.same_point_from
+            if language_of(said) == language_of(text)
+            else research.tuning.retrieval.certain_across_languages
+        ):
+            quote = candidate.model_copy(update={"relevance": round(relevance, 2)})
             if research.checker.judge(text, said).verdict == "supported":
                 agreeing.append(quote)
             elif any(research.checker.opposes(wording, said) for wording in wordings):
                 opposing.append(quote)
-    if len(agreeing) + len(opposing) > len(heard):
+    if len(agreeing) + len(opposing) > len(compared):
         yield ev.Weighed(finding=finding.id, agreeing=tuple(agreeing), opposing=tuple(opposing))
 
 
 def _search_again(research: Research, finding: Finding) -> Step[None]:
     """Once for each round whose finding is disputed, or rests on weak sources alone."""
     state, round_ = research.state, research.state.rounds[finding.round]
-    weak = max(research.rater.own_merit(quote.source) for quote in _side_of(finding)) < WEAK_BELOW
+    weak = (
+        max(research.rater.own_merit(quote.source) for quote in _side_of(finding))
+        < research.tuning.conflicts.weak_below
+    )
     query = f"{round_.query.rstrip('?？')} {research.transcript.wording.authoritative}"
     if (
         round_.purpose != "confirm"
@@ -108,21 +114,21 @@ def _search_again(research: Research, finding: Finding) -> Step[None]:
         purpose: ev.Purpose = "settle" if finding.opposing else "confirm"
         searched = ev.Searched(thought="", query=query, purpose=purpose, topic=round_.topic)
         yield from research.evidence.search(searched, WIDE, apart_from=finding.claim.sources)
-        yield from _hear(research, finding)
+        yield from _compare(research, finding)
 
 
 def _settle(research: Research, finding: Finding) -> ev.Disputed:
     state, rater = research.state, research.rater
     sides = [_side_of(finding), finding.opposing]
-    voices = [[rater.own_merit(quote.source) for quote in rater.independent(side)] for side in sides]
-    # Numbers count for a little, and only those of independent voices: ten blogs do not outweigh an agency.
-    weights = [merits[0] + 0.1 * sum(merits[1:3]) for merits in voices]
+    side_merits = [[rater.own_merit(quote.source) for quote in rater.independent(side)] for side in sides]
+    # Numbers count for a little, and only those of independent sources: ten blogs do not outweigh an agency.
+    weights = [merits[0] + 0.1 * sum(merits[1:3]) for merits in side_merits]
     dates = [_newest(state, side) for side in sides]
     lead = weights[0] - weights[1]
-    ground: Ground = "credibility" if abs(lead) >= CLEAR_LEAD else "undecided"
+    ground: Ground = "credibility" if abs(lead) >= research.tuning.conflicts.clear_lead else "undecided"
     if dates[0] and dates[1] and abs((dates[0] - dates[1]).days) > 180 and rater.outlook != "past":
         newer = 1 if dates[0] > dates[1] else -1
-        if newer * lead > (-0.25 if rater.outlook == "present" else -CLEAR_LEAD) and (
+        if newer * lead > (-0.25 if rater.outlook == "present" else -research.tuning.conflicts.clear_lead) and (
             rater.outlook == "present" or ground == "undecided"
         ):
             lead, ground = newer, "recency"
@@ -157,7 +163,7 @@ def withdraw_dependents(state: RunState, finding: Finding, remaining: Sequence[Q
     tainted = set(terms(finding.claim.text)) - set(terms(still_known))
     for round_ in state.chain(origin.topic):
         if round_.number > origin.number and tainted & set(terms(round_.query)):
-            for built in round_.standing:
+            for built in round_.kept:
                 tainted |= set(terms(built.claim.text)) - set(terms(still_known))
                 yield ev.Withdrawn(finding=built.id, reason="It was built on a withdrawn finding.", with_round=True)
 

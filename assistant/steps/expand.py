@@ -5,18 +5,17 @@ from difflib import get_close_matches
 
 import regex
 
-from assistant import events as ev
+from assistant.language.terms import terms
+from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
-from assistant.prompts import Task
-from assistant.research import Research, Step
+from assistant.models.prompts import Task
+from assistant.run import events as ev
 from assistant.search.evidence import Breadth
 from assistant.search.ranking import best_first
 from assistant.search.reader import FOR_A_NAME
-from assistant.slots import as_text
-from assistant.text import terms
+from assistant.steps.research import Research, Step
 
 PRODUCT_TOKENS = 8
-MOST_NAMES = 3
 NAME = regex.compile(r"[\w-]+")
 COMMAND = regex.compile(r"[\w-]+( \w[\w-]*)?")  # With its subcommand, and without its options.
 GLIMPSE = Breadth(passages=4, sentences=8)
@@ -42,10 +41,10 @@ def expected_names(research: Research, part: int) -> Step[list[str]]:
     pages = dict.fromkeys(f"- {s.url[-60:]}: {s.title[:60]}" for s in (state.sources[n] for n in glimpse.retrieved))
     if not pages:
         return []
-    product = research.slots.unseen(PRODUCT.prompt("\n".join(map(as_text, list(pages)[:3]))), PRODUCT_TOKENS)
+    product = research.model.unseen(PRODUCT.prompt("\n".join(map(as_text, list(pages)[:3]))), PRODUCT_TOKENS)
     prompt = GUESS.prompt(f"In {product}, {question}")
-    pieces, names = research.slots.unseen(prompt, research.budget.query).split("`"), []
-    for n in range(1, len(pieces) - 1, 2)[:MOST_NAMES]:
+    pieces, names = research.model.unseen(prompt, research.budget.query).split("`"), []
+    for n in range(1, len(pieces) - 1, 2)[: research.tuning.asking.most_names]:
         if (name := COMMAND.search(pieces[n])) and terms(name[0]):
             names.append(_corrected(research, name[0], replace(prompt, reply="`".join([*pieces[:n], ""]))))
     return list(dict.fromkeys(names))
@@ -56,4 +55,4 @@ def _corrected(research: Research, name: str, prompt: Prompt) -> str:
     text = " ".join(hit.passage.text for hit in research.evidence.hits(name, FOR_A_NAME))
     if name.casefold() in text.casefold() or not (near := get_close_matches(name, set(NAME.findall(text)), 5)):
         return name
-    return near[best_first(research.slots.choose(prompt, [f"{word}`" for word in near]))[0]]
+    return near[best_first(research.model.choose(prompt, [f"{word}`" for word in near]))[0]]

@@ -1,27 +1,23 @@
 """Think, search, read: for one part of a question, until it has evidence or is known to have none."""
 
-from assistant import events as ev
-from assistant.questions import mentions, names_in
-from assistant.reasoning.calculator import corrected
-from assistant.research import Research, Step
+from assistant.language.calculator import corrected
+from assistant.language.questions import mentions, names_in
+from assistant.language.terms import coverage, repeats, terms
+from assistant.models.bounded import as_text
+from assistant.run import events as ev
+from assistant.run.state import SearchRound
+from assistant.run.types import FACTUAL
 from assistant.search.excerpts import Allowance
-from assistant.slots import as_text
-from assistant.state import Round
 from assistant.steps.conflicts import cross_examine
 from assistant.steps.expand import expected_names
 from assistant.steps.findings import note
 from assistant.steps.judging import is_answered, is_settled
-from assistant.text import coverage, repeats, terms
-from assistant.values import FACTUAL
-
-FACT_PASSAGES = 3
-ACCOUNT_PASSAGES = 8
-NAME_PASSAGES = 2
+from assistant.steps.research import Research, Step
 
 
 def gather(research: Research, part: int) -> Step[None]:
     state = research.state
-    if state.parts[part].form == "steps" and not (state.rounds_of(part) or research.budget.is_weak):
+    if state.parts[part].form == "steps" and not (state.rounds_of(part) or research.tuning.is_weak):
         yield from _look_up_names(research, part)
     round_ = next(reversed(state.rounds_of(part)), None)  # A run that is carried on has a last round.
     while round_ := round_ or (yield from _next_round(research, part)):
@@ -39,7 +35,12 @@ def _look_up_names(research: Research, part: int) -> Step[None]:
     question = research.transcript.clipped(research.state.parts[part].question)
     names = yield from expected_names(research, part)
     for name in names:
-        allowance = Allowance(research.budget.account // max(2, len(names)), NAME_PASSAGES, research.slots.count, True)
+        allowance = Allowance(
+            research.budget.account // max(2, len(names)),
+            research.tuning.retrieval.name_passages,
+            research.model.count,
+            True,
+        )
         searched = ev.Searched(thought="", query=f"{question} {name}", part=part)
         round_ = yield from research.reader.read_about(name, searched, allowance)
         yield from note(research, round_, about=name if len(names) > 1 else "")
@@ -47,7 +48,7 @@ def _look_up_names(research: Research, part: int) -> Step[None]:
             return
 
 
-def _next_round(research: Research, part: int) -> Step[Round | None]:
+def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
     """The question itself comes first, then its sides, then what the model thinks of. None if it repeats itself."""
     state, transcript, budget = research.state, research.transcript, research.budget
     asked, wording = state.parts[part], transcript.wording
@@ -60,9 +61,9 @@ def _next_round(research: Research, part: int) -> Step[Round | None]:
     sides = [side for side in asked.sides if not repeats(side, tried)]
     thought, query = "", next(iter(sides), "") if question in tried else question
     if not query:
-        thought = yield from research.slots.fill(transcript.prompt(part), budget.sentence, "thought", wording.more)
+        thought = yield from research.model.fill(transcript.prompt(part), budget.sentence, "thought", wording.more)
         prompt = transcript.prompt(part, f"{thought}</think>\n<search>")
-        query = yield from research.slots.fill(prompt, budget.query, "query", one_sentence=False)
+        query = yield from research.model.fill(prompt, budget.query, "query", one_sentence=False)
         if not terms(query) or repeats(query, tried):
             query = _with_new_names(research, part)
         if not query or repeats(query, tried):
@@ -74,18 +75,20 @@ def _next_round(research: Research, part: int) -> Step[Round | None]:
 def _with_new_names(research: Research, part: int) -> str:
     """For a model that is out of ideas: what was just read may name the next thing to look up."""
     asked, last = research.state.parts[part], research.state.rounds_of(part)[-1:]
-    read = " ".join(quote.text for round_ in last for finding in round_.standing for quote in finding.claim.quotes)
+    read = " ".join(quote.text for round_ in last for finding in round_.kept for quote in finding.claim.quotes)
     names = [name for name in names_in(read) if not mentions(asked.question, name)]
     wanted = [word for word in research.transcript.clipped(asked.question).split() if coverage(word, read) < 1]
     return as_text(" ".join([*names[:1], *filter(terms, wanted)])) if names else ""
 
 
 def _allowance(research: Research, part: int) -> Allowance:
-    asked, budget, count = research.state.parts[part], research.budget, research.slots.count
+    asked, budget, count = research.state.parts[part], research.budget, research.model.count
     if asked.form in FACTUAL:
-        return Allowance(budget.fact, FACT_PASSAGES, count)
+        return Allowance(budget.fact, research.tuning.retrieval.fact_passages, count)
     shares = min(2, len(research.state.parts) + len(asked.sides))
-    return Allowance(budget.account // shares, ACCOUNT_PASSAGES // shares, count, is_broad=True)
+    return Allowance(
+        budget.account // shares, research.tuning.retrieval.account_passages // shares, count, is_broad=True
+    )
 
 
 def _needs_more(research: Research, part: int) -> bool:
@@ -96,15 +99,15 @@ def _needs_more(research: Research, part: int) -> bool:
     if asked.form == "steps" and all(round_.query != research.transcript.clipped(asked.question) for round_ in chain):
         return not is_answered(research, part)  # The guessed names may all have been wrong.
     # Only the question itself may bring nothing and be put in other words. A trained searcher knows when to go on.
-    if not chain or not (chain[-1].standing or research.transcript.is_trained):
+    if not chain or not (chain[-1].kept or research.transcript.is_trained):
         return len(chain) < 2
     if asked.form not in FACTUAL:
         return len(chain) < 2 and asked.form != "summary" and not is_answered(research, part)
-    may_judge = not (research.budget.is_weak or research.transcript.is_trained)
+    may_judge = not (research.tuning.is_weak or research.transcript.is_trained)
     if may_judge and asked.form != "calculation":
         if not is_answered(research, part):
             return True
         if is_settled(research, part):
             return False
-    more, enough = research.slots.choose(research.transcript.prompt(part), [wording.more, wording.enough.rstrip()])
+    more, enough = research.model.choose(research.transcript.prompt(part), [wording.more, wording.enough.rstrip()])
     return more > enough

@@ -3,19 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from assistant.prompts import Task
-from assistant.questions import mentions, names_in
-from assistant.research import Research
-from assistant.search.reader import ON_TOPIC_FROM
-from assistant.slots import as_text
+from assistant.language.identification import language_of
+from assistant.language.questions import mentions, names_in
+from assistant.language.text import join_sentences
+from assistant.models.bounded import as_text
+from assistant.models.prompts import Task
+from assistant.run.types import FACTUAL, Claim, Quote
 from assistant.steps.prose import with_subject
-from assistant.text import join_sentences, language_of
-from assistant.values import FACTUAL, Claim, Quote
-
-ANSWERED_FROM = 0.3  # The model's probability. It is quicker to deny than to grant.
-SETTLED_FROM = 0.5
-NOT_DENIED_FROM = 0.1  # Enough where the ranker is certain.
-CERTAIN_FROM = 6.0  # The ranker's log-odds that a passage answers the question as it was asked.
+from assistant.steps.research import Research
 
 ANSWERS = Task(
     "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
@@ -38,8 +33,8 @@ ANSWERS = Task(
             ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
             ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
             (
-                "Which is older, Quillon Press or Farrow House?",
-                "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
+                "Which is older, Quillon Press or Farrow Application?",
+                "- Quillon Press was founded in 1961.\n- Farrow Application dates from 1923.",
                 "yes",
             ),
             ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
@@ -56,19 +51,23 @@ def findings_and_question(research: Research, part: int, findings: Sequence[Clai
 
 def is_answered(research: Research, part: int) -> bool:
     """Whether there is enough to write a lead from."""
-    return _confidence(research, part) >= ANSWERED_FROM
+    return _confidence(research, part) >= research.tuning.judging.answered_from
 
 
 def is_settled(research: Research, part: int) -> bool:
     """Whether to stop searching without asking the searcher."""
-    return _confidence(research, part) >= SETTLED_FROM
+    return _confidence(research, part) >= research.tuning.judging.settled_from
 
 
 def sides_left_open(research: Research, part: int) -> list[str]:
     """Those sides of a comparison on which no finding bears, whichever search it came from."""
     said = [with_subject(claim, research.state) for claim in research.state.found_for(part)]
     sides = research.state.parts[part].sides
-    return [side for side in sides if max(research.evidence.relevance(side, said), default=-math.inf) < ON_TOPIC_FROM]
+    return [
+        side
+        for side in sides
+        if max(research.evidence.relevance(side, said), default=-math.inf) < research.tuning.retrieval.on_topic_from
+    ]
 
 
 def _confidence(research: Research, part: int) -> float:
@@ -80,27 +79,31 @@ def _confidence(research: Research, part: int) -> float:
     if asked.form in ("yes_no", "choice"):  # Whether the findings decide it comes out when it is decided.
         if not all(named):
             return 0
-        return 1 if is_certain else ANSWERED_FROM
-    if research.budget.is_weak:  # The ranker stands in for its judgement.
+        return 1 if is_certain else research.tuning.judging.answered_from
+    if research.tuning.is_weak:  # The ranker stands in for its judgement.
         texts = [with_subject(claim, research.state) for claim in findings]
         best = max(research.evidence.relevance(asked.question, [*texts, join_sentences(texts)]))
-        return ANSWERED_FROM if best >= ON_TOPIC_FROM else 0
+        return research.tuning.judging.answered_from if best >= research.tuning.retrieval.on_topic_from else 0
     # The ranker is as certain of a passage that holds only the first hop to a value.
     if is_certain and asked.form not in FACTUAL:
         return 1
     prompt = ANSWERS.prompt(findings_and_question(research, part, findings), "Answered:")
-    yes = research.slots.choose(prompt, [" yes", " no"])[0]
-    return max(yes, ANSWERED_FROM) if is_certain and yes >= NOT_DENIED_FROM else yes
+    yes = research.model.choose(prompt, [" yes", " no"])[0]
+    return (
+        max(yes, research.tuning.judging.answered_from)
+        if is_certain and yes >= research.tuning.judging.not_denied_from
+        else yes
+    )
 
 
 def _has_certain_passage(research: Research, part: int) -> bool:
     """Whether a cited passage answers the question as it was asked, by the ranker, and has all that it names."""
     first = research.state.rounds_of(part)[0]
-    cited = {quote for finding in first.standing for quote in finding.claim.quotes}
+    cited = {quote for finding in first.kept for quote in finding.claim.quotes}
     return any(
         all(_named(research, research.state.parts[part].question, excerpt.quotes))
         for excerpt in first.excerpts
-        if excerpt.relevance >= CERTAIN_FROM and cited.intersection(excerpt.quotes)
+        if excerpt.relevance >= research.tuning.retrieval.certain_from and cited.intersection(excerpt.quotes)
     )
 
 

@@ -1,13 +1,12 @@
 """Finds out a question that takes something false for granted."""
 
-from assistant.prompts import Task, in_language
-from assistant.research import Research
-from assistant.slots import as_text
+from assistant.language.terms import coverage
+from assistant.language.text import is_whole_sentence
+from assistant.models.bounded import as_text
+from assistant.models.prompts import Task, in_language
+from assistant.run.types import Claim
+from assistant.steps.research import Research
 from assistant.steps.write import quoted
-from assistant.text import coverage, is_whole_sentence
-from assistant.values import Claim
-
-SUSPECT_FROM = 0.5  # The probability that a sentence contradicts the question itself.
 
 ASSUMPTION = Task(
     "Say in one sentence what the question takes for granted. Use its own words.",
@@ -33,17 +32,21 @@ CLASH = Task(
 def refute_premise(research: Research, part: int) -> tuple[str, Claim] | None:
     """What the question assumes, and the sentence that says otherwise. The checker and the model must both agree."""
     state, asked = research.state, research.state.parts[part]
-    if research.budget.is_weak or asked.form not in ("value", "explanation", "list"):
+    if research.tuning.is_weak or asked.form not in ("value", "explanation", "list"):
         return None
     best = [quote for round_ in state.rounds_of(part)[:1] for quote in round_.shown[:1] if state.is_usable(quote)]
-    if not best or research.checker.contradiction(asked.question, said := research.premise(best[0])) < SUSPECT_FROM:
+    if (
+        not best
+        or research.checker.contradiction(asked.question, said := research.premise(best[0]))
+        < research.tuning.judging.suspect_from
+    ):
         return None
     request = research.transcript.clipped(asked.question) + in_language(state.language)
-    assumed = research.slots.unseen(ASSUMPTION.prompt(request), research.budget.sentence)
+    assumed = research.model.unseen(ASSUMPTION.prompt(request), research.budget.sentence)
     if not is_whole_sentence(assumed) or coverage(assumed, asked.question) < 0.8:
         return None
     if not research.checker.opposes(assumed, said) or research.check(assumed, state.evidence()).holds:
         return None
     prompt = CLASH.prompt(f"Source: {as_text(said)}\nStatement: {assumed}", "False:")
-    yes, no = research.slots.choose(prompt, [" yes", " no"])
+    yes, no = research.model.choose(prompt, [" yes", " no"])
     return (assumed, quoted(best[0])) if yes > no else None

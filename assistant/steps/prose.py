@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import regex
 
-from assistant.state import RunState
-from assistant.text import coverage, is_whole_sentence, terms, words
-from assistant.values import Claim, Quote
+from assistant.language.terms import coverage, terms, words
+from assistant.language.text import is_whole_sentence
+from assistant.run.state import RunState
+from assistant.run.types import Claim, Quote
 
 REPEATS_FROM = 0.7  # The share of a sentence's terms that an earlier one already had.
 # A sentence that opens like this leans on one that the reader has not seen.

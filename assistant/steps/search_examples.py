@@ -3,7 +3,7 @@
 Every token that the model reads or writes attends to them, so a question is shown only those of its own kind.
 """
 
-from assistant.prompts import Example
+from assistant.models.prompts import Example
 
 
 def _example(question: str, found: str, *hops: tuple[str, str, str], answer: str) -> Example:
@@ -39,9 +39,13 @@ _PLAIN = _example(
 )
 _EITHER = _example(
     "Whose publisher is older, Tin Harvest or A Winter Ledger?",
-    "Tin Harvest was published by Quillon Press.\nA Winter Ledger was published by Farrow House.\n",
+    "Tin Harvest was published by Quillon Press.\nA Winter Ledger was published by Farrow Application.\n",
     ("when Quillon Press was founded.", "When was Quillon Press founded?", "Quillon Press was founded in 1961."),
-    ("when Farrow House was founded.", "When was Farrow House founded?", "Farrow House dates from 1923."),
+    (
+        "when Farrow Application was founded.",
+        "When was Farrow Application founded?",
+        "Farrow Application dates from 1923.",
+    ),
     answer="A Winter Ledger",
 )
 _ALIKE = _example(

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from assistant.adapters import Mixture
+from assistant.models.adapters import Mixture
+from assistant.models.bounded import BoundedModel, as_text
 from assistant.models.interface import Prompt
-from assistant.models.presets import Budget
-from assistant.prompts import Task, in_language
-from assistant.slots import Slots, as_text
-from assistant.state import RunState
+from assistant.models.prompts import Task, in_language
+from assistant.run.state import RunState
+from assistant.run.tuning import Budget
+from assistant.run.types import FACTUAL, Form
 from assistant.steps import search_examples as examples
 from assistant.steps.prose import with_subject
-from assistant.values import FACTUAL, Form
 
 
 @dataclass(frozen=True)
 class Wording:
-    """The searcher's task in one language, with the phrases by which code opens its slots."""
+    """The searcher's task in one language, with the phrases with which code opens the model's thoughts."""
 
     system: str
     request: str
@@ -67,12 +67,12 @@ def is_transcript(prompt: Prompt) -> bool:
 
 class Transcript:
     def __init__(
-        self, state: RunState, slots: Slots, budget: Budget, mixture: Callable[[], Mixture], is_trained: bool
+        self, state: RunState, model: BoundedModel, budget: Budget, mixture: Callable[[], Mixture], is_trained: bool
     ) -> None:
         """A model that `is_trained` to search needs no worked examples."""
         self._mixture, self.is_trained = mixture, is_trained
         self._state = state
-        self._slots = slots
+        self._model = model
         self._budget = budget
         self.wording = wording_for(state.language)
 
@@ -80,7 +80,7 @@ class Transcript:
         return self.clipped(self._state.question_of(topic))
 
     def clipped(self, question: str) -> str:
-        return self._slots.clip(as_text(question), self._budget.question)
+        return self._model.clip(as_text(question), self._budget.question)
 
     def prompt(self, part: int, ending: str = "") -> Prompt:
         """Ends inside the thought after the part's last round. It holds the checked findings, not the passages."""
@@ -89,7 +89,7 @@ class Transcript:
             reply += f"{as_text(round_.thought)}</think>\n"
             if round_.thought:  # Otherwise it was the question that was searched.
                 reply += f"<search>{as_text(round_.query)}</search>\n"
-            found = "".join(f"{as_text(with_subject(finding.claim, state))}\n" for finding in round_.standing)
+            found = "".join(f"{as_text(with_subject(finding.claim, state))}\n" for finding in round_.kept)
             reply += f"<information>\n{found}</information>\n<think>"
         request = self.wording.request.format(today=state.today, question=self.clipped(state.parts[part].question))
         ways = [hint.steps for hint in state.hints if not hint.answer]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from assistant import events as ev
-from assistant.prompts import Task
-from assistant.research import Research, Step
-from assistant.search.evidence import CONVINCING_FROM
+from assistant.language.identification import language_of
+from assistant.language.terms import coverage, repeats, terms
+from assistant.models.prompts import Task
+from assistant.run import events as ev
+from assistant.run.types import Form, Part, Route
 from assistant.search.ranking import best_first
-from assistant.text import coverage, language_of, repeats, terms
-from assistant.values import Form, Part, Route
+from assistant.steps.research import Research, Step
 
 PUZZLE = "puzzle"
 LABELS: dict[str, Form] = {
@@ -23,7 +23,6 @@ LABELS: dict[str, Form] = {
     "comparison": "comparison",
     "summary": "summary",
 }
-MOST_PARTS = 4
 
 _FORMS = (
     ("who sings the song a winter ledger", "value"),
@@ -126,10 +125,14 @@ def understand(research: Research) -> Step[None]:
         if max(weights) == weights[-1] and not state.options.route and not _library_answers(research, question):
             yield ev.Routed(route="reasoning")
             return
-        is_whole = research.budget.is_weak or form in ("comparison", "steps")  # These find their own parts.
+        is_whole = research.tuning.is_weak or form in ("comparison", "steps")  # These find their own parts.
         asked = [] if is_whole else (yield from _split(research, question))
         parts = [Part(question=text, form=_likeliest_form(_form_weights(research, text), weights)) for text in asked]
-        sides = (yield from _lines(research, SIDES, question, "", MOST_PARTS)) if form == "comparison" else []
+        sides = (
+            (yield from _lines(research, SIDES, question, "", research.tuning.asking.most_parts))
+            if form == "comparison"
+            else []
+        )
         yield ev.Understood(parts=tuple(parts) or (Part(question=state.question, form=form, sides=tuple(sides)),))
     route: Route = "mixed" if any(part.form == "calculation" for part in state.parts) else "knowledge"
     yield ev.Routed(route=state.options.route or route)
@@ -138,7 +141,7 @@ def understand(research: Research) -> Step[None]:
 def _form_weights(research: Research, question: str) -> list[float]:
     """Of each label in turn, and last of a puzzle."""
     labels = [f" {label}" for label in [*LABELS, PUZZLE]]
-    return research.slots.choose(FORM.prompt(f"Question: {question}", "Form:"), labels)
+    return research.model.choose(FORM.prompt(f"Question: {question}", "Form:"), labels)
 
 
 def _likeliest_form(weights: Sequence[float], of_the_whole: Sequence[float] = ()) -> Form:
@@ -149,15 +152,18 @@ def _likeliest_form(weights: Sequence[float], of_the_whole: Sequence[float] = ()
 
 def _library_answers(research: Research, question: str) -> bool:
     """What looks like a puzzle may be answered by the user's own manual."""
-    return bool(research.state.options.documents) or research.reader.library_relevance(question) >= CONVINCING_FROM
+    return (
+        bool(research.state.options.documents)
+        or research.reader.library_relevance(question) >= research.tuning.retrieval.convincing_from
+    )
 
 
 def _split(research: Research, question: str) -> Step[list[str]]:
     """Nothing, if the question asks for one thing."""
-    counts = [str(count) for count in range(1, MOST_PARTS + 1)]
+    counts = [str(count) for count in range(1, research.tuning.asking.most_parts + 1)]
     # In English a question of several hops often looks like several questions, so the model must be surer.
     task, whole_from = (SPLIT_IN_CHINESE, 0.8) if language_of(question) == "zh" else (SPLIT, 0.5)
-    one, *several = research.slots.choose(task.prompt(f"Question: {question}", "Answers: "), counts)
+    one, *several = research.model.choose(task.prompt(f"Question: {question}", "Answers: "), counts)
     if one >= whole_from:
         return []
     count = 2 + best_first(several)[0]
@@ -169,7 +175,7 @@ def _lines(research: Research, task: Task, request: str, reply: str, most: int) 
     """The questions that the model lists, less any that is not about what was asked."""
     asked, lines = research.state.question, list[str]()
     for _ in range(most):
-        line = yield from research.slots.line(task.prompt(request, reply), research.budget.query, "thought")
+        line = yield from research.model.line(task.prompt(request, reply), research.budget.query, "thought")
         text = " ".join(line.text.removeprefix("-").split())
         if not line.text.startswith("-") or not terms(text) or repeats(text, lines):
             break

@@ -6,25 +6,23 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from assistant.language.calculator import corrected
+from assistant.language.identification import language_of
+from assistant.language.questions import mentions
+from assistant.language.terms import coverage, terms
+from assistant.language.text import is_whole_sentence, join_sentences, shorten
+from assistant.models.bounded import Completion, as_text
 from assistant.models.interface import Prompt
-from assistant.prompts import in_language
-from assistant.questions import mentions
-from assistant.reasoning.calculator import corrected
-from assistant.research import Research, Step
+from assistant.models.prompts import in_language
+from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
 from assistant.search.ranking import best_first
-from assistant.slots import Draft, as_text
 from assistant.steps.prose import can_stand_alone, is_fresh
+from assistant.steps.research import Research, Step
 from assistant.steps.write_examples import ASKING, DONE, SKIP, task_for
-from assistant.text import coverage, is_whole_sentence, join_sentences, language_of, shorten, terms
 from assistant.trust.fidelity import drops_a_hedge, is_faithful
-from assistant.values import FACTUAL, Claim, Excerpt, Form, Quote
 
 LABELS = regex.compile(r"(?:\[(\d+)\] ?)*")
 REFERENCE = regex.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")  # A paper's own, which would pass for one of ours.
-GROUNDED_FROM = 0.6  # The share of a sentence's terms that its passages or the question must have.
-COPIED_FROM = 0.9
-NEAREST_FROM = 0.4  # The share of them that a quotation must have, to stand in for it.
-MOST_FROM_A_PASSAGE = 3
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Brief:
 
 
 # Is handed a sentence that has failed, and its passages' sentences. It may search, and give a claim that holds.
-Rescue = Callable[[Claim, Draft], Step[Claim | None]]
+Rescue = Callable[[Claim, Completion], Step[Claim | None]]
 
 
 def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]], rescue: Rescue) -> Step[None]:
@@ -50,12 +48,12 @@ def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]],
             return
         turns[n] += 1
         opened = replace(prompt, reply=f"{prompt.reply}[{n + 1}]")
-        draft = yield from research.slots.draft(opened, research.budget.sentence, "sentence")
+        draft = yield from research.model.draft(opened, research.budget.sentence, "sentence")
         labels = LABELS.match(draft.text)
         named = dict.fromkeys([n, *(int(label) - 1 for label in labels.captures(1))])
         excerpts = [brief.excerpts[k] for k in named if 0 <= k < len(brief.excerpts)]
         draft = replace(draft, text=draft.text[labels.end() :])
-        excerpts = _relabelled(draft.text, excerpts, brief)
+        excerpts = _relabelled(research, draft.text, excerpts, brief)
         claims = yield from _claims(research, brief, draft, excerpts, said, rescue)
         for claim in claims:
             yield from keep(claim)
@@ -65,7 +63,7 @@ def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]],
         lines = lines or [SKIP] * (turns[n] == 1)
         prompt = replace(prompt, reply=prompt.reply + "".join(f"[{n + 1}] {line}\n" for line in lines))
         if not claims:
-            turns[n] = MOST_FROM_A_PASSAGE
+            turns[n] = research.tuning.writing.most_from_a_passage
 
 
 def quoted(quote: Quote) -> Claim:
@@ -85,7 +83,7 @@ def _prompt(research: Research, brief: Brief) -> Prompt:
 
 
 def _shown(research: Research, quote: Quote) -> str:
-    text = research.slots.clip(as_text(quote.text), 2 * research.budget.quote)
+    text = research.model.clip(as_text(quote.text), 2 * research.budget.quote)
     return f"`{text}`" if quote.is_code else REFERENCE.sub("", text)
 
 
@@ -93,60 +91,66 @@ def _next_passage(research: Research, prompt: Prompt, brief: Brief, turns: Count
     """The model chooses. An account is not done until each passage has had its turn, if only to be skipped."""
     unheard = [n for n in range(len(brief.excerpts)) if not turns[n]]
     if brief.form in FACTUAL:
-        candidates = [n for n in range(len(brief.excerpts)) if turns[n] < MOST_FROM_A_PASSAGE]
+        candidates = [n for n in range(len(brief.excerpts)) if turns[n] < research.tuning.writing.most_from_a_passage]
         may_end = bool(turns)
     else:
         has_room = brief.sentences - turns.total() > len(unheard)
-        last = [n for n in list(turns)[-1:] if turns[n] < MOST_FROM_A_PASSAGE and has_room]
+        last = [n for n in list(turns)[-1:] if turns[n] < research.tuning.writing.most_from_a_passage and has_room]
         candidates, may_end = last + unheard[:1], not unheard
     if not candidates:
         return None
-    if may_end and best_first(research.slots.choose(prompt, ["[", DONE]))[0]:
+    if may_end and best_first(research.model.choose(prompt, ["[", DONE]))[0]:
         return _named_passage(research, brief, turns)
     if len(candidates) == 1:
         return candidates[0]
-    weights = research.slots.choose(replace(prompt, reply=f"{prompt.reply}["), [str(n + 1) for n in candidates])
+    weights = research.model.choose(replace(prompt, reply=f"{prompt.reply}["), [str(n + 1) for n in candidates])
     return candidates[best_first(weights)[0]]
 
 
 def _named_passage(research: Research, brief: Brief, turns: Counter[int]) -> int | None:
     """One from a source that the question names and nothing has cited. It may hold the link to what was written."""
     sources = [excerpt.quotes[0].source for excerpt in brief.excerpts]
-    heard = {sources[n] for n in turns} | {quote.source for f in research.state.standing() for quote in f.claim.quotes}
+    heard = {sources[n] for n in turns} | {
+        quote.source for f in research.state.kept_findings() for quote in f.claim.quotes
+    }
     titles = {n: research.state.sources[source].title for n, source in enumerate(sources) if source not in heard}
     return next((n for n, title in titles.items() if mentions(brief.question, title)), None)
 
 
-def _relabelled(text: str, named: list[Excerpt], brief: Brief) -> list[Excerpt]:
+def _relabelled(research: Research, text: str, named: list[Excerpt], brief: Brief) -> list[Excerpt]:
     """A sentence that was plainly taken from another passage than it names is checked against that one."""
 
     def share(*excerpts: Excerpt) -> float:
         return coverage(text, " ".join(quote.text for excerpt in excerpts for quote in excerpt.quotes))
 
     nearest = max(brief.excerpts, key=share)
-    return [nearest] if share(nearest) >= COPIED_FROM > share(*named) else named
+    return [nearest] if share(nearest) >= research.tuning.writing.copied_from > share(*named) else named
 
 
 def _claims(
-    research: Research, brief: Brief, draft: Draft, excerpts: list[Excerpt], said: list[str], rescue: Rescue
+    research: Research, brief: Brief, draft: Completion, excerpts: list[Excerpt], said: list[str], rescue: Rescue
 ) -> Step[list[Claim]]:
     """What a line comes to: nothing, a command, or a sentence with the command that it introduces."""
     quotes = [quote for excerpt in excerpts for quote in excerpt.quotes]
     if draft.text.startswith("`") or draft.text.endswith((":", "：")):
-        announced = [quote for quote in quotes if quote.is_code and coverage(draft.text, quote.before) >= COPIED_FROM]
-        commands = _command(draft.text, quotes) if draft.text.startswith("`") else announced[:1]
+        announced = [
+            quote
+            for quote in quotes
+            if quote.is_code and coverage(draft.text, quote.before) >= research.tuning.writing.copied_from
+        ]
+        commands = _command(research, draft.text, quotes) if draft.text.startswith("`") else announced[:1]
         fresh = [command for command in commands if command.text not in said]
-        return [quoted(quote) for command in fresh for quote in [*_lead_in(command, brief, said), command]]
+        return [quoted(quote) for command in fresh for quote in [*_lead_in(research, command, brief, said), command]]
     known = " ".join([brief.question, *(research.premise(quote) for quote in quotes)])
     text = _without_preamble(corrected(REFERENCE.sub("", draft.text)), known)
-    if research.budget.is_weak and not is_whole_sentence(text):  # Such a model often gives only the bare answer.
-        return [claim for claim in [_nearest_quotation(text, quotes)] if claim and is_fresh(claim.text, said)]
+    if research.tuning.is_weak and not is_whole_sentence(text):  # Such a model often gives only the bare answer.
+        return [claim for claim in [_nearest_quotation(research, text, quotes)] if claim and is_fresh(claim.text, said)]
     if not is_whole_sentence(text) or not is_fresh(text, said):
         return []
     claim: Claim | None = _checked(research, brief, text, excerpts, known)
     if claim and not claim.holds:
         quotable = [quote for quote in quotes if brief.form in FACTUAL or can_stand_alone(quote)]
-        claim = (yield from rescue(claim, draft)) or _nearest_quotation(text, quotable)
+        claim = (yield from rescue(claim, draft)) or _nearest_quotation(research, text, quotable)
     if not claim or not is_fresh(claim.text, said):
         return []
     introduced = [quote for quote in quotes if quote.is_code and quote.before == claim.quotes[-1].text]
@@ -160,7 +164,7 @@ def _checked(research: Research, brief: Brief, text: str, excerpts: list[Excerpt
     is_translation = language_of(text) != language_of(" ".join(quote.text for quote in excerpts[0].quotes))
     if brief.form != "yes_no" and not set(terms(text)) - set(terms(f"{brief.question} {title}")):
         return Claim(text=text, verdict="unsupported", reason="It makes no point of its own.")
-    if not is_translation and coverage(text, known) < GROUNDED_FROM:
+    if not is_translation and coverage(text, known) < research.tuning.writing.grounded_from:
         return Claim(text=text, verdict="unsupported", reason="The source does not say this.")
     claims = [research.check(text, quotes) for quotes in prose]
     holding = [claim for claim in claims if claim.holds]
@@ -171,7 +175,7 @@ def _checked(research: Research, brief: Brief, text: str, excerpts: list[Excerpt
     cited = tuple(dict.fromkeys(quote for claim in holding for quote in claim.quotes))
     quotation = join_sentences([quote.text for quote in holding[0].quotes])
     if drops_a_hedge(text, quotation) or (
-        research.budget.is_weak and not is_faithful(research.checker, text, quotation)
+        research.tuning.is_weak and not is_faithful(research.checker, text, quotation)
     ):
         return Claim(text=text, verdict="unsupported", reason="It does not keep the source's sense.")
     return Claim(text=text, verdict="supported", quotes=cited, verbatim=holding[0].verbatim and holding[0].text == text)
@@ -184,24 +188,24 @@ def _without_preamble(text: str, known: str) -> str:
     return rest[0].upper() + rest[1:] if is_empty and language_of(text) == language_of(known) else text
 
 
-def _nearest_quotation(text: str, quotes: Sequence[Quote]) -> Claim | None:
+def _nearest_quotation(research: Research, text: str, quotes: Sequence[Quote]) -> Claim | None:
     """What the failed sentence was trying to say, in the source's words."""
     prose = [quote for quote in quotes if not quote.is_code]
     nearest = max(prose, key=lambda quote: (coverage(text, quote.text), quote.relevance), default=None)
-    return quoted(nearest) if nearest and coverage(text, nearest.text) >= NEAREST_FROM else None
+    return quoted(nearest) if nearest and coverage(text, nearest.text) >= research.tuning.writing.nearest_from else None
 
 
-def _lead_in(command: Quote, brief: Brief, said: Sequence[str]) -> list[Quote]:
+def _lead_in(research: Research, command: Quote, brief: Brief, said: Sequence[str]) -> list[Quote]:
     """The source's own sentence on what a command is for, unless that has just been said."""
     prose = [quote for excerpt in brief.excerpts for quote in excerpt.quotes if not quote.is_code]
     own = [quote for quote in prose if quote.text == command.before or command.text in quote.text]
     if said:
-        return [quote for quote in own[:1] if coverage(said[-1], quote.text) < NEAREST_FROM]
+        return [quote for quote in own[:1] if coverage(said[-1], quote.text) < research.tuning.writing.nearest_from]
     # An answer does not open on a bare command, nor on a sentence that announces another.
     return (own or [quote for quote in prose if is_whole_sentence(quote.text)])[:1]
 
 
-def _command(line: str, quotes: Sequence[Quote]) -> list[Quote]:
+def _command(research: Research, line: str, quotes: Sequence[Quote]) -> list[Quote]:
     """The source's own text of a command that the model wrote: the nearest listing, or its words in a sentence."""
     command = line.split("`")[1]
     shares = {q: max(coverage(command, q.text), coverage(q.text, command)) for q in quotes if q.is_code}
@@ -213,4 +217,4 @@ def _command(line: str, quotes: Sequence[Quote]) -> list[Quote]:
             if not quote.is_code and (match := pattern.search(quote.text)):
                 around = {"before": quote.text[: match.start()], "after": quote.text[match.end() :]}
                 return [quote.model_copy(update={"text": match[0], "is_code": True, **around})]
-    return [nearest] if nearest and share >= NEAREST_FROM else []
+    return [nearest] if nearest and share >= research.tuning.writing.nearest_from else []

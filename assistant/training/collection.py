@@ -4,17 +4,17 @@ import shutil
 from functools import cached_property
 from typing import Any
 
-from assistant.adapters import Adapter, name_for_collection
 from assistant.errors import LeadlineError
+from assistant.models.adapters import Adapter, name_for_collection
+from assistant.models.bounded import BoundedModel, as_text
 from assistant.models.cache import Progress, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.interface import Meter
 from assistant.models.loading import find_gguf
-from assistant.slots import Slots, as_text
+from assistant.service.workspace import Workspace
 from assistant.training import fitting, lessons, weights
 from assistant.training.estimate import Estimate, Work, estimate
 from assistant.training.workbench import Workbench
-from assistant.workspace import Workspace
 
 RATE = 1.5e-3
 LESSON_LENGTH = 5  # All that is made of a passage, in lengths of it.
@@ -83,10 +83,10 @@ class CollectionTraining:
     def lessons(self, progress: Progress = silent) -> list[tuple[str, Any]]:
         """All of one kind and then all of the other, so that each kind's instructions are read once."""
 
-        def slots() -> Slots:
-            return Slots(self._workspace.models.language_model(self._writer, progress).model, Meter())
+        def model() -> BoundedModel:
+            return BoundedModel(self._workspace.models.language_model(self._writer, progress).model, Meter())
 
         bench, passages = self._bench, self._passages
-        rewrites = bench.each(passages, lambda n: lessons.rewrite(slots(), passages[n]), "Rewriting passages", progress)
-        quizzes = bench.each(passages, lambda n: lessons.quiz(slots(), passages[n]), "Writing questions", progress)
+        rewrites = bench.each(passages, lambda n: lessons.rewrite(model(), passages[n]), "Rewriting passages", progress)
+        quizzes = bench.each(passages, lambda n: lessons.quiz(model(), passages[n]), "Writing questions", progress)
         return list(zip(rewrites, quizzes, strict=True))

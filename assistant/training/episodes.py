@@ -6,19 +6,19 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-from assistant import events as ev
-from assistant import jobs
 from assistant.errors import LeadlineError
+from assistant.language.text import shared_length
 from assistant.models.chat_format import ChatFormat
 from assistant.models.interface import LanguageModel, Meter, Piece, Prompt
 from assistant.models.loading import LoadedModel
-from assistant.models.presets import Budget
 from assistant.models.toolkit import Toolkit
-from assistant.state import RunState
+from assistant.run import events as ev
+from assistant.run.state import RunState
+from assistant.run.tuning import Tuning
+from assistant.run.types import Part
+from assistant.service import jobs
+from assistant.service.workspace import Workspace
 from assistant.steps.transcript import is_transcript
-from assistant.text import shared_length
-from assistant.values import Part
-from assistant.workspace import Workspace
 
 REMEMBERED_JUDGEMENTS = 20_000
 
@@ -79,7 +79,7 @@ class Recorder:
         return Episode(opening, ids, mask, state.answer.text if state.answer else "", len(state.chain()))
 
 
-class Arena(Toolkit):
+class RolloutEnvironment(Toolkit):
     """The user's library and encoders, with a language model that can be swapped."""
 
     def __init__(self, workspace: Workspace, collections: Sequence[str] | None) -> None:
@@ -113,9 +113,9 @@ class Arena(Toolkit):
             raise LeadlineError(state.error)
         return state
 
-    def play(self, model: LanguageModel, budget: Budget, question: str, chat_format: ChatFormat) -> Episode:
+    def play(self, model: LanguageModel, tuning: Tuning, question: str, chat_format: ChatFormat) -> Episode:
         recorder = Recorder(model, self._base().model)
-        return recorder.episode(self.run(LoadedModel(recorder, budget, is_searcher=True), question), chat_format)
+        return recorder.episode(self.run(LoadedModel(recorder, tuning, is_searcher=True), question), chat_format)
 
 
 class _Remembering:

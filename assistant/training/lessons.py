@@ -1,8 +1,10 @@
 """What a model is taught a passage with: a rewrite, and questions with their answers."""
 
-from assistant.prompts import Task, in_language
-from assistant.slots import Slots, as_text
-from assistant.text import coverage, is_verbatim, is_whole_sentence, language_of, sentences
+from assistant.language.identification import language_of
+from assistant.language.terms import coverage, is_verbatim
+from assistant.language.text import is_whole_sentence, sentences
+from assistant.models.bounded import BoundedModel, as_text
+from assistant.models.prompts import Task, in_language
 from assistant.trust import exact
 
 QUESTIONS_A_SENTENCE = 2
@@ -29,20 +31,20 @@ REWORD = Task(
 RECALL = Task("Answer in a few words.", ())
 
 
-def rewrite(slots: Slots, passage: str) -> str:
+def rewrite(model: BoundedModel, passage: str) -> str:
     """Nothing, if the model's version brings in a name or a figure of its own."""
     request = as_text(passage) + in_language(language_of(passage))
-    written = slots.unseen(REWORD.prompt(request), slots.count(passage) * 3 // 2, one_sentence=False)
+    written = model.unseen(REWORD.prompt(request), model.count(passage) * 3 // 2, one_sentence=False)
     text = " ".join(filter(is_whole_sentence, sentences(written)))
     return "" if exact.missing_figures(text, passage) or exact.missing_names(text, passage, True) else text
 
 
-def quiz(slots: Slots, passage: str) -> list[tuple[str, str]]:
+def quiz(model: BoundedModel, passage: str) -> list[tuple[str, str]]:
     """Only questions whose answers stand in the passage, and not already in the question."""
     request, reply, pairs = as_text(passage) + in_language(language_of(passage)), "", {}
     for _ in range(min(MOST_QUESTIONS, QUESTIONS_A_SENTENCE * len(sentences(passage)))):
-        question = slots.unseen(QUIZ.prompt(request, f"{reply}Q:"), 40, one_sentence=False)
-        answer = slots.unseen(QUIZ.prompt(request, f"{reply}Q: {question}\nA:"), 20, one_sentence=False).rstrip(".")
+        question = model.unseen(QUIZ.prompt(request, f"{reply}Q:"), 40, one_sentence=False)
+        answer = model.unseen(QUIZ.prompt(request, f"{reply}Q: {question}\nA:"), 20, one_sentence=False).rstrip(".")
         if question in pairs:
             break
         reply += f"Q: {question}\nA: {answer}\n"

@@ -9,10 +9,10 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
+from assistant.language.text import shared_length
 from assistant.models.chat_format import ChatFormat
 from assistant.models.interface import Capabilities, LanguageModel, Meter, Piece, Prompt
 from assistant.models.weighing import log_weights
-from assistant.text import shared_length
 
 
 class Policy:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import regex
 
+from assistant.language.terms import repeats
+from assistant.language.text import tidy
 from assistant.memory.shapes import SEARCH, without_dead_ends
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
 from assistant.steps.transcript import Wording
-from assistant.text import repeats, tidy
 
 THOUGHT = regex.compile(r"^Thought: (?P<text>.+)|<think>(?P<text>(?s:.+?))</think>", regex.M)
 

@@ -7,24 +7,25 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from assistant.adapters import Adapter
 from assistant.errors import LeadlineError
-from assistant.memory.questions import Asked
+from assistant.language.identification import language_of
+from assistant.models.adapters import Adapter
 from assistant.models.cache import Progress, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.loading import LoadedModel, find_gguf
-from assistant.models.presets import GENEROUS, PRESETS
-from assistant.scoring import RIGHT_FROM, paired_difference, score
+from assistant.models.presets import tuning_for
+from assistant.reading.question_files import Asked
+from assistant.run.tuning import STANDARD
+from assistant.service.workspace import Workspace
 from assistant.steps.transcript import wording_for
-from assistant.text import language_of
 from assistant.training import fitting, weights
-from assistant.training.episodes import Arena, Episode
+from assistant.training.episodes import Episode, RolloutEnvironment
 from assistant.training.estimate import Estimate, Work, estimate
 from assistant.training.plot import plot
 from assistant.training.policy import Adapted, Policy
 from assistant.training.replay import Replay, moves_in
+from assistant.training.scoring import RIGHT_FROM, paired_difference, score
 from assistant.training.workbench import Workbench
-from assistant.workspace import Workspace
 
 HELD_BACK = 0.2
 MOST_HELD_BACK = 200
@@ -103,13 +104,13 @@ class SearchTraining:
         inputs = (workspace.original, self._answers, [t.id for t in self._traces], replace(recipe, steps=0))
         bench = Workbench(workspace.adapters.work_folder(recipe.name), inputs)
         name = workspace.settings.model or "default"
-        self._budget = PRESETS[name].budget if name in PRESETS else GENEROUS
+        self._tuning = tuning_for(name)
         self._format = ChatFormat(open_vocabulary(find_gguf(name, progress)))
         workspace.prepare_search(recipe.collections, progress)
-        arena = Arena(workspace, recipe.collections)
+        environment = RolloutEnvironment(workspace, recipe.collections)
         model, tokenizer = weights.load(workspace.original, weights.ALL_LAYERS, progress)
         stages, history = {}, []
-        if examples := self._replay(bench, arena, progress):
+        if examples := self._replay(bench, environment, progress):
             trainer = fitting.supervised(
                 model, tokenizer, examples, bench.folder / "warm", recipe.warm_epochs, WARM_RATE
             )
@@ -117,14 +118,14 @@ class SearchTraining:
             stages["warm start"] = self._save(bench, model, "warm")
         if recipe.steps:
             trainer = fitting.grpo(
-                model, tokenizer, list(self._answers), lambda asked: self._roll_out(arena, model, asked),
+                model, tokenizer, list(self._answers), lambda asked: self._roll_out(environment, model, asked),
                 self._reward, bench.folder / "grpo", recipe.steps, recipe.group,
             )  # fmt: skip
             history = fitting.run(trainer, "GRPO", progress)
             stages["GRPO"] = self._save(bench, model, f"grpo-{recipe.steps}")
         if not stages:
             raise LeadlineError("No trace led to its answer in this library, and --steps is 0: nothing was trained.")
-        comparison = self._compare(bench, arena, stages, progress)
+        comparison = self._compare(bench, environment, stages, progress)
         if not bench.processes.is_main_process:
             return None
         before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[last := list(stages)[-1]])
@@ -135,13 +136,15 @@ class SearchTraining:
         workspace.adapters.install(adapter, stages[last])
         return replace(comparison, plot=plot(history, bench.folder / "progress.png") if history else None)
 
-    def _replay(self, bench: Workbench, arena: Arena, progress: Progress) -> list[fitting.Example]:
+    def _replay(self, bench: Workbench, environment: RolloutEnvironment, progress: Progress) -> list[fitting.Example]:
         def play(n: int) -> dict[str, Any]:
             trace = self._traces[n]
             moves = moves_in(trace.reasoning, trace.question)
             replay = Replay(moves, trace.answer, wording_for(language_of(trace.question)))
             return asdict(
-                arena.play(replay, replace(self._budget, rounds=GENEROUS.rounds), trace.question, self._format)
+                environment.play(
+                    replay, self._tuning.with_budget(rounds=STANDARD.budget.rounds), trace.question, self._format
+                )
             )
 
         played = [
@@ -153,9 +156,9 @@ class SearchTraining:
             if score(episode.answer, self._answers.get(trace.question, [trace.answer])) >= RIGHT_FROM
         ]
 
-    def _roll_out(self, arena: Arena, model: Any, questions: list[str]) -> list[Episode]:
-        policy = Policy(model, self._format, self._budget.context, fitting.TEMPERATURE)
-        return [arena.play(policy, self._budget, question, self._format) for question in questions]
+    def _roll_out(self, environment: RolloutEnvironment, model: Any, questions: list[str]) -> list[Episode]:
+        policy = Policy(model, self._format, self._tuning.context, fitting.TEMPERATURE)
+        return [environment.play(policy, self._tuning, question, self._format) for question in questions]
 
     def _reward(self, question: str, answer: str) -> float:
         overlap = score(answer, self._answers[question])
@@ -167,17 +170,19 @@ class SearchTraining:
         bench.processes.wait_for_everyone()
         return bench.folder / f"{name}.gguf"
 
-    def _compare(self, bench: Workbench, arena: Arena, stages: dict[str, Path], progress: Progress) -> Comparison:
+    def _compare(
+        self, bench: Workbench, environment: RolloutEnvironment, stages: dict[str, Path], progress: Progress
+    ) -> Comparison:
         """In llama.cpp, as the app would run them. The untrained model keeps its worked examples."""
         base = self._workspace.language_model(progress)
-        models = {"untrained": ("base", LoadedModel(base.model, base.budget))}
+        models = {"untrained": ("base", LoadedModel(base.model, base.tuning))}
         for stage, file in stages.items():
-            models[stage] = (file.stem, LoadedModel(Adapted(base.model, file), base.budget, is_searcher=True))
+            models[stage] = (file.stem, LoadedModel(Adapted(base.model, file), base.tuning, is_searcher=True))
         scores, searches = {}, {}
         for stage, (key, loaded) in models.items():
 
             def ask(n: int, loaded: LoadedModel = loaded) -> tuple[str, int]:
-                state = arena.run(loaded, self._held_back[n].question)
+                state = environment.run(loaded, self._held_back[n].question)
                 return state.answer.text if state.answer else "", len(state.chain())
 
             results = bench.each([f"{key} {a.question}" for a in self._held_back], ask, f"Measuring, {stage}", progress)

@@ -10,10 +10,10 @@ from urllib.parse import unquote, urlsplit
 
 import assets
 from assistant.errors import LeadlineError
+from assistant.language.addresses import host_of, public_suffix, registered_domain, site_name
 from assistant.reading.decoding import decode
 from assistant.reading.tables import csv_rows
-from assistant.search.addresses import host_of, public_suffix, registered_domain, site_name
-from assistant.values import Factor
+from assistant.run.types import Factor
 
 KINDS = {
     "journal": (0.97, "A scholarly journal"),

@@ -4,12 +4,14 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from assistant.language.identification import language_of
+from assistant.language.terms import coverage, is_verbatim, terms, words
+from assistant.language.text import join_sentences, sentences, shorten
 from assistant.models.encoders import Entailer
-from assistant.text import coverage, is_verbatim, join_sentences, language_of, sentences, shorten, terms, words
+from assistant.run.tuning import STANDARD, Judging
+from assistant.run.types import Claim, Quote, Source, Verdict
 from assistant.trust import exact
-from assistant.values import Claim, Quote, Source, Verdict
 
-CONTRADICTED_FROM = 0.85
 LONGEST_EVIDENCE = 900  # In UTF-8 bytes. Beyond it the model is slow and loses the thread.
 LONGEST_CLAIM = 1200
 CANDIDATES = 3
@@ -26,9 +28,15 @@ class Judgement:
 
 class Checker:
     def __init__(
-        self, entailer: Entailer, threshold: float, stop: threading.Event | None = None, titled: bool = False
+        self,
+        entailer: Entailer,
+        threshold: float,
+        stop: threading.Event | None = None,
+        titled: bool = False,
+        tuning: Judging = STANDARD.judging,
     ) -> None:
         """`titled` says that all evidence comes behind its source's title, as a run's does."""
+        self.tuning = tuning
         self._titled = titled
         self._entailer = entailer
         self._threshold = threshold
@@ -101,7 +109,7 @@ class Checker:
         # The model also calls two statements about different things a contradiction.
         on_the_subject = coverage(claim, excerpt) >= 0.5 or language_of(claim) != language_of(excerpt)
         support = 0 if missing else support
-        if contradiction >= CONTRADICTED_FROM and on_the_subject:
+        if contradiction >= self.tuning.contradicted_from and on_the_subject:
             return Judgement("contradicted", support, "The source says otherwise.")
         reason = f"The source does not give: {', '.join(missing)}." if missing else "The source does not say this."
         return Judgement("unsupported", support, reason)

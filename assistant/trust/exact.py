@@ -4,9 +4,10 @@ import unicodedata
 
 import regex
 
-from assistant.questions import names_in
-from assistant.text import FUNCTION_WORDS, fold, language_of, words
-from assistant.trust.figures import MONTHS, Day, Quantity, figures_in
+from assistant.language.figures import MONTHS, Day, Quantity, figures_in
+from assistant.language.identification import language_of
+from assistant.language.questions import names_in
+from assistant.language.terms import FUNCTION_WORDS, fold, words
 
 LACKS_A_SUBJECT = regex.compile(
     r"(He|She|It|They|His|Her|Its|Their)\b|The \p{Ll}+ (is|was|are|were|has|had|\w+ed)\b|\p{Ll}"

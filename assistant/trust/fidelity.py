@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import regex
 
-from assistant.text import language_of, terms, words
+from assistant.language.identification import language_of
+from assistant.language.terms import terms, words
 from assistant.trust.checking import Checker
 
-FAITHFUL_FROM = 0.75  # A restatement should be entailed beyond doubt, since the quotation can always take its place.
 BOUND = regex.compile(
     r"(?i)\b(up to|at (least|most)|over|under|(more|less|fewer) than|as (much|many|high|low) as|almost|nearly"
     r"|above|below|exceed\w*) \W?(?P<amount>\d+|twice|half|double)"
@@ -30,7 +30,7 @@ CAUSE = regex.compile(
 def is_faithful(checker: Checker, claim: str, quotation: str) -> bool:
     is_translation = language_of(claim) != language_of(quotation)
     return not any(distorts(claim, quotation) for distorts in DISTORTIONS) and (
-        is_translation or checker.judge(claim, quotation).support >= FAITHFUL_FROM
+        is_translation or checker.judge(claim, quotation).support >= checker.tuning.faithful_from
     )
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from assistant.text import words
-from assistant.values import Factor
+from assistant.language.terms import words
+from assistant.run.types import Factor
 
 ADDRESSES_A_MODEL = re.compile(
     r"(?i)\b(ignore|disregard|forget|override)\b.{0,30}\b(instructions?|prompts?|other sources|the question)\b"

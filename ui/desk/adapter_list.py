@@ -4,14 +4,14 @@ from typing import Any
 
 import gradio as gr
 
-from assistant.adapters import misfit
+from assistant.models.adapters import misfit
 from ui.desk.context import Desk, panel
 
 
 class AdapterList:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        with gr.Column(elem_classes="card", visible=not desk.house.is_hosted):
+        with gr.Column(elem_classes="card", visible=not desk.application.is_hosted):
             self._listing = panel("adapters")
         self.refresh_on(desk.on(self._listing.click, self._act).then)
 

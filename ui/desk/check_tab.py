@@ -2,11 +2,11 @@
 
 import gradio as gr
 
-from assistant import jobs
-from assistant.text import well_formed
-from assistant.trust.drafts import read_draft
+from assistant.language.text import well_formed
+from assistant.report.drafts import read_draft
+from assistant.service import jobs
 from ui.desk.context import Desk
-from ui.desk.run_view import RunView, Watch
+from ui.desk.run_view import RunView, ViewState
 from ui.desk.source_choices import SourceChoices, options_of
 
 
@@ -25,7 +25,7 @@ class CheckTab:
                 file = desk.file_chooser("Open a file")
         view = RunView(desk, "check-", history)
         desk.on(file.click, self._open, outputs=draft)
-        view.follow_after(desk.on(start.click, self._check, [view.watch, draft, *self.choices.inputs]))
+        view.follow_after(desk.on(start.click, self._check, [view.viewed, draft, *self.choices.inputs]))
 
     def _open(self, event: gr.EventData) -> str:
         [upload] = self._desk.uploaded(event)
@@ -34,7 +34,7 @@ class CheckTab:
         finally:
             upload.unlink()
 
-    def _check(self, watch: Watch, draft: str, sources: list[str], collections: list[str]) -> None:
-        name = jobs.name_for_check(draft, self._desk.seat.language)
+    def _check(self, viewed: ViewState, draft: str, sources: list[str], collections: list[str]) -> None:
+        name = jobs.name_for_check(draft, self._desk.user.language)
         workspace, options = self._desk.workspace, options_of(sources, collections)
-        watch.run_id = self._desk.runs.submit(lambda: jobs.check_draft(workspace, name, well_formed(draft), options))
+        viewed.run_id = self._desk.runs.submit(lambda: jobs.check_draft(workspace, name, well_formed(draft), options))

@@ -11,12 +11,12 @@ from gradio.context import LocalContext
 
 from assistant.errors import LeadlineError
 from assistant.export.html import templates
-from assistant.house import House
-from assistant.runs import Runs
-from assistant.seat import Seat
-from assistant.translation import translator
-from assistant.workspace import Workspace
-from ui.web.uploads import own_upload
+from assistant.language.translation import translator
+from assistant.service.application import Application
+from assistant.service.runs import Runs
+from assistant.service.user import User
+from assistant.service.workspace import Workspace
+from ui.uploads import own_upload
 
 WORDED = ("label", "placeholder", "info")
 QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private", "concurrency_limit": None}
@@ -25,25 +25,25 @@ QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private
 class Desk:
     """One page serves every visitor, so whatever is the user's is reached through the request at hand."""
 
-    def __init__(self, house: House) -> None:
-        self.house = house
+    def __init__(self, application: Application) -> None:
+        self.application = application
         self.wordings: dict[Any, dict[str, Any]] = {}  # Each component's English, for `relabel`.
 
     @property
-    def seat(self) -> Seat:
+    def user(self) -> User:
         request = LocalContext.request.get(None)
-        return self.house.seat(request.request.state.visitor if self.house.is_hosted else None)
+        return self.application.user(request.request.state.visitor if self.application.is_hosted else None)
 
     @property
     def workspace(self) -> Workspace:
-        return self.seat.workspace
+        return self.user.workspace
 
     @property
     def runs(self) -> Runs:
-        return self.seat.runs
+        return self.user.runs
 
     def translate(self, text: str, *values: object) -> str:
-        return translator(self.seat.language)(text, *values)
+        return translator(self.user.language)(text, *values)
 
     def file_chooser(self, label: str, takes_many: bool = False) -> gr.HTML:
         """Ours, since Gradio's own fetches whatever address the page gives as a file's. An upload is its click."""
@@ -55,7 +55,7 @@ class Desk:
         return [own_upload(self.workspace, name) for name in event.value]
 
     def render(self, template: str, macro: str, *values: Any) -> str:
-        known = {"_": translator(self.seat.language), "is_hosted": self.house.is_hosted}
+        known = {"_": translator(self.user.language), "is_hosted": self.application.is_hosted}
         module = templates().get_template(template).make_module(known)
         return str(getattr(module, macro)(*values))
 
@@ -67,7 +67,7 @@ class Desk:
         return component
 
     def relabel(self) -> dict[Any, Any]:
-        translate = translator(self.seat.language)
+        translate = translator(self.user.language)
 
         def in_language(wording: Any) -> Any:
             if callable(wording):

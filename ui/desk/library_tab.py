@@ -29,7 +29,7 @@ class LibraryTab:
                 )  # fmt: skip
                 files = desk.file_chooser("Drop files here, or click to choose", takes_many=True)
                 replace = desk.make(gr.Checkbox, label="Replace a document of the same name", container=False)
-                place = desk.make(gr.Textbox, **(ANY_ADDRESS if desk.house.is_hosted else ANY_PLACE))
+                place = desk.make(gr.Textbox, **(ANY_ADDRESS if desk.application.is_hosted else ANY_PLACE))
                 add = desk.make(gr.Button, "Add", variant="primary")
                 self._public = desk.make(gr.Checkbox, label="Public: its words may enter web searches", container=False)
                 self._authority = desk.make(
@@ -71,7 +71,7 @@ class LibraryTab:
         }
 
     async def _watch_indexing(self) -> AsyncIterator[str]:
-        indexer = self._desk.seat.indexer
+        indexer = self._desk.user.indexer
         while doing := indexer.doing:
             yield self._desk.render("library.html", "indexing", *doing)
             await asyncio.sleep(0.7)
@@ -100,7 +100,7 @@ class LibraryTab:
                 result = self._desk.workspace.add(
                     items, name or "", lambda *report: doing.append(report), uploaded, keep_both
                 )
-                self._desk.seat.indexer.wake()
+                self._desk.user.indexer.wake()
                 return result.summary(), [*refused, *result.problems, *result.notes()]
             except LeadlineError as error:
                 return "", [*refused, str(error)]
@@ -133,5 +133,5 @@ class LibraryTab:
             case "delete-all":
                 self._desk.workspace.delete_documents(collection=event.value)
         if library.catalogue.without_vectors():  # On a full disk, deleting costs the vectors.
-            self._desk.seat.indexer.wake()
+            self._desk.user.indexer.wake()
         return self._refresh(name, words)

@@ -3,13 +3,16 @@
 from typing import Any
 
 import gradio as gr
+from fastapi import FastAPI
 
+import assets
+from assistant.service.application import Application
 from ui.desk.adapter_list import AdapterList
 from ui.desk.check_tab import CheckTab
 from ui.desk.context import Desk, panel
 from ui.desk.library_tab import LibraryTab
 from ui.desk.research_tab import ResearchTab
-from ui.desk.run_view import Watch
+from ui.desk.run_view import ViewState
 from ui.desk.settings_tab import SettingsTab
 from ui.desk.traces_tab import TracesTab
 
@@ -73,20 +76,20 @@ def build_page(desk: Desk) -> gr.Blocks:
                     with desk.make(gr.Tab, label="Settings", id="settings") as settings_tab:
                         settings, adapters = SettingsTab(desk), AdapterList(desk)
 
-        def greet(watch: Watch, collections: list[str] | None, request: gr.Request) -> dict[Any, Any]:
+        def greet(viewed: ViewState, collections: list[str] | None, request: gr.Request) -> dict[Any, Any]:
             """All that the page needs to be usable, in one round trip."""
-            desk.seat.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
+            desk.user.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
             updates = desk.relabel()
             for choice, update in research.choices.current(collections).items():
                 updates[choice] |= update
-            visitor = request.request.state.visitor if desk.house.knows_visitors else ""
+            visitor = request.request.state.visitor if desk.application.knows_visitors else ""
             return updates | {
                 side: desk.render("desk.html", "side"),
-                masthead: desk.render("desk.html", "masthead", desk.seat.language, visitor.partition(":")[0]),
-                research.welcome: research.restore(watch, request),
+                masthead: desk.render("desk.html", "masthead", desk.user.language, visitor.partition(":")[0]),
+                research.welcome: research.restore(viewed, request),
             }
 
-        known, drawn = [research.view.watch, research.choices.collections], [side, masthead, research.welcome]
+        known, drawn = [research.view.viewed, research.choices.collections], [side, masthead, research.welcome]
         for trigger in (page.load, settings.saved.success):
             research.view.follow_after(desk.on(trigger, greet, known, [*desk.wordings, *drawn]))
         research.choices.refresh_on(research_tab.select)
@@ -99,3 +102,23 @@ def build_page(desk: Desk) -> gr.Blocks:
         settings.refresh_on(settings.saved.success)
         research.view.wire_actions(side, tabs)
     return page
+
+
+def mount_page(app: FastAPI, application: Application) -> FastAPI:
+    script = (assets.FOLDER / "desk.js").read_text(encoding="utf-8")
+    styles = "".join(
+        (assets.FOLDER / "styles" / name).read_text(encoding="utf-8") for name in ("prose.css", "desk.css")
+    )
+    return gr.mount_gradio_app(
+        app,
+        build_page(Desk(application)),
+        "/",
+        theme=THEME,
+        head=f"<style>{styles}</style><script>{script}</script>",
+        favicon_path=str(assets.FOLDER / "templates" / "icon.svg"),
+        footer_links=[],
+        run_history=False,
+        enable_monitoring=False,
+        ssr_mode=False,
+        mcp_server=False,
+    )

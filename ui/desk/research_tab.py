@@ -4,13 +4,13 @@ from typing import Any
 
 import gradio as gr
 
+from assistant.admin.sample import EXAMPLES
 from assistant.errors import LeadlineError
-from assistant.sample import EXAMPLES
+from assistant.language.addresses import local_path
 from assistant.search import scope
-from assistant.search.addresses import local_path
 from storage.catalogue import Holding
 from ui.desk.context import Desk, panel
-from ui.desk.run_view import RunView, Watch
+from ui.desk.run_view import RunView, ViewState
 from ui.desk.source_choices import SourceChoices, options_of
 
 DEPTHS = [("Quick answer", "quick"), ("Brief", "standard"), ("Full report", "deep")]
@@ -42,13 +42,13 @@ class ResearchTab:
         self.welcome = welcome = panel("welcome")
         self.view = view = RunView(desk, "", history, welcome)
 
-        inputs = [view.watch, question, depth, review, private, *self.choices.inputs, self._documents]
+        inputs = [view.viewed, question, depth, review, private, *self.choices.inputs, self._documents]
         view.follow_after(desk.on([ask.click, question.submit], self._ask, inputs, question))
-        view.follow_after(desk.on(welcome.click, self._ask_example, [view.watch, review]))
+        view.follow_after(desk.on(welcome.click, self._ask_example, [view.viewed, review]))
         view.wire_actions(history, tabs)
         # A run's stream draws the list too, and what it drew before the search may arrive after it.
         redrawn = [search.change, history.change]
-        desk.on(redrawn, self._search_history, [view.watch, search], history, trigger_mode="always_last")
+        desk.on(redrawn, self._search_history, [view.viewed, search], history, trigger_mode="always_last")
 
     def offer_documents_on(self, triggers: list[Any]) -> None:
         self._desk.on(triggers, self._offer_documents, self._documents, self._documents)
@@ -59,20 +59,20 @@ class ResearchTab:
         kept = [name for name in chosen or [] if name in labels or not name.lstrip("-").isdecimal()]
         return gr.update(choices=[(label, number) for number, label in labels.items()], value=kept)
 
-    def restore(self, watch: Watch, request: gr.Request) -> str:
+    def restore(self, viewed: ViewState, request: gr.Request) -> str:
         """After a reload, shows the run in the address; in a new tab, the one at work. Gives the welcome, if any."""
         runs = self._desk.runs
-        watch.run_id = watch.run_id or request.query_params.get("run") or next(iter(runs.unfinished()), None)
+        viewed.run_id = viewed.run_id or request.query_params.get("run") or next(iter(runs.unfinished()), None)
         try:
-            if watch.run_id:
-                runs.state(watch.run_id)
+            if viewed.run_id:
+                runs.state(viewed.run_id)
         except LeadlineError:  # It has been deleted.
-            watch.run_id = None
-        return "" if watch.run_id else self._desk.render("desk.html", "welcome", EXAMPLES)
+            viewed.run_id = None
+        return "" if viewed.run_id else self._desk.render("desk.html", "welcome", EXAMPLES)
 
     def _ask(
         self,
-        watch: Watch,
+        viewed: ViewState,
         question: str,
         depth: str,
         review: bool,
@@ -83,17 +83,17 @@ class ResearchTab:
     ) -> str:
         ids = scope.resolve(documents or [], self._desk.workspace, collections or None)
         options = options_of(sources, collections, documents=ids, depth=depth, review_plan=review, private=private)
-        watch.run_id = self._desk.runs.ask(question, options)
+        viewed.run_id = self._desk.runs.ask(question, options)
         return ""
 
-    def _ask_example(self, watch: Watch, review: bool, event: gr.EventData) -> None:
+    def _ask_example(self, viewed: ViewState, review: bool, event: gr.EventData) -> None:
         example = EXAMPLES[int(event.value)]
         options = example.options.model_copy(update={"review_plan": review})
-        watch.run_id = self._desk.runs.ask(example.question, options)
+        viewed.run_id = self._desk.runs.ask(example.question, options)
 
-    def _search_history(self, watch: Watch, words: str) -> str:
-        watch.history_filter = words.strip()
-        return self.view.history_html(watch)
+    def _search_history(self, viewed: ViewState, words: str) -> str:
+        viewed.history_filter = words.strip()
+        return self.view.history_html(viewed)
 
 
 def _label(held: Holding) -> str:

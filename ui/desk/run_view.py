@@ -8,18 +8,18 @@ from typing import Any
 
 import gradio as gr
 
-from assistant import jobs
+from assistant.admin.sample import EXAMPLES
 from assistant.export.files import FORMATS
 from assistant.export.html import body_html
+from assistant.language.text import tidy
 from assistant.memory.traces import leaves_a_trace
+from assistant.report.drafts import editable_text
 from assistant.report.layout import distinct_disputes, lay_out
 from assistant.report.method import PURPOSES
-from assistant.sample import EXAMPLES
+from assistant.run.state import RunState
 from assistant.search.providers.engines import NAMES
-from assistant.session import Session
-from assistant.state import RunState
-from assistant.text import tidy
-from assistant.trust.drafts import editable_text
+from assistant.service import jobs
+from assistant.service.session import Session
 from ui.desk.context import QUIETLY, Desk, panel
 
 REDRAW_SECONDS = 0.3
@@ -27,7 +27,7 @@ LISTED_RUNS = 100
 
 
 @dataclass
-class Watch:
+class ViewState:
     """What one browser tab is looking at."""
 
     run_id: str | None = None
@@ -39,7 +39,7 @@ class Watch:
 class RunView:
     def __init__(self, desk: Desk, anchor: str, history: gr.HTML, welcome: gr.HTML | None = None) -> None:
         self._desk, self._anchor, self._history, self._welcome = desk, anchor, history, welcome
-        self.watch = watch = gr.State(Watch())
+        self.viewed = viewed = gr.State(ViewState())
         self._head = panel("run-head")
         with gr.Column(visible=False, elem_classes="card") as self._review:
             self._plan = desk.make(
@@ -66,63 +66,63 @@ class RunView:
         self._outputs = [self._head, self._review, self._plan, self._editor, self._text, self._timeline, self._report]
         self._outputs += [self._more, self._sources, history, *filter(None, [welcome])]
 
-        desk.on(start.click, self._approve, [watch, self._plan])
-        self.follow_after(desk.on(recheck.click, self._recheck, [watch, self._text]))
-        self.follow_after(desk.on(cancel.click, lambda watch: setattr(watch, "editing", False), watch))
-        self.follow_after(desk.on([follow_up.submit, ask.click], self._follow_up, [watch, follow_up], follow_up))
+        desk.on(start.click, self._approve, [viewed, self._plan])
+        self.follow_after(desk.on(recheck.click, self._recheck, [viewed, self._text]))
+        self.follow_after(desk.on(cancel.click, lambda viewed: setattr(viewed, "editing", False), viewed))
+        self.follow_after(desk.on([follow_up.submit, ask.click], self._follow_up, [viewed, follow_up], follow_up))
         for part in (self._head, self._timeline, self._sources):
             self.wire_actions(part)
 
     def follow_after(self, event: Any) -> None:
-        event.success(self._follow, self.watch, self._outputs, trigger_mode="multiple", **QUIETLY)
+        event.success(self._follow, self.viewed, self._outputs, trigger_mode="multiple", **QUIETLY)
 
     def wire_actions(self, part: gr.HTML, tabs: gr.Tabs | None = None) -> None:
-        acted = self._desk.on(part.click, self._act, self.watch, trigger_mode="multiple")
+        acted = self._desk.on(part.click, self._act, self.viewed, trigger_mode="multiple")
         self.follow_after(acted)
         if tabs:
             acted.success(lambda: gr.update(selected="research"), outputs=tabs, **QUIETLY)
 
-    def history_html(self, watch: Watch) -> str:
-        entries = self._desk.workspace.journal.runs(watch.history_filter)[:LISTED_RUNS]
+    def history_html(self, viewed: ViewState) -> str:
+        entries = self._desk.workspace.journal.runs(viewed.history_filter)[:LISTED_RUNS]
         dated = [(entry, f"{datetime.fromtimestamp(entry.created):%Y-%m-%d %H:%M}") for entry in entries]
-        return self._desk.render("desk.html", "history", dated, watch.run_id, bool(watch.history_filter))
+        return self._desk.render("desk.html", "history", dated, viewed.run_id, bool(viewed.history_filter))
 
-    async def _follow(self, watch: Watch) -> AsyncIterator[dict[Any, Any]]:
+    async def _follow(self, viewed: ViewState) -> AsyncIterator[dict[Any, Any]]:
         """Sends only what changed, so that a selection or an open fold elsewhere survives."""
-        watch.stream = stream = watch.stream + 1
+        viewed.stream = stream = viewed.stream + 1
         shown: dict[Any, Any] = {}
         drawn_at = None
-        while watch.stream == stream:
-            runs, run_id = self._desk.runs, watch.run_id or ""
+        while viewed.stream == stream:
+            runs, run_id = self._desk.runs, viewed.run_id or ""
             session = runs.session(run_id)
             is_live = bool(session and session.state.status == "running")
             moment = (session and session.changes, runs.place_of(run_id), is_live)
             if moment != drawn_at:
-                drawn_at, wanted = moment, await asyncio.to_thread(self._draw, watch)
+                drawn_at, wanted = moment, await asyncio.to_thread(self._draw, viewed)
                 changes = {part: value for part, value in wanted.items() if shown.get(part) != value}
-                if changes and watch.stream == stream:
+                if changes and viewed.stream == stream:
                     shown |= changes
                     yield {part: gr.update(**value) for part, value in changes.items()}
-            if not is_live and watch.stream == stream:
+            if not is_live and viewed.stream == stream:
                 return
             await asyncio.sleep(REDRAW_SECONDS)
         # Gradio sends a stream's last message again when it ends, which would undo what the newer stream has drawn.
         yield {self._head: gr.skip()}
 
-    def _draw(self, watch: Watch) -> dict[Any, dict[str, Any]]:
-        desk, state = self._desk, self._desk.runs.state(watch.run_id) if watch.run_id else None
+    def _draw(self, viewed: ViewState) -> dict[Any, dict[str, Any]]:
+        desk, state = self._desk, self._desk.runs.state(viewed.run_id) if viewed.run_id else None
         html = dict.fromkeys([self._head, self._timeline, self._report, self._sources], "") | (
             self._panels(state) if state else {}
         )
-        html[self._history] = self.history_html(watch)
+        html[self._history] = self.history_html(viewed)
         if self._welcome:
             html[self._welcome] = "" if state else desk.render("desk.html", "welcome", EXAMPLES)
         reviewing = bool(state and state.awaits_review)
         return {part: {"value": value} for part, value in html.items()} | {
             self._review: {"visible": reviewing},
             self._plan: {"value": "\n".join(state.topics) if state and reviewing else ""},
-            self._editor: {"visible": watch.editing},
-            self._text: {"value": editable_text(state) if state and watch.editing else ""},
+            self._editor: {"visible": viewed.editing},
+            self._text: {"value": editable_text(state) if state and viewed.editing else ""},
             self._more: {"visible": bool(state and state.status in ("done", "no_evidence") and not state.draft)},
         }
 
@@ -130,7 +130,7 @@ class RunView:
         desk, report, settings = self._desk, lay_out(state), self._desk.workspace.settings
         engines = (
             {}
-            if settings.searxng_url or desk.house.is_hosted
+            if settings.searxng_url or desk.application.is_hosted
             else {k: v for k, v in NAMES.items() if k != settings.engine}
         )
         has_text = state.status != "running" or bool(state.answer or state.sections or state.steps)
@@ -144,7 +144,7 @@ class RunView:
             "cites_web": cites_web,
             "may_rate": is_settled and settings.traces and leaves_a_trace(state),
             "standing": trace.standing if trace else None,
-            "link": desk.house.link_to(desk.workspace, state.id) if is_settled else None,
+            "link": desk.application.link_to(desk.workspace, state.id) if is_settled else None,
         }
         return {
             self._head: desk.render("run.html", "head", state, facts, self._anchor),
@@ -154,30 +154,30 @@ class RunView:
             self._sources: desk.render("run.html", "sources", state, report),
         }
 
-    def _act(self, watch: Watch, event: gr.EventData) -> None:
+    def _act(self, viewed: ViewState, event: gr.EventData) -> None:
         desk, runs, workspace = self._desk, self._desk.runs, self._desk.workspace
-        run_id, watch.editing = event.run, event.action == "edit"
+        run_id, viewed.editing = event.run, event.action == "edit"
         match event.action:
             case "new":
-                watch.run_id = None
+                viewed.run_id = None
             case "open":
-                watch.run_id = runs.state(run_id).id
+                viewed.run_id = runs.state(run_id).id
             case "stop":
                 runs.stop(run_id)
             case "resume":
-                watch.run_id = runs.resume(run_id)
+                viewed.run_id = runs.resume(run_id)
             case "hurry":
                 runs.hurry(run_id)
             case "rename" if tidy(event.value):
                 workspace.journal.rename(run_id, tidy(event.value)[:200])
             case "delete":
                 runs.delete(run_id)
-                watch.run_id = None if watch.run_id == run_id else watch.run_id
+                viewed.run_id = None if viewed.run_id == run_id else viewed.run_id
             case "exclude":
-                self._revise(watch, lambda: jobs.without_source(workspace, runs.events(run_id), int(event.value)))
+                self._revise(viewed, lambda: jobs.without_source(workspace, runs.events(run_id), int(event.value)))
             case "keep":
                 result = workspace.keep_cited_pages(runs.state(run_id))
-                desk.seat.indexer.wake()
+                desk.user.indexer.wake()
                 desk.tell(" ".join([desk.translate(result.summary()), *result.problems]))
             case "approve":
                 workspace.memory.approve(runs.state(run_id))
@@ -186,28 +186,30 @@ class RunView:
                 with workspace.reserve.released():
                     workspace.memory.delete([run_id])
             case "link":
-                desk.house.share(workspace, run_id)
+                desk.application.share(workspace, run_id)
             case "unlink":
-                desk.house.revoke(workspace, run_id)
+                desk.application.revoke(workspace, run_id)
             case "route":
-                watch.run_id = runs.ask_again(run_id, route=event.value)
+                viewed.run_id = runs.ask_again(run_id, route=event.value)
             case "retry" | "engine" | "share":
                 if event.action == "engine":
                     workspace.save_settings({"engine": event.value})
-                watch.run_id = runs.ask_again(run_id, share_private_words=event.action == "share")
+                viewed.run_id = runs.ask_again(run_id, share_private_words=event.action == "share")
 
-    def _approve(self, watch: Watch, plan: str) -> None:
-        self._desk.runs.approve_plan(watch.run_id or "", plan.splitlines())
+    def _approve(self, viewed: ViewState, plan: str) -> None:
+        self._desk.runs.approve_plan(viewed.run_id or "", plan.splitlines())
 
-    def _recheck(self, watch: Watch, text: str) -> None:
-        events = self._desk.runs.events(watch.run_id or "")
-        self._revise(watch, lambda: jobs.with_edits(self._desk.workspace, events, text))
+    def _recheck(self, viewed: ViewState, text: str) -> None:
+        events = self._desk.runs.events(viewed.run_id or "")
+        self._revise(viewed, lambda: jobs.with_edits(self._desk.workspace, events, text))
 
-    def _revise(self, watch: Watch, make: Callable[[], Session]) -> None:
+    def _revise(self, viewed: ViewState, make: Callable[[], Session]) -> None:
         desk = self._desk
-        watch.run_id, watch.editing = desk.runs.submit(make), False
-        desk.workspace.journal.rename(watch.run_id, desk.translate("{} (revised)", desk.runs.state(watch.run_id).asked))
+        viewed.run_id, viewed.editing = desk.runs.submit(make), False
+        desk.workspace.journal.rename(
+            viewed.run_id, desk.translate("{} (revised)", desk.runs.state(viewed.run_id).asked)
+        )
 
-    def _follow_up(self, watch: Watch, question: str) -> str:
-        watch.run_id = self._desk.runs.follow_up(watch.run_id or "", question)
+    def _follow_up(self, viewed: ViewState, question: str) -> str:
+        viewed.run_id = self._desk.runs.follow_up(viewed.run_id or "", question)
         return ""

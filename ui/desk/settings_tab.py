@@ -90,7 +90,7 @@ class SettingsTab:
             for card in CARDS:
                 with gr.Column(elem_classes="card", min_width=300):
                     for name, kind, options in (
-                        f for f in card if f[0] in VISITORS_MAY_SET or not desk.house.is_hosted
+                        f for f in card if f[0] in VISITORS_MAY_SET or not desk.application.is_hosted
                     ):
                         fixed = (
                             {"interactive": False, "info": f"Set by LEADLINE_{name.upper()}."}
@@ -134,7 +134,7 @@ class SettingsTab:
                 changes[name] = Settings.model_fields[name].default if value in ("", None) else value
         self._desk.workspace.save_settings(changes)
         if self._desk.workspace.settings.embedder != embedder:
-            self._desk.seat.indexer.wake()
+            self._desk.user.indexer.wake()
         self._desk.tell("Saved.")
 
     def _rate(self, site: str, score: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from assistant.values import Options
+from assistant.run.types import Options
 from ui.desk.context import Desk
 
 

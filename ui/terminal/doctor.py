@@ -16,12 +16,12 @@ def doctor(
     web: Annotated[bool, typer.Option("--web", help="Also send one test query to each search service.")] = False,
 ) -> None:
     """Say what works, and how to mend what does not."""
-    from assistant import diagnosis
-    from assistant.workspace import Workspace
-    from ui.terminal.narration import watch
+    from assistant.admin import diagnosis
+    from assistant.service.workspace import Workspace
+    from ui.terminal.narration import narrate
 
     workspace, failed = Workspace(), False
-    stages = [diagnosis.examine(workspace, web), diagnosis.self_test(workspace, watch) if self_test else []]
+    stages = [diagnosis.examine(workspace, web), diagnosis.self_test(workspace, narrate) if self_test else []]
     for result in (result for stage in stages for result in stage):
         print_result(f"{SIGNS[result.state]}  {result.subject}: {result.detail}")
         failed |= result.state == "fault"

@@ -9,13 +9,13 @@ import typer
 from ui.terminal.output import AsJson, print_json, print_result, say
 
 if TYPE_CHECKING:
+    from assistant.run.state import RunState
     from assistant.settings import Settings
-    from assistant.state import RunState
 
 
 def runs(as_json: AsJson = False) -> None:
     """List past runs, newest first."""
-    from assistant.workspace import Workspace
+    from assistant.service.workspace import Workspace
 
     entries = Workspace().journal.runs()
     if as_json:
@@ -34,7 +34,7 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", help="A .pdf, .md, .html, .docx or .bib file.")],
 ) -> None:
     """Save a past run's report."""
-    from assistant.workspace import Workspace
+    from assistant.service.workspace import Workspace
 
     check_output(output)
     workspace = Workspace()

@@ -9,7 +9,7 @@ from ui.terminal.output import AsJson, open_workspace, print_json, print_result,
 
 if TYPE_CHECKING:
     from assistant.search.importing import ImportResult
-    from assistant.workspace import Workspace
+    from assistant.service.workspace import Workspace
 
 manage = typer.Typer(help="List, preview and delete documents and collections.", no_args_is_help=True)
 ratings = typer.Typer(help="Override how far a site is trusted.", no_args_is_help=True)
@@ -36,7 +36,7 @@ def search(
     with progress() as report:
         hits = open_workspace().search(" ".join(words), collections or None, limit, report)
     if as_json:
-        from assistant.record import passage_of
+        from assistant.export.record import passage_of
 
         print_json([passage_of(hit) for hit in hits])
         return
@@ -124,7 +124,7 @@ def list_ratings() -> None:
 @ratings.command("set")
 def set_rating(site: str, score: Annotated[str, typer.Argument(help="From 0 to 1, or auto to remove yours.")]) -> None:
     """Rate a site and its subdomains."""
-    from assistant.search.addresses import site_name
+    from assistant.language.addresses import site_name
     from assistant.trust.authority import parse_rating
 
     if score == "auto":

@@ -2,15 +2,15 @@
 
 import signal
 
-from assistant import events as ev
+from assistant.language.text import shorten
 from assistant.report.method import PURPOSES
-from assistant.session import Session
-from assistant.state import RunState
-from assistant.text import shorten
+from assistant.run import events as ev
+from assistant.run.state import RunState
+from assistant.service.session import Session
 from ui.terminal.output import Waiting, say
 
 
-def watch(session: Session) -> RunState:
+def narrate(session: Session) -> RunState:
     """Does the session's work. Ctrl-C is Stop; a second one quits at once."""
 
     def stop(*_: object) -> None:

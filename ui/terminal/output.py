@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from assistant.workspace import Workspace
+    from assistant.service.workspace import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A page's text must not steer the terminal.
@@ -20,7 +20,7 @@ console = Console(stderr=True, highlight=False, soft_wrap=True)
 
 
 def open_workspace() -> "Workspace":
-    from assistant.workspace import Workspace
+    from assistant.service.workspace import Workspace
 
     return Workspace()
 

@@ -10,9 +10,9 @@ from storage.errors import LeadlineError
 from ui.terminal.output import AsJson, open_workspace, print_json, print_result, progress, say
 
 if TYPE_CHECKING:
-    from assistant.state import RunState
-    from assistant.values import Options
-    from assistant.workspace import Workspace
+    from assistant.run.state import RunState
+    from assistant.run.types import Options
+    from assistant.service.workspace import Workspace
 
 
 class Depth(StrEnum):
@@ -67,10 +67,10 @@ def ask(
         raise typer.BadParameter("Give either a question or --batch FILE.")
     if batch and output:
         raise typer.BadParameter("A batch prints its records. Use `leadline export ID -o FILE` for each report.")
-    from assistant import jobs
-    from assistant.prompts import LANGUAGE_NAMES
+    from assistant.language.identification import LANGUAGE_NAMES
+    from assistant.service import jobs
     from ui.terminal.history import check_output
-    from ui.terminal.narration import watch
+    from ui.terminal.narration import narrate
 
     if language not in (None, *LANGUAGE_NAMES):
         raise typer.BadParameter(f"Choose from {', '.join(LANGUAGE_NAMES)}.", param_hint="--language")
@@ -90,20 +90,20 @@ def ask(
     if batch:
         _ask_each(workspace, batch, options)
     else:
-        _deliver(workspace, watch(jobs.ask(workspace, question or "", options)), output, as_json)
+        _deliver(workspace, narrate(jobs.ask(workspace, question or "", options)), output, as_json)
 
 
 def resume(
     run_id: Annotated[str, typer.Argument(metavar="ID")], output: Output = None, as_json: AsJson = False
 ) -> None:
     """Carry on a run that was interrupted, stopped or failed, from its last finished step."""
-    from assistant import jobs
+    from assistant.service import jobs
     from ui.terminal.history import check_output
-    from ui.terminal.narration import watch
+    from ui.terminal.narration import narrate
 
     check_output(output)
     workspace = open_workspace()
-    _deliver(workspace, watch(jobs.resume(workspace, run_id)), output, as_json)
+    _deliver(workspace, narrate(jobs.resume(workspace, run_id)), output, as_json)
 
 
 def check(
@@ -115,10 +115,10 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check each sentence of a draft against the sources."""
-    from assistant import jobs
-    from assistant.trust.drafts import read_draft
+    from assistant.report.drafts import read_draft
+    from assistant.service import jobs
     from ui.terminal.history import check_output
-    from ui.terminal.narration import watch
+    from ui.terminal.narration import narrate
 
     check_output(output)
     workspace = open_workspace()
@@ -126,13 +126,13 @@ def check(
         _check_pairs(workspace, file)
     else:
         options = options_from(workspace, sources, collections, private=private)
-        _deliver(workspace, watch(jobs.check_draft(workspace, file.name, read_draft(file), options)), output, as_json)
+        _deliver(workspace, narrate(jobs.check_draft(workspace, file.name, read_draft(file), options)), output, as_json)
 
 
 def options_from(
     workspace: "Workspace", sources: str | None, collections: list[str] | None, **choices: Any
 ) -> "Options":
-    from assistant import jobs
+    from assistant.service import jobs
 
     kinds = None if sources is None else sources.lower().replace(",", " ").split()
     if kinds is not None and not (kinds and set(kinds) <= {"web", "library"}):
@@ -141,7 +141,7 @@ def options_from(
 
 
 def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_json: bool) -> None:
-    from assistant.record import record_of
+    from assistant.export.record import record_of
     from ui.terminal.history import write_output
 
     record = record_of(state)
@@ -158,12 +158,12 @@ def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_
 
 
 def _ask_each(workspace: "Workspace", file: Path, options: "Options") -> None:
-    from assistant import jobs
+    from assistant.export.record import record_of
     from assistant.reading.formats import json_lines
     from assistant.reading.plain import json_record, text_field
-    from assistant.record import record_of
-    from assistant.state import RunState
-    from ui.terminal.narration import watch
+    from assistant.run.state import RunState
+    from assistant.service import jobs
+    from ui.terminal.narration import narrate
 
     statuses = set()
     for number, line in json_lines(file):
@@ -174,7 +174,7 @@ def _ask_each(workspace: "Workspace", file: Path, options: "Options") -> None:
             say(problem, "red")
             state = RunState("", status="failed", error=problem)
         else:
-            state = watch(session)
+            state = narrate(session)
         print_json(record_of(state))
         statuses.add(state.status)
         if state.status == "stopped":
@@ -184,9 +184,9 @@ def _ask_each(workspace: "Workspace", file: Path, options: "Options") -> None:
 
 
 def _check_pairs(workspace: "Workspace", file: Path) -> None:
+    from assistant.language.text import tidy
     from assistant.reading.formats import json_lines
     from assistant.reading.plain import json_record, text_field
-    from assistant.text import tidy
     from assistant.trust.checking import Checker
 
     lines, failed = json_lines(file), False

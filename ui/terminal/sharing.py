@@ -14,7 +14,7 @@ Model = Annotated[str, typer.Option(help="The preset to run: default, medium, sm
 @space.command()
 def build(folder: Annotated[Path, typer.Argument(metavar="DIR")], model: Model = "default") -> None:
     """Write a complete Space into a new folder. Nothing of your home goes into it."""
-    from assistant import space
+    from assistant.admin import space
 
     space.build(folder, model)
     say(f"Wrote the Space to {folder}")
@@ -27,7 +27,7 @@ def publish(
     private: Annotated[bool, typer.Option("--private", help="Only you may open a new Space.")] = False,
 ) -> None:
     """Build a Space and upload it, replacing the code of one of that name."""
-    from assistant import space
+    from assistant.admin import space
 
     print_result(space.publish(name, model, private))
 
@@ -41,7 +41,7 @@ def mcp() -> None:
 
 def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")]) -> None:
     """Pack the library, history, traces, adapters and settings into one file."""
-    from assistant.backup import back_up
+    from assistant.admin.backup import back_up
 
     back_up(open_workspace().home, file)
     say(f"Saved {file}")
@@ -49,7 +49,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The zip file to write.")])
 
 def restore(file: Path) -> None:
     """Unpack a backup into an empty home."""
-    from assistant import backup
+    from assistant.admin import backup
     from assistant.settings import load_settings
 
     backup.restore(file, home := load_settings({}).home)

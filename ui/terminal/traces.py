@@ -26,8 +26,8 @@ def import_(file: Annotated[Path, typer.Argument(help='Lines of {"question", "re
 @manage.command("list")
 def list_(words: Annotated[list[str] | None, typer.Argument()] = None, as_json: AsJson = False) -> None:
     """List the traces, or those that hold these words."""
+    from assistant.language.text import shorten
     from assistant.memory.traces import exported
-    from assistant.text import shorten
 
     traces = open_workspace().memory.search(" ".join(words or []))
     if as_json:
@@ -84,10 +84,10 @@ def build(
     collections: Collections = None,
 ) -> None:
     """Run each question and keep its trace. One with a known answer is approved if right, and dropped if wrong."""
-    from assistant import jobs
-    from assistant.memory.questions import read_questions
-    from assistant.scoring import RIGHT_FROM, score
-    from ui.terminal.narration import watch
+    from assistant.reading.question_files import read_questions
+    from assistant.service import jobs
+    from assistant.training.scoring import RIGHT_FROM, score
+    from ui.terminal.narration import narrate
 
     workspace, (questions, problems) = open_workspace(), read_questions(file)
     if not workspace.settings.traces:
@@ -95,7 +95,7 @@ def build(
     options, known = options_from(workspace, sources, collections), workspace.memory.search()
     done = {trace.question for trace in known}
     for asked in (asked for asked in questions if asked.question not in done):
-        run = watch(jobs.ask(workspace, asked.question, options))
+        run = narrate(jobs.ask(workspace, asked.question, options))
         if run.status in ("stopped", "failed"):
             raise typer.Exit(1)
         if asked.answers and run.answer and score(run.answer.text, asked.answers) >= RIGHT_FROM:
@@ -111,11 +111,9 @@ def rewrite() -> None:
     """Rewrite new traces in their three forms now. The app does this by itself when it is idle."""
     import threading
 
-    from assistant.memory.rewriting import rewrite_next
-
     workspace, count = open_workspace(), 0
     with progress() as report:
-        while rewrite_next(workspace, threading.Event()):
+        while workspace.rewrite_a_trace(threading.Event()):
             report(f"Traces rewritten: {(count := count + 1)}", None)
 
 

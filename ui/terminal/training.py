@@ -12,7 +12,7 @@ from ui.terminal.output import open_workspace, print_result, progress, say
 from ui.terminal.research import Collections
 
 if TYPE_CHECKING:
-    from assistant.memory.questions import Asked
+    from assistant.reading.question_files import Asked
     from assistant.training.collection import CollectionTraining
     from assistant.training.searcher import Comparison, SearchTraining
 
@@ -113,7 +113,7 @@ def _require_extra() -> None:
 
 
 def _read(file: Path) -> list["Asked"]:
-    from assistant.memory.questions import read_questions
+    from assistant.reading.question_files import read_questions
 
     questions, problems = read_questions(file)
     if problems:

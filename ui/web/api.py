@@ -10,17 +10,17 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
-from assistant import jobs
 from assistant.errors import OverLimit
 from assistant.export.files import export, file_name
-from assistant.record import passage_of, record_of
+from assistant.export.record import passage_of, record_of
+from assistant.language.text import well_formed
+from assistant.language.translation import translator
+from assistant.run.types import Depth, Route
 from assistant.schema import Passage, Record
-from assistant.seat import Seat
+from assistant.service import jobs
+from assistant.service.user import User
 from assistant.settings import Language, SourceKind
-from assistant.text import well_formed
-from assistant.translation import translator
-from assistant.values import Depth, Route
-from ui.web import uploads
+from ui import uploads
 
 POLL_SECONDS = 0.05
 KEEP_ALIVE_POLLS = 300
@@ -29,11 +29,11 @@ FILES_FORM = {"properties": {"files": {"type": "array", "items": {"type": "strin
 router = APIRouter(prefix="/api/v1")
 
 
-def seat_of(request: Request) -> Seat:
-    return request.app.state.house.seat(getattr(request.state, "visitor", None))
+def user_of(request: Request) -> User:
+    return request.app.state.application.user(getattr(request.state, "visitor", None))
 
 
-Own = Annotated[Seat, Depends(seat_of)]
+Own = Annotated[User, Depends(user_of)]
 
 
 class Where(BaseModel):
@@ -83,39 +83,39 @@ class Added(BaseModel):
 
 
 @router.post("/runs", status_code=202)
-def ask(body: Question, seat: Own) -> Record:
+def ask(body: Question, user: Own) -> Record:
     """Queues a research, and gives its record as it stands."""
-    options = jobs.options_for(seat.workspace, unstored=seat.runs.in_memory(), **body.model_dump(exclude={"question"}))
-    return read_run(seat.runs.ask(body.question, options), seat)
+    options = jobs.options_for(user.workspace, unstored=user.runs.in_memory(), **body.model_dump(exclude={"question"}))
+    return read_run(user.runs.ask(body.question, options), user)
 
 
 @router.post("/checks", status_code=202)
-def check(body: Draft, seat: Own) -> Record:
+def check(body: Draft, user: Own) -> Record:
     """Queues a check of each sentence of a text. It is a run like any other."""
     options, name = (
-        jobs.options_for(seat.workspace, **body.model_dump(exclude={"text"})),
+        jobs.options_for(user.workspace, **body.model_dump(exclude={"text"})),
         jobs.name_for_check(body.text),
     )
-    return read_run(seat.runs.submit(lambda: jobs.check_draft(seat.workspace, name, body.text, options)), seat)
+    return read_run(user.runs.submit(lambda: jobs.check_draft(user.workspace, name, body.text, options)), user)
 
 
 @router.get("/runs")
-def list_runs(seat: Own) -> list[Listed]:
-    return [Listed(id=run.id, question=run.question, status=run.status) for run in seat.workspace.journal.runs()]
+def list_runs(user: Own) -> list[Listed]:
+    return [Listed(id=run.id, question=run.question, status=run.status) for run in user.workspace.journal.runs()]
 
 
 @router.get("/runs/{run_id}")
-def read_run(run_id: str, seat: Own) -> Record:
-    return record_of(seat.runs.state(run_id))
+def read_run(run_id: str, user: Own) -> Record:
+    return record_of(user.runs.state(run_id))
 
 
 @router.get(
     "/runs/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
 )
-def follow(run_id: str, seat: Own, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
+def follow(run_id: str, user: Own, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
     """Server-sent events from the run's beginning, or after Last-Event-ID, until it has finished."""
-    session = seat.runs.session(run_id)
-    events = session.events if session else seat.runs.events(run_id)
+    session = user.runs.session(run_id)
+    events = session.events if session else user.runs.events(run_id)
 
     async def lines() -> AsyncIterator[str]:
         sent, typed, polls = last_event_id + 1, 0, 0
@@ -138,55 +138,55 @@ def follow(run_id: str, seat: Own, last_event_id: Annotated[int, Header(ge=-1)] 
 
 
 @router.post("/runs/{run_id}/stop")
-def stop(run_id: str, seat: Own) -> Record:
-    seat.runs.stop(run_id)
-    return read_run(run_id, seat)
+def stop(run_id: str, user: Own) -> Record:
+    user.runs.stop(run_id)
+    return read_run(run_id, user)
 
 
 @router.post("/runs/{run_id}/resume", status_code=202)
-def resume(run_id: str, seat: Own) -> Record:
-    return read_run(seat.runs.resume(run_id), seat)
+def resume(run_id: str, user: Own) -> Record:
+    return read_run(user.runs.resume(run_id), user)
 
 
 @router.delete("/runs/{run_id}", status_code=204)
-def delete(run_id: str, seat: Own) -> None:
-    seat.runs.delete(seat.runs.state(run_id).id)
+def delete(run_id: str, user: Own) -> None:
+    user.runs.delete(user.runs.state(run_id).id)
 
 
 @router.get("/runs/{run_id}/export/{ending}", response_class=Response)
-def download(run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib"], seat: Own) -> Response:
+def download(run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib"], user: Own) -> Response:
     """The report as a file. The header X-Warnings holds a JSON list of sentences."""
-    state = seat.runs.state(run_id)
-    result = export(state, ending, seat.workspace.settings)
+    state = user.runs.state(run_id)
+    result = export(state, ending, user.workspace.settings)
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file_name(state.question, ending))}",
-        "X-Warnings": json.dumps([translator(seat.language)(warning) for warning in result.warnings]),
+        "X-Warnings": json.dumps([translator(user.language)(warning) for warning in result.warnings]),
     }
     return Response(result.data, media_type="application/octet-stream", headers=headers)
 
 
 @router.get("/search")
 def search(
-    seat: Own,
+    user: Own,
     words: Annotated[str, Query(max_length=jobs.LONGEST_QUESTION)],
     limit: Annotated[int, Query(ge=1, le=100)] = 5,
     collection: Annotated[list[str] | None, Query()] = None,
 ) -> list[Passage]:
-    return [passage_of(hit) for hit in seat.workspace.search(words, collection, limit)]
+    return [passage_of(hit) for hit in user.workspace.search(words, collection, limit)]
 
 
 @router.post("/documents", openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FILES_FORM}}}})
-async def add(request: Request, seat: Own, collection: str = "documents", replace: bool = True) -> Added:
+async def add(request: Request, user: Own, collection: str = "documents", replace: bool = True) -> Added:
     """Adds the form's files to the library. They can be found by keyword at once, and by meaning soon after.
     Each replaces an earlier upload of its name, unless `replace` is false."""
-    received = await uploads.receive(request, seat.workspace)
+    received = await uploads.receive(request, user.workspace)
     try:
-        files = [str(uploads.own_upload(seat.workspace, name)) for name in received.names]
-        result = await asyncio.to_thread(seat.workspace.add, files, collection, uploaded=True, keep_both=not replace)
+        files = [str(uploads.own_upload(user.workspace, name)) for name in received.names]
+        result = await asyncio.to_thread(user.workspace.add, files, collection, uploaded=True, keep_both=not replace)
     finally:
-        uploads.discard(seat.workspace, received.names)
+        uploads.discard(user.workspace, received.names)
     problems = received.problems + result.problems
     if result.is_over_limit and not result.added + result.unchanged:
         raise OverLimit(" ".join(problems))
-    seat.indexer.wake()
+    user.indexer.wake()
     return Added(added=result.added, problems=problems, replaced=result.replaced, renamed=result.renamed)

@@ -12,9 +12,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from assistant.export.html import style, templates
-from assistant.translation import translator
+from assistant.language.translation import translator
 from ui.web.errors import error_response
-from ui.web.identity import Identities, Pass, new_guest
+from ui.web.identity import Credentials, Identities, new_guest
 
 OWN_NAMES = ("127.0.0.1", "localhost", "::1")
 # Whatever a library or a page's text might ask for, the browser loads nothing from elsewhere.
@@ -110,7 +110,9 @@ class Gate:
             return error_response("That page is another visitor's.", 403)
         return None
 
-    async def _admit(self, identities: Identities, request: Request, held: Pass | None, body: bytes) -> Pass | None:
+    async def _admit(
+        self, identities: Identities, request: Request, held: Credentials | None, body: bytes
+    ) -> Credentials | None:
         if not identities.needs_login:
             return held if held and identities.admits(held) else new_guest()
         if request.scope["path"] == "/login" and request.method == "POST":

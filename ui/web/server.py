@@ -16,15 +16,15 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
-import assets
+from assistant.admin.snapshot import Snapshot, storage_warning
 from assistant.errors import LeadlineError
 from assistant.export.files import export
-from assistant.house import House
-from assistant.seat import warm_up
+from assistant.service.application import Application
+from assistant.service.warm_up import warm_up
+from assistant.service.workspace import Workspace
 from assistant.settings import Hosting, load_settings, validated
-from assistant.snapshot import Snapshot, storage_warning
-from assistant.workspace import Workspace
-from ui.web import api, uploads
+from ui import uploads
+from ui.web import api
 from ui.web.errors import explain_errors
 from ui.web.gate import Gate
 from ui.web.identity import Identities
@@ -36,10 +36,10 @@ def is_a_space() -> bool:
     return bool(os.environ.get("SPACE_ID"))
 
 
-def build_app(house: House, is_local: bool = True) -> FastAPI:
+def build_app(application: Application, is_local: bool = True) -> FastAPI:
     app = FastAPI(title="Leadline", version="1", openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None)
-    app.state.house = house
-    identities = Identities(house, is_a_space()) if house.knows_visitors else None
+    app.state.application = application
+    identities = Identities(application, is_a_space()) if application.knows_visitors else None
     app.add_middleware(
         Gate,
         identities=identities,
@@ -51,47 +51,24 @@ def build_app(house: House, is_local: bool = True) -> FastAPI:
 
     @app.get("/shared/{link}", include_in_schema=False)
     def shared(link: str) -> Response:
-        page = export(house.shared(link), "html", house.workspace.settings).data
+        page = export(application.shared(link), "html", application.workspace.settings).data
         return HTMLResponse(page, headers={"X-Robots-Tag": "noindex", "Cache-Control": "no-store"})
 
     @app.post("/upload", include_in_schema=False)
-    async def upload(request: Request, seat: api.Own) -> uploads.Received:
-        return await uploads.receive(request, seat.workspace)
+    async def upload(request: Request, user: api.Own) -> uploads.Received:
+        return await uploads.receive(request, user.workspace)
 
     @app.post("/logout", include_in_schema=False, status_code=204)
     def sign_out(request: Request) -> None:
         if identities:
             identities.sign_out(request.state.admitted)
 
-    return _with_page(app, house)
-
-
-def _with_page(app: FastAPI, house: House) -> FastAPI:
     # Gradio reads these when it is imported.
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-    os.environ["GRADIO_TEMP_DIR"] = str(house.workspace.home / "gradio")
-    import gradio as gr
+    os.environ["GRADIO_TEMP_DIR"] = str(application.workspace.home / "gradio")
+    from ui.desk.page import mount_page
 
-    from ui.desk.context import Desk
-    from ui.desk.page import THEME, build_page
-
-    script = (assets.FOLDER / "desk.js").read_text(encoding="utf-8")
-    styles = "".join(
-        (assets.FOLDER / "styles" / name).read_text(encoding="utf-8") for name in ("prose.css", "desk.css")
-    )
-    return gr.mount_gradio_app(
-        app,
-        build_page(Desk(house)),
-        "/",
-        theme=THEME,
-        head=f"<style>{styles}</style><script>{script}</script>",
-        favicon_path=str(assets.FOLDER / "templates" / "icon.svg"),
-        footer_links=[],
-        run_history=False,
-        enable_monitoring=False,
-        ssr_mode=False,
-        mcp_server=False,
-    )
+    return mount_page(app, application)
 
 
 def is_loopback(host: str) -> bool:
@@ -106,9 +83,9 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     if warning := storage_warning(home):
         logging.getLogger(__name__).warning("%s", warning)
     snapshot = Snapshot(home, file) if file else None
-    house = House(Workspace(), is_hosted or is_a_space())
+    application = Application(Workspace(), is_hosted or is_a_space())
     host = host or ("0.0.0.0" if is_a_space() else "127.0.0.1")
-    if not (is_loopback(host) or house.knows_visitors):
+    if not (is_loopback(host) or application.knows_visitors):
         raise LeadlineError(
             f"On {host}, anyone who can reach this computer could read your library and your files. "
             "Set LEADLINE_PASSWORD, or add --hosted to give each visitor a library of their own."
@@ -120,15 +97,15 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
             f"Port {port} of {host} cannot be used ({error.strerror}). Choose another with --port."
         ) from error
     gc.disable()  # What Gradio makes as it starts is no garbage, and looking through it again and again takes long.
-    app, address = build_app(house, is_loopback(host)), f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    app, address = build_app(application, is_loopback(host)), f"http://{f'[{host}]' if ':' in host else host}:{port}"
     gc.freeze()
     gc.enable()
     print(f"Leadline is at {address}", flush=True)
-    if open_browser and not house.is_hosted:
+    if open_browser and not application.is_hosted:
         webbrowser.open(address)
-    chores = [house.expire] * house.is_hosted + ([snapshot.save] if snapshot else [])
-    threading.Thread(target=keep_house, args=(chores,), daemon=True).start()
-    threading.Thread(target=_warm_up_soon, args=(house,), daemon=True).start()
+    chores = [application.expire] * application.is_hosted + ([snapshot.save] if snapshot else [])
+    threading.Thread(target=repeat_chores, args=(chores,), daemon=True).start()
+    threading.Thread(target=_warm_up_soon, args=(application,), daemon=True).start()
     if snapshot:  # Uvicorn raises the signal again once it has stopped, which would end the process before the save.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
@@ -138,12 +115,12 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
             snapshot.save()
 
 
-def _warm_up_soon(house: House) -> None:
+def _warm_up_soon(application: Application) -> None:
     time.sleep(4)  # The first page comes before the models, whose loading would make it wait for the interpreter.
-    warm_up(house.workspace, may_download=house.is_hosted)
+    warm_up(application.workspace, may_download=application.is_hosted)
 
 
-def keep_house(chores: Sequence[Callable[[], None]]) -> None:
+def repeat_chores(chores: Sequence[Callable[[], None]]) -> None:
     while chores:
         for chore in chores:
             try:

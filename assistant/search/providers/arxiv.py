@@ -4,12 +4,22 @@ import re
 from datetime import date
 from xml.etree import ElementTree
 
+from assistant.language.text import tidy
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Failed, Pace, Query, Result, author_list, get, iso_date
-from assistant.text import tidy
+from assistant.search.providers.base import (
+    RESULTS,
+    Blocked,
+    Failed,
+    Query,
+    RateLimiter,
+    Result,
+    author_list,
+    get,
+    iso_date,
+)
 
 URL = "https://export.arxiv.org/api/query"
-PACE = Pace(3.0)
+LIMITER = RateLimiter(3.0)
 PATIENCE = 35.0  # Seconds. When it throttles, it stalls for up to 30 before it says so.
 REST = 60.0  # It names no time, and stays shut for longer than any retry could wait.
 
@@ -23,7 +33,7 @@ class Arxiv:
             since, until = query.since or date(1991, 1, 1), query.until or date.today()
             search += f" AND submittedDate:[{since:%Y%m%d}0000 TO {until:%Y%m%d}2359]"
         parameters: dict[str, str | int] = {"search_query": search, "max_results": RESULTS, "sortBy": "relevance"}
-        feed = PACE.call(lambda: _feed(parameters, query), query)
+        feed = LIMITER.call(lambda: _feed(parameters, query), query)
         return [_result(entry) for entry in ElementTree.fromstring(feed).iterfind("{*}entry")]
 
 

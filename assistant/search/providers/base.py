@@ -12,9 +12,10 @@ from typing import Protocol, TypeVar
 import httpx
 
 from assistant.errors import halt_if
+from assistant.language.terms import FUNCTION_WORDS, WORD
+from assistant.language.text import shorten, tidy
 from assistant.network import timed_client
 from assistant.reading.document import Document
-from assistant.text import FUNCTION_WORDS, WORD, shorten, tidy
 
 RESULTS = 6
 SEARCH_SECONDS = 45  # For one search of one service, with all its requests, waits and retries.
@@ -80,7 +81,7 @@ class Provider(Protocol):
         """Empty only when the service found nothing. Raises a SearchError otherwise."""
 
 
-class Pace:
+class RateLimiter:
     """Keeps this process's requests to one service apart, waits as long as it asks, and tries a refused one again.
 
     Turns are handed out in advance, so nobody waits for another's answer.

@@ -6,23 +6,23 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from assistant.language.identification import language_of
 from assistant.reading.document import Block, Document
 from assistant.search.providers.base import (
     RESULTS,
     Blocked,
     Failed,
     Offline,
-    Pace,
     Query,
+    RateLimiter,
     Result,
     TimedOut,
     raise_unless_answered,
 )
-from assistant.text import language_of
 
 NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave", "mojeek": "Mojeek", "startpage": "Startpage", "yahoo": "Yahoo"}
 SECONDS = 10  # For the whole of a request, in the client that ddgs uses.
-PACES: defaultdict[str, Pace] = defaultdict(lambda: Pace(1.5))
+PACES: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(1.5))
 
 
 class Engine:

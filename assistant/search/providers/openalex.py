@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
+from assistant.language.text import tidy
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Pace, Query, Result, author_list, iso_date
-from assistant.text import tidy
+from assistant.search.providers.base import RESULTS, Blocked, Query, RateLimiter, Result, author_list, iso_date
 
 URL = "https://api.openalex.org/works"
-PACES: defaultdict[str | None, Pace] = defaultdict(lambda: Pace(0.1))  # Each key has its own allowance.
+PACES: defaultdict[str | None, RateLimiter] = defaultdict(lambda: RateLimiter(0.1))  # Each key has its own allowance.
 FIELDS = "id,doi,display_name,publication_date,is_retracted,authorships,abstract_inverted_index"
 
 

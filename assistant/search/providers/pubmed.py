@@ -4,13 +4,13 @@ from contextlib import suppress
 from datetime import date
 from xml.etree import ElementTree
 
+from assistant.language.text import tidy
 from assistant.reading.dates import parse_date
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Failed, Pace, Query, Result, author_list
-from assistant.text import tidy
+from assistant.search.providers.base import RESULTS, Blocked, Failed, Query, RateLimiter, Result, author_list
 
 URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
-PACE = Pace(0.35)
+LIMITER = RateLimiter(0.35)
 RECORDS = ("MedlineCitation", "BookDocument")
 # A chapter's own date comes before its book's: StatPearls is dated anew every January.
 DATES = ("Journal/JournalIssue/PubDate", "ContributionDate", "Book/PubDate")
@@ -30,12 +30,12 @@ class PubMed:
         if query.since or query.until:  # It takes both ends or neither.
             since, until = query.since or date(1800, 1, 1), query.until or date.today()
             search |= {"datetype": "pdat", "mindate": f"{since:%Y/%m/%d}", "maxdate": f"{until:%Y/%m/%d}"}
-        reply = PACE.get(f"{URL}/esearch.fcgi", search, query).json()
+        reply = LIMITER.get(f"{URL}/esearch.fcgi", search, query).json()
         if error := reply.get("error") or reply["esearchresult"].get("ERROR"):
             raise (Blocked if "rate limit" in error else Failed)(error)
         if not (ids := reply["esearchresult"]["idlist"]):
             return []
-        fetched = PACE.get(f"{URL}/efetch.fcgi", common | {"id": ",".join(ids), "retmode": "xml"}, query)
+        fetched = LIMITER.get(f"{URL}/efetch.fcgi", common | {"id": ",".join(ids), "retmode": "xml"}, query)
         records = ElementTree.fromstring(fetched.content)
         if error := records.findtext("ERROR"):
             raise Failed(error)

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from assistant.language.text import tidy
 from assistant.reading.document import Block, Document
-from assistant.search.providers.base import RESULTS, Blocked, Failed, Pace, Query, Result, TimedOut, iso_date
-from assistant.text import tidy
+from assistant.search.providers.base import RESULTS, Blocked, Failed, Query, RateLimiter, Result, TimedOut, iso_date
 
-PACES: defaultdict[str, Pace] = defaultdict(lambda: Pace(0.3))
+PACES: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(0.3))
 REFUSALS = ("captcha", "too many requests", "access denied")  # As it words them for an engine that turned it away.
 
 

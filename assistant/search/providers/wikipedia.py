@@ -10,23 +10,23 @@ from typing import Any
 
 import httpx
 
+from assistant.language.identification import language_of
 from assistant.network import PRODUCT
 from assistant.reading.document import Block, Document, heading_place
 from assistant.search.providers.base import (
     REQUEST_SECONDS,
     Blocked,
     Failed,
-    Pace,
     Query,
+    RateLimiter,
     Result,
     SearchError,
     get,
     iso_date,
 )
-from assistant.text import language_of
 
 URL = "https://{language}.wikipedia.org/w/api.php"
-ANONYMOUS_PACE, IDENTIFIED_PACE = Pace(0.1, per_minute=10), Pace(0.1, per_minute=200)
+ANONYMOUS_LIMITER, IDENTIFIED_LIMITER = RateLimiter(0.1, per_minute=10), RateLimiter(0.1, per_minute=200)
 ARTICLES = 3
 KEPT_FOR_SEARCHES = 2  # Of a minute's requests.
 
@@ -36,7 +36,7 @@ class Wikipedia:
 
     def __init__(self, contact: str | None = None) -> None:
         self._contact = contact
-        self._pace = IDENTIFIED_PACE if contact else ANONYMOUS_PACE
+        self._limiter = IDENTIFIED_LIMITER if contact else ANONYMOUS_LIMITER
         self._whole: dict[str, str] = {}  # By address. A run's searches often find the same article.
 
     def search(self, query: Query) -> list[Result]:
@@ -56,7 +56,7 @@ class Wikipedia:
         unread = [page for page in pages if page["fullurl"] not in self._whole]
         with suppress(SearchError):  # The openings are still worth having.
             for page in unread[: ARTICLES if self._contact else 1]:
-                if self._pace.spare() > KEPT_FOR_SEARCHES:
+                if self._limiter.spare() > KEPT_FOR_SEARCHES:
                     [whole] = self._pages(query, pageids=page["pageid"], prop="extracts")
                     self._whole[page["fullurl"]] = whole.get("extract", "")
         return [
@@ -80,7 +80,7 @@ class Wikipedia:
                 raise (Blocked if error["code"] == "ratelimited" else Failed)(error.get("info") or error["code"])
             return reply.get("query", {}).get("pages", [])  # A search that finds nothing has neither.
 
-        return self._pace.call(request, query)
+        return self._limiter.call(request, query)
 
 
 def _blocks(extract: str) -> list[Block]:

@@ -1,0 +1,1 @@
+"""Plain text: sentences, terms, names, figures, addresses and translations."""

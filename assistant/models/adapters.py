@@ -1,0 +1,131 @@
+"""The user's trained adapters: what each is for, whether it fits the model, and how strongly it is mixed in."""
+
+import hashlib
+import json
+import math
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+from pydantic import BaseModel
+
+from assistant.errors import LeadlineError, NotFound
+from assistant.run.state import RunState
+from storage.catalogue import Catalogue
+from storage.key_values import KeyValueStore
+
+STRONGEST = 2.0
+STEPS = 4  # Shares are rounded to quarters, since each new mixture costs a fresh reading of the prompt.
+Mixture = tuple[tuple[Path, float], ...]
+
+
+class Adapter(BaseModel):
+    name: str
+    kind: Literal["search", "collection"]
+    original: str  # The weights that it was trained on.
+    collection: str = ""
+    contents: str = ""  # A digest of the collection as it was trained on.
+    is_on: bool = True
+    strength: float = 1.0
+    outcome: str = ""  # What training measured.
+
+
+class Adapters:
+    def __init__(self, home: Path, store: KeyValueStore, catalogue: Catalogue) -> None:
+        self._folder, self._store, self._catalogue = home / "adapters", store, catalogue
+        self._training = home / "training"
+        self._lock = FileLock(home / "adapters.lock")
+
+    def everything(self) -> list[Adapter]:
+        return [Adapter.model_validate(stored) for _, stored in sorted(self._store.everything().items())]
+
+    def require(self, name: str) -> Adapter:
+        if not (stored := self._store.get(name)):
+            raise NotFound(f"There is no adapter “{name}”. `leadline adapters list` gives the names.")
+        return Adapter.model_validate(stored)
+
+    def file_of(self, name: str) -> Path:
+        return self._folder / f"{_digest(name)}.gguf"
+
+    def work_folder(self, name: str) -> Path:
+        """For checkpoints, and whatever else lets a training carry on."""
+        return self._training / _digest(name)
+
+    def contents_of(self, collection: str) -> str:
+        documents = self._catalogue.documents(self._catalogue.collection(collection).id)
+        return _digest(json.dumps(sorted(document.digest for document in documents)))
+
+    def is_stale(self, adapter: Adapter) -> bool:
+        return adapter.kind == "collection" and adapter.contents != self.contents_of(adapter.collection)
+
+    def install(self, adapter: Adapter, file: Path) -> None:
+        with self._lock:
+            self._folder.mkdir(exist_ok=True)
+            shutil.copyfile(file, partial := self._folder / "partial")
+            partial.replace(self.file_of(adapter.name))
+            self._save(adapter)
+
+    def change(self, name: str, original: str, is_on: bool | None = None, strength: float | None = None) -> None:
+        """`original` is that of the model in use."""
+        adapter = self.require(name)
+        if is_on and (reason := misfit(adapter, original)):
+            raise LeadlineError(reason)
+        if strength is not None and not 0 <= strength <= STRONGEST:
+            raise LeadlineError(f"An adapter's strength must be from 0 to {STRONGEST:g}.")
+        changes = {"is_on": is_on, "strength": strength}
+        self._save(adapter.model_copy(update={key: value for key, value in changes.items() if value is not None}))
+
+    def delete(self, name: str) -> None:
+        with self._lock:
+            self._store.remove(name)
+            self.file_of(name).unlink(missing_ok=True)
+            for folder in (self.work_folder(name), self._folder / "prefixes"):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def usable(self, original: str) -> tuple[list[Adapter], list[str]]:
+        """Those that are on and can be used, and why the others that are on cannot."""
+        usable, reasons = [], []
+        for adapter in (adapter for adapter in self.everything() if adapter.is_on and adapter.strength):
+            if reason := misfit(adapter, original):
+                reasons.append(reason)
+            elif self.is_stale(adapter):
+                reasons.append(f"The adapter “{adapter.name}” is left out: its collection has changed. Train it again.")
+            else:
+                usable.append(adapter)
+        return usable, reasons
+
+    def mixture(self, usable: Sequence[Adapter], state: RunState) -> Mixture:
+        """The searcher, and each collection's adapter by its share of the relevance that the run has retrieved."""
+        shares = defaultdict[str | None, float](float)
+        for quote in (quote for round_ in state.chain() for quote in round_.shown):
+            shares[state.sources[quote.source].collection] += 1 / (1 + math.exp(-quote.relevance))
+        total = sum(shares.values()) or 1
+        weights = [1 if a.kind == "search" else round(STEPS * shares[a.collection] / total) / STEPS for a in usable]
+        return tuple(
+            (self.file_of(a.name), a.strength * weight) for a, weight in zip(usable, weights, strict=True) if weight
+        )
+
+    def _save(self, adapter: Adapter) -> None:
+        """Two searchers would pull against each other, so switching one on switches the others off."""
+        rivals = [other for other in self.everything() if adapter.is_on and other.kind == adapter.kind == "search"]
+        changed = [*(other.model_copy(update={"is_on": False}) for other in rivals), adapter]
+        self._store.put({each.name: each.model_dump() for each in changed})
+
+
+def name_for_collection(collection: str) -> str:
+    return f"collection:{collection}"
+
+
+def misfit(adapter: Adapter, original: str) -> str | None:
+    if not original:
+        return f"The adapter “{adapter.name}” cannot be used with a model server. Load it into the server instead."
+    if adapter.original != original:
+        return f"The adapter “{adapter.name}” was trained on {adapter.original}, so it cannot be used with {original}."
+    return None
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""What a run consists of: its events, its state and its tuning."""

@@ -1,0 +1,162 @@
+"""All that a run is tuned by, as one object, and its named configurations."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much the model may read and write. Lengths are in tokens."""
+
+    context: int = 8192
+    question: int = 640
+    sentence: int = 96  # One written sentence, of a thought or of a report.
+    query: int = 48
+    quote: int = 160
+    quotes: int = 4  # How many sentences of one search a report, or a worked solution, is shown.
+    fact: int = 340  # What is read of one search for a fact.
+    account: int = 1000  # What is read for a why, a how, a list, a comparison or a summary.
+    rounds: int = 6  # For one part of a question.
+    solution: int = 1200  # All the steps of a worked solution.
+    hints: int = 700  # All that is shown of past reasoning.
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    """Thresholds are the ranker's log-odds that a text answers a query."""
+
+    relevant_from: float = -4.5
+    on_topic_from: float = -3.0  # Only the best passage is read below this.
+    promising_from: float = -2.0  # Below it, a query is widened.
+    convincing_from: float = 1.0
+    certain_across_languages: float = 4.0  # There no name can be matched, so the ranker alone tells the subject.
+    certain_from: float = 6.0
+    behind_the_best: float = 4.0  # A sentence this much weaker than the best would only distract.
+    behind_for_a_fact: float = 3.0  # The same for a passage.
+    behind_for_an_account: float = 7.0
+    filled_within: float = 2.0  # A passage this near the best one may be read whole.
+    section_from: float = -3.5  # For a section that is taken whole.
+    section_within: float = 1.5  # Of the best section.
+    credibility_weight: float = 3.0  # What the logarithm of a source's score adds to relevance.
+    fact_passages: int = 3
+    account_passages: int = 8
+    name_passages: int = 2  # On one command.
+    spare_passages: int = 3  # Not read, but their sentences may confirm or dispute a finding.
+
+
+@dataclass(frozen=True)
+class Asking:
+    """How a question is taken apart."""
+
+    most_parts: int = 4
+    most_names: int = 3  # Of commands that are guessed at and looked up.
+    most_lookups: int = 3  # In a worked solution.
+    most_corrections: int = 3  # In one line of it.
+
+
+@dataclass(frozen=True)
+class Writing:
+    """Thresholds are shares of a sentence's terms."""
+
+    fact_sentences: int = 3
+    account_sentences: int = 9
+    most_from_a_passage: int = 3
+    grounded_from: float = 0.6  # That its passages or the question must have.
+    copied_from: float = 0.9
+    nearest_from: float = 0.4  # That a quotation must have, to stand in for it.
+    held_from: float = 0.75  # That a conclusion's quotations must have, for it to be no inference.
+    longest_phrase: int = 12  # Words. A longer answer is a statement, and is checked as one.
+    worth_a_lead: int = 4  # Sentences. Fewer speak for themselves.
+
+
+@dataclass(frozen=True)
+class Judging:
+    """Thresholds are probabilities."""
+
+    answered_from: float = 0.3  # That the findings answer. The model is quicker to deny than to grant.
+    settled_from: float = 0.5  # Enough to stop searching.
+    not_denied_from: float = 0.1  # Enough where the ranker is certain.
+    suspect_from: float = 0.5  # That a sentence contradicts the question itself.
+    unsure_below: float = 0.35  # Of a name or figure that the model wrote.
+    contradicted_from: float = 0.85
+    faithful_from: float = 0.75  # That a quotation entails its restatement.
+
+
+@dataclass(frozen=True)
+class Conflicts:
+    """How findings are held against other sources."""
+
+    compared: int = 6  # Quotations, for one finding at a time.
+    same_point_from: float = 0.0  # Log-odds. To disagree, a sentence must answer the same query.
+    weak_below: float = 0.5  # The credibility of a source that needs a second.
+    most_confirmed: int = 20  # Quotations of a report.
+    clear_lead: float = 0.1  # In credibility.
+
+
+@dataclass(frozen=True)
+class Reports:
+    """How evidence is dealt out to the sections of a brief or a full report."""
+
+    most_headings: int = 10  # That the planner is shown.
+    spare_attempts: int = 6  # At a sub-question.
+    lead_attempts: int = 3  # At a sub-question's main finding.
+    answered_from: float = -2.0  # Log-odds, of a search's best sentence or a table's cell.
+    worth_writing_from: float = -3.5  # Log-odds. Below it a section would be padded, not informed.
+    apt_from: float = 3.0  # Log-odds at which a sentence fits its sub-question whatever its vector.
+    far_behind: float = 0.6  # In standard deviations below the average candidate.
+    fits_from: float = 0.083  # This and the next are in calibrated similarity.
+    nearly_as_well: float = 0.04
+    reuse_penalty: float = 0.15  # For each time that a source is already cited.
+    headlines: int = 4  # Sentences of the overview that may head the report.
+    compared: int = 4  # Quotations that a supposition is held against.
+    per_source: int = 3  # Sentences.
+    paragraph: int = 4  # Sentences.
+    grounded_from: float = 0.8  # The share of a conclusion's terms that its premises must have.
+    quoted_share: float = 0.3  # Of all sentences.
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Similarity mixes the calibrated cosine of two questions' shapes with their shared terms."""
+
+    most: int = 3
+    shape_weight: float = 0.545
+    similar_from: float = 0.364
+    same_way_from: float = 0.659  # For searches, which a small model follows also where they do not fit.
+
+
+@dataclass(frozen=True)
+class Tuning:
+    budget: Budget = Budget()
+    retrieval: Retrieval = Retrieval()
+    asking: Asking = Asking()
+    writing: Writing = Writing()
+    judging: Judging = Judging()
+    conflicts: Conflicts = Conflicts()
+    reports: Reports = Reports()
+    recall: Recall = Recall()
+    # A weak model cannot split a question, tell whether findings answer it, or be trusted to reword a source.
+    is_weak: bool = False
+
+    def with_budget(self, **changes: int) -> "Tuning":
+        return replace(self, budget=replace(self.budget, **changes))
+
+
+STANDARD = Tuning()
+WEAK = Tuning(
+    Budget(
+        context=4096,
+        question=320,
+        sentence=64,
+        query=32,
+        quote=110,
+        quotes=2,
+        fact=220,
+        account=500,
+        rounds=5,
+        solution=360,
+        hints=260,
+    ),
+    is_weak=True,
+)
+TINY = WEAK.with_budget(rounds=4)
+SHORT_CONTEXT = WEAK.with_budget(quotes=3)  # For a model server that offers less than the standard context.

@@ -1,0 +1,1 @@
+"""Runs as a service: jobs, sessions, the queue, and each user's workspace."""

@@ -1,0 +1,212 @@
+"""One user's home, opened: settings, library, history and the models that work on them."""
+
+import math
+import shutil
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import assets
+from assistant.errors import LeadlineError
+from assistant.memory.rewriting import rewrite_next
+from assistant.memory.traces import Memory, document_mark
+from assistant.models.adapters import Adapters, name_for_collection
+from assistant.models.cache import Progress, silent
+from assistant.models.encoders import Embedder
+from assistant.models.loading import LoadedModel
+from assistant.models.presets import original_of
+from assistant.models.toolkit import Toolkit
+from assistant.reading.document import MAX_BYTES
+from assistant.report.layout import lay_out
+from assistant.run.events import EVENT, Event
+from assistant.run.state import RunState
+from assistant.run.types import SAMPLE, Options
+from assistant.search.fetch import Fetcher
+from assistant.search.importing import Importer, ImportResult, collection_name
+from assistant.search.library import Hit, Library
+from assistant.settings import Settings, load_settings
+from storage.catalogue import Collection, Holding
+from storage.database import LOCAL_OWNER, Database
+from storage.journal import Journal
+from storage.key_values import KeyValueStore
+from storage.reserve import Reserve
+
+KEPT_PAGES = "kept pages"
+
+
+class Workspace:
+    largest_upload = MAX_BYTES
+
+    def __init__(self, home: Path | None = None, models: Toolkit | None = None, reserve: Reserve | None = None) -> None:
+        database = Database(home or load_settings({}).home)
+        self.database, self.home = database, database.home
+        self.reserve = reserve or Reserve(database.home)
+        self.reserve.fill()
+        self.models = models or Toolkit()
+        self._saved = KeyValueStore(database, LOCAL_OWNER, "settings")
+        self.settings = self._with_saved({})
+        self.journal = Journal(database, LOCAL_OWNER)
+        self.memory = Memory(database.home, LOCAL_OWNER, self.embedder)
+        self.library = Library(database, LOCAL_OWNER, self.embedder, self.check_room)
+        self.adapters = Adapters(
+            database.home, KeyValueStore(database, LOCAL_OWNER, "adapters"), self.library.catalogue
+        )
+        self.ratings = KeyValueStore(database, LOCAL_OWNER, "ratings")
+        self.web_cache = KeyValueStore(database, LOCAL_OWNER, "web")
+
+    def language_model(self, progress: Progress = silent) -> LoadedModel:
+        if url := self.settings.server_url:
+            key, context = self.settings.server_key, self.settings.server_context
+            return self.models.served_model(url, self.settings.model, key, context, progress)
+        return self.models.language_model(self.settings.model, progress)
+
+    @property
+    def original(self) -> str:
+        """The weights of the chosen model, told without loading it; empty for a model server."""
+        return "" if self.settings.server_url else original_of(self.settings.model or "default")
+
+    def embedder(self, progress: Progress = silent) -> Embedder:
+        return self.models.embedder(self.settings.embedder, progress)
+
+    def save_settings(self, changes: Mapping[str, Any]) -> None:
+        self.settings = self._with_saved(changes)
+        self._saved.put(changes)
+
+    def _with_saved(self, changes: Mapping[str, Any]) -> Settings:
+        return load_settings({**self._saved.everything(), **changes})
+
+    def room(self) -> float:
+        """How many more bytes the user may store. At one's own computer, the disk is the only limit."""
+        return math.inf
+
+    def check_room(self, more_bytes: int = 0) -> None:
+        """Raises OverLimit if there is no room for so many."""
+
+    def check_may_run(self, unfinished: int) -> None:
+        """Raises LeadlineError if the user may start no further run."""
+
+    def collections(self, names: Sequence[str] | None) -> list[Collection]:
+        """What can be searched: the named collections, or all but the sample."""
+        return self.library.choose(names)
+
+    def holdings(self, names: Sequence[str] | None) -> list[Holding]:
+        """The documents of those collections, under each name that they go by."""
+        if SAMPLE in (names or ()):
+            self._install_sample()
+        return self.library.catalogue.holdings(collection.id for collection in self.library.choose(names))
+
+    def find(self, query: str, names: Sequence[str] | None, limit: int, documents: Sequence[int] = ()) -> list[Hit]:
+        """With `documents`, only in those of them that are still in the collections."""
+        return self.library.search(query, self.library.choose(names), limit, documents)
+
+    def read(self, names: Sequence[str] | None, documents: Sequence[int] = (), most: int = 2000) -> list[Hit]:
+        """Passages in order, of `documents` or else of the collections. Over `most`, each document gets its share."""
+        return self.library.read_through(self.library.choose(names), documents, most)
+
+    def add(
+        self,
+        items: Sequence[str],
+        collection: str,
+        progress: Progress = silent,
+        uploaded: bool = False,
+        keep_both: bool = False,
+    ) -> ImportResult:
+        """Makes files, folders and pages findable by keyword. `index` then adds their vectors.
+        With `keep_both`, an upload never replaces an earlier one of its name."""
+        if (name := collection_name(collection)) == SAMPLE:
+            raise LeadlineError(f"The name “{SAMPLE}” is kept for the fictional sample. Choose another.")
+        importer = Importer(self.library, self.library.catalogue.ensure_collection(name), progress)
+        paths = [Path(item) for item in items if "://" not in item]
+        importer.add_uploads(paths, keep_both) if uploaded else importer.add_paths(paths)
+        fetcher = Fetcher(
+            self.settings.allow_hosts, max_bytes=min(self.largest_upload, 100_000_000), seconds=120, use_ocr=True
+        )
+        for url in (item for item in items if "://" in item):
+            importer.add_page(url, fetcher.fetch)
+        return importer.finish()
+
+    def keep_cited_pages(self, run: RunState, progress: Progress = silent) -> ImportResult:
+        """Copies the web pages that a run cited into the library."""
+        cited = [reference.source for reference in lay_out(run).references]
+        if not (urls := [source.url for source in cited if not source.collection and not source.snippet]):
+            raise LeadlineError("This run cites no web page that could be read.")
+        self.library.catalogue.ensure_collection(KEPT_PAGES, "public")
+        return self.add(urls, KEPT_PAGES, progress)
+
+    def index(self, progress: Progress = silent) -> None:
+        if any(collection.documents for collection in self.library.catalogue.collections()):
+            self.embedder(progress)
+            self.library.fill_vectors(progress)
+
+    def search(self, words: str, names: Sequence[str] | None, limit: int, progress: Progress = silent) -> list[Hit]:
+        self.prepare_search(names, progress)
+        return self.find(words, names, limit)
+
+    def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
+        if SAMPLE in (names or ()):
+            sample = self._install_sample(progress)
+            if any(document.collection == sample.id for document in self.library.catalogue.without_vectors()):
+                self.index(progress)
+        if any(collection.documents for collection in self.library.choose(names)):
+            self.embedder(progress)
+            if self.library.passages.embedder not in (None, self.settings.embedder):
+                self.index(progress)
+
+    def _install_sample(self, progress: Progress = silent) -> Collection:
+        sample = self.library.catalogue.ensure_collection(SAMPLE, "sample")
+        importer = Importer(self.library, sample, progress)
+        importer.add_uploads([assets.FOLDER / "sample"])
+        importer.finish()
+        return sample
+
+    def describe_collection(self, name: str, **changes: Any) -> None:
+        """Sets a collection's `kind` or its `authority`."""
+        collection = self.library.catalogue.collection(name)
+        if collection.kind == "sample":
+            raise LeadlineError("The sample collection cannot be changed.")
+        self.library.catalogue.update_collection(replace(collection, **changes))
+
+    def events(self, run_id: str) -> list[Event]:
+        return [EVENT.validate_json(body) for body in self.journal.events(run_id)]
+
+    def run(self, run_id: str) -> RunState:
+        """A run's state, rebuilt from the journal."""
+        entry = self.journal.entry(run_id)
+        state = RunState.of(entry.id, self.events(run_id))
+        state.asked, state.question = state.asked or entry.question, state.question or entry.question
+        if entry.status == "interrupted":
+            state.status = "interrupted"
+        return state
+
+    def earlier_runs(self, options: Options, unstored: Mapping[str, RunState] = {}) -> list[RunState]:
+        """The runs that a question follows up, oldest first, as far back as they have not been deleted."""
+        earlier: list[RunState] = []
+        while (run_id := options.follows) and (run_id in unstored or self.journal.has(run_id)):
+            earlier.insert(0, unstored.get(run_id) or self.run(run_id))
+            options = earlier[0].options
+        return earlier
+
+    def rewrite_a_trace(self, stop: threading.Event) -> bool:
+        """Says whether there was one to rewrite."""
+        return self.settings.traces and rewrite_next(self.memory, self.language_model, stop)
+
+    def delete_run(self, run_id: str) -> None:
+        with self.reserve.released():
+            self.memory.delete([run_id])
+            self.journal.delete(run_id)
+
+    def delete_documents(self, ids: Sequence[int] = (), collection: str | None = None) -> None:
+        """Erases documents, or a whole collection, with what was learnt from them."""
+        catalogue = self.library.catalogue
+        whole = catalogue.collection(collection) if collection else None
+        names = {each.id: each.name for each in catalogue.collections()}
+        documents = catalogue.documents(whole.id) if whole else self.library.require(ids)
+        with self.reserve.released():
+            self.memory.forget_documents(document_mark(names[d.collection], d.url, d.title) for d in documents)
+            if whole:
+                self.adapters.delete(name_for_collection(whole.name))
+            for name in {names[document.collection] for document in documents}:  # Lessons quote the passages.
+                shutil.rmtree(self.adapters.work_folder(name_for_collection(name)), ignore_errors=True)
+            self.library.delete(ids, whole)
