@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 import truststore
+from tenacity import RetryCallState
 
 PRODUCT = "Leadline/0.1"
 USER_AGENT = f"Mozilla/5.0 (compatible; {PRODUCT}; local research assistant)"
@@ -61,3 +62,8 @@ def timed_client(seconds: float, follow_redirects: bool = False, use_proxies: bo
                 raise
         if overdue.is_set():  # Even without an error: a reply of no stated length looks whole when it is cut.
             raise httpx.ReadTimeout(f"no whole answer within {seconds:.0f} seconds")
+
+
+def asked_to_wait(tried: RetryCallState) -> float:
+    """The seconds that a failed attempt's error names as its `retry_after`."""
+    return getattr(tried.outcome and tried.outcome.exception(), "retry_after", None) or 0

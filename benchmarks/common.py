@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from assistant.files import atomic_write
 from assistant.models.toolkit import Toolkit
 from assistant.service.workspace import Workspace
 from assistant.training.scoring import paired_difference
@@ -50,9 +51,8 @@ class Results:
 
     def save(self, key: str, row: Row) -> None:
         self.rows[key] = row
-        partial = self._path.with_suffix(".partial")
-        partial.write_text(json.dumps(self.rows))
-        partial.replace(self._path)
+        with atomic_write(self._path) as partial:
+            partial.write_text(json.dumps(self.rows))
 
 
 def peak_gigabytes() -> float:

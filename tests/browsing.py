@@ -27,7 +27,7 @@ def browser():
 
 @pytest.fixture
 def launch():
-    """Serves a application on loopback, and gives its address."""
+    """Serves an application on loopback, and gives its address."""
     servers = []
 
     def start(application):

@@ -14,8 +14,6 @@ from playwright.sync_api import expect
 from scripted import ask, stock
 from starlette.datastructures import Headers
 
-import assets
-from assistant.language.translation import catalogue, translator
 from assistant.models.adapters import Adapter
 from benchmarks.loopback import Page
 from ui.desk.run_view import RunView
@@ -246,11 +244,3 @@ def test_other_sites_and_relays_are_refused():
     assert refusal(Headers(own), "/gradio_api/file=HTTPS%3A//site.example/a", True)
     assert names_a_file({"data": ["a", [{"path": "http://site.example/a"}]]})
     assert not names_a_file({"data": ["path", {"value": ["a/b.txt"]}]})
-
-
-def test_every_wording_in_a_template_has_its_chinese():
-    sources = "".join(file.read_text(encoding="utf-8") for file in (assets.FOLDER / "templates").glob("*.html"))
-    wordings = {double or single for double, single in re.findall(r"""\b_\((?:"([^"]+)"|'([^']+)')""", sources)}
-    assert len(wordings) > 50
-    assert wordings - catalogue("zh").keys() == set()
-    assert translator("zh")("Set aside: Retracted") == "已搁置：已撤稿"

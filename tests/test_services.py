@@ -35,8 +35,8 @@ def web(serve, monkeypatch):
     monkeypatch.setattr(wikipedia, "ANONYMOUS_LIMITER", RateLimiter(0, per_minute=10))
     monkeypatch.setattr(arxiv, "LIMITER", RateLimiter(0))
     yield web
-    engines.PACES.clear()
-    openalex.PACES.clear()
+    engines.LIMITERS.clear()
+    openalex.LIMITERS.clear()
 
 
 @pytest.fixture(params=["searxng", "duckduckgo"])

@@ -16,6 +16,7 @@ from starlette.requests import Request
 
 from assistant.errors import LeadlineError, NotFound, OverLimit
 from assistant.language.text import tidy
+from assistant.language.translation import Message
 from assistant.service.workspace import Workspace
 
 KEPT_FOR = 3600  # Seconds, for an upload that nothing used.
@@ -108,9 +109,11 @@ class _Form:
             return
         self._size += len(data)
         if self._size > (largest := self._workspace.largest_upload):
-            self._refuse(f"{self._file.name} is over the limit of {largest / 1e6:g} MB.")
+            self._refuse(Message("{} is over the limit of {} MB.", self._file.name, f"{largest / 1e6:g}"))
         elif self._size > self._room:
-            self._refuse(f"{self._file.name} does not fit in what you may store here. Delete documents or runs first.")
+            self._refuse(
+                Message("{} does not fit in what you may store here. Delete documents or runs first.", self._file.name)
+            )
         else:
             with self._file.open("ab") as file:
                 file.write(data)

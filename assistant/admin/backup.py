@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from filelock import FileLock
 
 from assistant.errors import LeadlineError
+from assistant.files import atomic_write
 from storage.database import FILE_NAME, Database
 
 FOLDERS = ("library", "traces", "adapters")  # Each has a lock of its name, which its writers hold.
@@ -19,16 +20,12 @@ FOLDERS = ("library", "traces", "adapters")  # Each has a lock of its name, whic
 
 def back_up(home: Path, target: Path) -> None:
     """Safe while Leadline runs. A file that is already there is replaced only by a whole one."""
-    partial = target.with_name(f".{target.name}.partial")
-    try:
+    with atomic_write(target) as partial:
         with ZipFile(partial, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             for each in [home, *(file.parent for file in sorted(home.glob(f"visitors/*/{FILE_NAME}")))]:
                 if each == home or not each.suffix:  # One with an ending has expired.
                     _pack(archive, each, home)
         partial.chmod(0o600)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _pack(archive: ZipFile, home: Path, root: Path) -> None:

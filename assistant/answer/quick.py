@@ -3,7 +3,7 @@
 from assistant.language.figures import figures_in
 from assistant.language.terms import coverage
 from assistant.language.text import is_whole_sentence, join_sentences
-from assistant.language.translation import translator
+from assistant.language.translation import Message, translator
 from assistant.run import events as ev
 from assistant.run.types import FACTUAL, Claim, Verdict
 from assistant.steps.conclude import conclude
@@ -64,7 +64,9 @@ def _lead(research: Research, part: int) -> Step[Claim | None]:
     findings = state.found_for(part)
     if refuted := refute_premise(research, part):
         assumed, against = refuted
-        text = translator(state.language)("The question assumes something that the sources contradict: “{}”", assumed)
+        text = translator(state.language)(
+            Message("The question assumes something that the sources contradict: “{}”", assumed)
+        )
         return Claim(text=text, verdict="inference", quotes=against.quotes)
     if not (findings and (asked.form == "summary" or is_answered(research, part))):
         return None

@@ -11,6 +11,7 @@ from assistant.export.bibtex import to_bibtex
 from assistant.export.html import to_html
 from assistant.export.markdown import to_markdown
 from assistant.export.pdf import load_weasyprint, to_pdf
+from assistant.files import atomic_write
 from assistant.report.layout import lay_out
 from assistant.run.state import RunState
 from assistant.settings import Settings
@@ -59,12 +60,11 @@ def check_target(path: Path) -> None:
 def save(state: RunState, path: Path, settings: Settings) -> list[str]:
     """Gives the warnings. A file that is already there is replaced only by a whole one."""
     check_target(path)
-    result, partial = export(state, path.suffix, settings), path.with_name(f".{state.id}.partial")
+    result = export(state, path.suffix, settings)
     try:
-        partial.write_bytes(result.data)
-        partial.replace(path)
+        with atomic_write(path) as partial:
+            partial.write_bytes(result.data)
     except OSError as error:
-        partial.unlink(missing_ok=True)
         raise LeadlineError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
     return result.warnings
 

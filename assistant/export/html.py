@@ -12,6 +12,7 @@ from markupsafe import Markup
 import assets
 from assistant.export.markdown import block_markdown, escape
 from assistant.language.text import join_sentences
+from assistant.report import names
 from assistant.report.document import Heading, Listing, Paragraph, Report, Span
 
 TAGS = {"p", "pre", "h2", "h3", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "a", "span"}
@@ -21,7 +22,11 @@ ATTRIBUTES = {"*": {"class", "id", "dir"}, "a": {"href", "data-claim", "data-sou
 @cache
 def templates() -> Environment:
     loader = FileSystemLoader(assets.FOLDER / "templates")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals["names"] = names
+    return environment
 
 
 def style(name: str) -> Markup:

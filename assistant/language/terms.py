@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 import regex
+from Stemmer import Stemmer
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}"
 WORD = regex.compile(rf"(?V1)[{UNSPACED}]+|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+")
@@ -39,14 +40,11 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending)
-    return word
+    return Stemmer("english").stemWord(word)  # A stemmer must not be shared between threads.
 
 
 def terms(text: str) -> list[str]:
-    """The words that carry meaning, roughly stemmed."""
+    """The words that carry meaning, stemmed."""
     return [_stem(word) for word in words(text) if word not in FUNCTION_WORDS]
 
 

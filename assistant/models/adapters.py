@@ -7,12 +7,14 @@ import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from filelock import FileLock
 from pydantic import BaseModel
 
 from assistant.errors import LeadlineError, NotFound
+from assistant.files import atomic_write
+from assistant.language.translation import MESSAGES, Message, Translatable, for_storage
 from assistant.run.state import RunState
 from storage.catalogue import Catalogue
 from storage.key_values import KeyValueStore
@@ -30,7 +32,7 @@ class Adapter(BaseModel):
     contents: str = ""  # A digest of the collection as it was trained on.
     is_on: bool = True
     strength: float = 1.0
-    outcome: str = ""  # What training measured.
+    outcome: Translatable = ""  # What training measured.
 
 
 class Adapters:
@@ -40,12 +42,12 @@ class Adapters:
         self._lock = FileLock(home / "adapters.lock")
 
     def everything(self) -> list[Adapter]:
-        return [Adapter.model_validate(stored) for _, stored in sorted(self._store.everything().items())]
+        return [_restored(stored) for _, stored in sorted(self._store.everything().items())]
 
     def require(self, name: str) -> Adapter:
         if not (stored := self._store.get(name)):
             raise NotFound(f"There is no adapter “{name}”. `leadline adapters list` gives the names.")
-        return Adapter.model_validate(stored)
+        return _restored(stored)
 
     def file_of(self, name: str) -> Path:
         return self._folder / f"{_digest(name)}.gguf"
@@ -64,8 +66,8 @@ class Adapters:
     def install(self, adapter: Adapter, file: Path) -> None:
         with self._lock:
             self._folder.mkdir(exist_ok=True)
-            shutil.copyfile(file, partial := self._folder / "partial")
-            partial.replace(self.file_of(adapter.name))
+            with atomic_write(self.file_of(adapter.name)) as partial:
+                shutil.copyfile(file, partial)
             self._save(adapter)
 
     def change(self, name: str, original: str, is_on: bool | None = None, strength: float | None = None) -> None:
@@ -92,7 +94,9 @@ class Adapters:
             if reason := misfit(adapter, original):
                 reasons.append(reason)
             elif self.is_stale(adapter):
-                reasons.append(f"The adapter “{adapter.name}” is left out: its collection has changed. Train it again.")
+                reasons.append(
+                    Message("The adapter “{}” is left out: its collection has changed. Train it again.", adapter.name)
+                )
             else:
                 usable.append(adapter)
         return usable, reasons
@@ -112,7 +116,7 @@ class Adapters:
         """Two searchers would pull against each other, so switching one on switches the others off."""
         rivals = [other for other in self.everything() if adapter.is_on and other.kind == adapter.kind == "search"]
         changed = [*(other.model_copy(update={"is_on": False}) for other in rivals), adapter]
-        self._store.put({each.name: each.model_dump() for each in changed})
+        self._store.put({each.name: for_storage(each) for each in changed})
 
 
 def name_for_collection(collection: str) -> str:
@@ -123,8 +127,17 @@ def misfit(adapter: Adapter, original: str) -> str | None:
     if not original:
         return f"The adapter “{adapter.name}” cannot be used with a model server. Load it into the server instead."
     if adapter.original != original:
-        return f"The adapter “{adapter.name}” was trained on {adapter.original}, so it cannot be used with {original}."
+        return Message(
+            "The adapter “{}” was trained on {}, so it cannot be used with {}.",
+            adapter.name,
+            adapter.original,
+            original,
+        )
     return None
+
+
+def _restored(stored: dict[str, Any]) -> Adapter:
+    return Adapter.model_validate(stored, context=stored.get(MESSAGES))
 
 
 def _digest(text: str) -> str:

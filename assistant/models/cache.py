@@ -13,6 +13,7 @@ import psutil
 from filelock import FileLock
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 
 # Told what is being done and how much of it is done, where that is known. It may raise to cancel the work.
 Progress = Callable[[str, float | None], None]
@@ -76,7 +77,7 @@ def convert_apart(module: str, arguments: list[str], label: str, progress: Progr
     ):
         try:
             while True:
-                progress(f"Converting {label} (only once; this can take a few minutes)", None)
+                progress(Message("Converting {} (only once; this can take a few minutes)", label), None)
                 try:
                     process.wait(timeout=0.5)
                     break

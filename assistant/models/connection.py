@@ -5,17 +5,21 @@ import queue
 import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
+from tenacity import RetryCallState, Retrying, sleep_using_event, stop_after_attempt, wait_exponential
 
 from assistant.errors import LeadlineError
-from assistant.network import timed_client
+from assistant.language.translation import Message
+from assistant.network import asked_to_wait, timed_client
 
 LISTING_DEADLINE = 20  # Seconds.
 REPLY_DEADLINE = 600  # A busy server may keep a request waiting, or have a model to load.
-PAUSES = (1, 2, 4, 8, 15, 30)  # Seconds before each further try.
+ATTEMPTS = 7
+BACK_OFF = wait_exponential(max=30)
 LONGEST_PAUSE = 120  # That a server may ask for.
 BUSY = (408, 429, 502, 503, 504, 529)
 Heed = Callable[[], None]  # Called while waiting. It may raise to give up.
@@ -75,7 +79,9 @@ class Connection:
                         yield choice
             if not is_whole:  # When its model fails, Ollama ends the stream in good order and says nothing.
                 raise BrokeOff(
-                    f"The model server at {self.address} broke off its reply. Check its log, and resume the run."
+                    Message(
+                        "The model server at {} broke off its reply. Check its log, and resume the run.", self.address
+                    )
                 )
 
         return self._in_background(request, heed)
@@ -122,37 +128,53 @@ class Connection:
 
     def _patiently(self, request: Callable[[], Iterator[Any]], abandoned: threading.Event) -> Iterator[Any]:
         """Tries again for as long as nothing of a reply has been passed on."""
-        has_begun = False
-        for tries, pause in enumerate([*PAUSES, None]):
-            try:
-                for item in request():
-                    has_begun = True
-                    yield item
-                return
-            except _Failure as failure:
-                # Some servers refuse with 500, so that status gets only one more try.
-                may_pass = failure.status in BUSY or (failure.status == 500 and not tries)
-                if has_begun or not may_pass or pause is None or failure.retry_after > LONGEST_PAUSE:
-                    raise self._explained(failure) from None
-                if abandoned.wait(max(pause, failure.retry_after)):
-                    return
-            except httpx.HTTPError as error:
-                raise LeadlineError(
-                    f"The model server at {self.address} does not answer ({error or type(error).__name__}). "
-                    "Start it, or correct LEADLINE_SERVER_URL, and resume the run."
-                ) from error
-            except (ValueError, LookupError, TypeError, AttributeError) as error:
-                raise LeadlineError(
-                    f"{self.address} is no OpenAI-compatible server. Check LEADLINE_SERVER_URL."
-                ) from error
+
+        def begin() -> tuple[list[Any], Iterator[Any]]:
+            items = iter(()) if abandoned.is_set() else request()
+            return list(islice(items, 1)), items
+
+        retrying = Retrying(
+            retry=_may_pass,
+            wait=lambda tried: max(BACK_OFF(tried), asked_to_wait(tried)),
+            stop=stop_after_attempt(ATTEMPTS),
+            sleep=sleep_using_event(abandoned),
+            reraise=True,
+        )
+        try:
+            yield from chain(*retrying(begin))
+        except _Failure as failure:
+            raise self._explained(failure) from None
+        except httpx.HTTPError as error:
+            raise LeadlineError(
+                Message(
+                    "The model server at {} does not answer ({}). Start it, or correct LEADLINE_SERVER_URL, "
+                    "and resume the run.",
+                    self.address,
+                    error or type(error).__name__,
+                )
+            ) from error
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise LeadlineError(f"{self.address} is no OpenAI-compatible server. Check LEADLINE_SERVER_URL.") from error
 
     def _explained(self, failure: _Failure) -> LeadlineError:
         server, cause = f"The model server at {self.address}", f"HTTP {failure.status}: {failure.said[:300]}"
         if failure.status in BUSY:
-            return LeadlineError(f"{server} is busy or over its quota ({cause}). Resume the run later.")
+            return LeadlineError(
+                Message(
+                    "The model server at {} is busy or over its quota ({}). Resume the run later.", self.address, cause
+                )
+            )
         if failure.status in (401, 403):
             return LeadlineError(f"{server} refused ({cause}). Check LEADLINE_SERVER_KEY.")
         return Refused(f"{server} refused ({cause}). Check the server's log.", failure.said)
+
+
+def _may_pass(tried: RetryCallState) -> bool:
+    failure = tried.outcome and tried.outcome.exception()
+    if not isinstance(failure, _Failure) or failure.retry_after > LONGEST_PAUSE:
+        return False
+    # Some servers refuse with 500, so that status gets only one more try.
+    return failure.status in BUSY or (failure.status == 500 and tried.attempt_number == 1)
 
 
 def _checked(response: httpx.Response) -> httpx.Response:

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import httpx
 from filelock import FileLock
+from tenacity import Retrying, retry_if_exception_type, retry_if_not_exception_type, stop_after_attempt
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 from assistant.models.cache import Progress, building, cache_folder
 from assistant.models.gguf_files import parts_of
 from assistant.network import http_client
@@ -95,14 +97,17 @@ def download_file(repo: str, name: str, progress: Progress) -> Path:
     target = download_folder(repo) / name
     target.parent.mkdir(exist_ok=True)
     with FileLock(f"{target}.lock"):
-        attempt = 0
-        while not target.exists():
-            attempt += 1
-            try:
-                _transfer(repo, name, target, progress)
-            except httpx.HTTPError as error:
-                if attempt == ATTEMPTS or isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-                    raise _unreachable(repo, error) from error
+        retrying = Retrying(
+            retry=retry_if_exception_type(httpx.HTTPError)
+            & retry_if_not_exception_type((httpx.ConnectError, httpx.ConnectTimeout)),
+            stop=stop_after_attempt(ATTEMPTS),
+            reraise=True,
+        )
+        try:
+            while not target.exists():  # A transfer may also end by discarding what was held.
+                retrying(_transfer, repo, name, target, progress)
+        except httpx.HTTPError as error:
+            raise _unreachable(repo, error) from error
     return target
 
 
@@ -121,7 +126,10 @@ def _transfer(repo: str, name: str, target: Path, progress: Progress) -> None:
         with partial.open("ab" if have else "wb") as file:
             for chunk in response.iter_bytes():
                 have += file.write(chunk)
-                progress(f"Downloading {repo} ({total / 1e6:,.0f} MB)", min(1.0, have / total) if total else None)
+                progress(
+                    Message("Downloading {} ({} MB)", repo, f"{total / 1e6:,.0f}"),
+                    min(1.0, have / total) if total else None,
+                )
     # The hub names a large file's SHA-256 on the response that redirects to it.
     stated = (response.history or [response])[0].headers.get("x-linked-etag", "").strip('"')
     if len(stated) == 64:

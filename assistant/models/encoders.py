@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
-from assistant.language.identification import is_english
+from assistant.language.identification import language_of
 from assistant.models import download
 from assistant.models.cache import Progress, building, cache_folder, convert_apart, physical_cores, silent
 
@@ -148,6 +148,6 @@ class Entailer:
 
     def judge(self, evidence: str, claim: str, stop: threading.Event | None = None) -> tuple[float, float]:
         """The probabilities that the evidence entails the claim, and that it contradicts it."""
-        models = self._models if is_english(evidence) and is_english(claim) else self._models[:1]
+        models = self._models if language_of(evidence) == language_of(claim) == "en" else self._models[:1]
         support, contradiction = np.mean([model.judge((evidence, claim), stop) for model in models], axis=0).tolist()
         return support, contradiction

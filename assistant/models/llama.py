@@ -3,10 +3,10 @@
 import codecs
 import ctypes
 import hashlib
-import os
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import llama_cpp
 import numpy as np
 
 from assistant.errors import LeadlineError, halt_if
+from assistant.files import atomic_write
 from assistant.language.text import shared_length
 from assistant.models.cache import cache_folder
 from assistant.models.chat_format import ChatFormat
@@ -171,10 +172,9 @@ class LlamaModel:
             return
         self._keep(0)
         self._evaluate(prefix, 0, meter)
-        partial = file.with_suffix(f".{os.getpid()}")
-        if llama_cpp.llama_state_seq_save_file(self._llama.ctx, bytes(partial), 0, tokens, len(prefix)):
-            partial.replace(file)
-        partial.unlink(missing_ok=True)
+        with suppress(OSError), atomic_write(file) as partial:  # On a full disk, it is evaluated again next time.
+            if not llama_cpp.llama_state_seq_save_file(self._llama.ctx, bytes(partial), 0, tokens, len(prefix)):
+                raise OSError
         for stale in sorted(folder.iterdir(), key=lambda saved: -saved.stat().st_mtime)[SAVED_PREFIXES:]:
             stale.unlink(missing_ok=True)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 from assistant.models import download, gguf_files
 from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
 from assistant.models.interface import LanguageModel
@@ -35,13 +36,13 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
         if choice:
             raise
         name, path = _stand_in(progress)
-        warning = f"The default 4B model could not be had, so the weaker “{name}” model stands in. {error}"
+        warning = Message("The default 4B model could not be had, so the weaker “{}” model stands in. {}", name, error)
     if download.is_hub_name(name) and not Path(name).exists() and (bits := gguf_files.bits_of(path.name)) < 4:
         warning = (
             f"{path.name} has only {bits} bits a weight, and will write poorly. "
             f"Delete {path.parent} to look for a better file, or name one."
         )
-    progress("Loading the language model", None)
+    progress(Message("Loading the language model"), None)
     tuning = tuning_for(name)
     shown_name = name if name in PRESETS or download.is_hub_name(name) else Path(name).name
     return LoadedModel(LlamaModel(path, shown_name, tuning.budget.context), tuning, warning, original_of(name))

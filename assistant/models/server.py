@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Literal
 
 from assistant.errors import LeadlineError, halt_if
+from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
 from assistant.models.connection import BrokeOff, Connection, Heed, Refused
 from assistant.models.interface import Capabilities, Meter, Piece, Prompt
@@ -51,7 +52,7 @@ class ServerModel:
         self, url: str, name: str | None, key: str | None, context: int | None = None, progress: Progress = silent
     ) -> None:
         self._connection = Connection(url, key)
-        heed = partial(progress, "Waiting for the model server", None)
+        heed = partial(progress, Message("Waiting for the model server"), None)
         served, self.warning = _choose(self._connection.models(heed), name)
         self._id = served["id"]
         self.name = _short_name(self._id)
@@ -186,7 +187,9 @@ def _choose(served: dict[str, dict[str, Any]], name: str | None) -> tuple[dict[s
         if name is None or name == "default":
             return only, ""
         if name in PRESETS or name.endswith(".gguf"):  # Left over from use without a server.
-            return only, f"The model server has no “{name}”, so its only model, {_short_name(known)}, is used."
+            return only, Message(
+                "The model server has no “{}”, so its only model, {}, is used.", name, _short_name(known)
+            )
     lacking = f"The model server has no “{name}”. " if name else ""
     raise LeadlineError(
         f"{lacking}Set LEADLINE_MODEL to one of the server's models: {', '.join(served) or 'it has none'}."

@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 from assistant.reading import plain, tables, webpage
 from assistant.reading.decoding import decode
 from assistant.reading.document import MAX_BYTES, MAX_CHARACTERS, MAX_UNPACKED_BYTES, Document, Unreadable
@@ -57,13 +58,13 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        raise LeadlineError(f"{path.name} {error}.") from error
+        raise LeadlineError(Message("{} {}.", path.name, error)) from error
 
 
 def file_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise Unreadable("is not a file" if path.exists() else "does not exist")
+            raise Unreadable("is not a file" if path.exists() else Message("does not exist"))
         if (size := path.stat().st_size) > MAX_BYTES:
             raise Unreadable(f"is {size / 1e6:,.0f} MB, over the limit of {MAX_BYTES / 1e6:,.0f} MB; split it")
         return path.read_bytes()
@@ -71,11 +72,11 @@ def file_bytes(path: Path) -> bytes:
         raise Unreadable(f"cannot be opened ({error.strerror})") from error
 
 
-def read(data: bytes, name: str, url: str = "", charset: str | None = None, use_ocr: bool = True) -> list[Document]:
+def read(data: bytes, name: str, url: str = "", use_ocr: bool = True) -> list[Document]:
     """The documents in a file or a download. Raises Unreadable if there is no text to be had."""
     ending = PurePath(name).suffix.lower()
     if not data.strip():
-        raise Unreadable("is empty")
+        raise Unreadable(Message("is empty"))
     if data.startswith(b"%PDF-") or (ending not in TEXT_ENDINGS and b"%PDF-" in data[:1024]):
         from assistant.reading.pdf import read_pdf
 
@@ -84,8 +85,8 @@ def read(data: bytes, name: str, url: str = "", charset: str | None = None, use_
         documents = [_read_archive(data)]
     elif data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise Unreadable("is locked with a password; save an unlocked copy and add that")
-        raise Unreadable("is in the old Office format; save it as DOCX, XLSX or PPTX")
+            raise Unreadable(Message("is locked with a password; save an unlocked copy and add that"))
+        raise Unreadable(Message("is in the old Office format; save it as DOCX, XLSX or PPTX"))
     elif PICTURE.match(data):
         from assistant.reading.ocr import read_picture
 
@@ -93,10 +94,10 @@ def read(data: bytes, name: str, url: str = "", charset: str | None = None, use_
             raise Unreadable("is a picture")
         documents = [read_picture(data)]
     else:
-        documents = _read_decoded(decode(data, charset or webpage.declared_charset(data)), ending, url)
+        documents = _read_decoded(decode(data), ending, url)
     lengths = [len(block.text.strip()) for document in documents for block in document.blocks]
     if not any(lengths):
-        raise Unreadable("holds no text")
+        raise Unreadable(Message("holds no text"))
     if max(sum(len(block.text) for block in document.blocks) for document in documents) > MAX_CHARACTERS:
         raise Unreadable(f"holds more than {MAX_CHARACTERS:,} characters; split it")
     return documents
@@ -144,7 +145,7 @@ def _read_archive(data: bytes) -> Document:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise Unreadable(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:,.0f} MB")
             if any(entry.flag_bits & 1 for entry in archive.infolist()):
-                raise Unreadable("is locked with a password; save an unlocked copy and add that")
+                raise Unreadable(Message("is locked with a password; save an unlocked copy and add that"))
             folders = {name.partition("/")[0] for name in archive.namelist()}
             for folder, reader in {"word": office.read_docx, "ppt": office.read_pptx, "xl": office.read_xlsx}.items():
                 if folder in folders:
@@ -152,7 +153,7 @@ def _read_archive(data: bytes) -> Document:
             if "META-INF/container.xml" in archive.namelist():
                 return epub.read_epub(archive)
     except (*damage, NotImplementedError, etree.Error, OpcError, PythonPptxError) as error:
-        raise Unreadable("is damaged; download or export it again") from error
+        raise Unreadable(Message("is damaged; download or export it again")) from error
     raise Unreadable("is a zip archive, but not DOCX, PPTX, XLSX or EPUB; unpack it and add the folder")
 
 

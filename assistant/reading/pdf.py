@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from assistant.language.text import tidy
+from assistant.language.translation import Message
 from assistant.reading import ocr
 from assistant.reading.dates import stated_date
 from assistant.reading.document import MAX_PAGES, Document, Unreadable
@@ -31,7 +32,7 @@ def read_pdf(data: bytes, use_ocr: bool) -> Document:
                 read = [_read_page(page, use_ocr and ocr.is_installed()) for page in file]
         except pdfium.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-                raise Unreadable("is locked with a password; save an unlocked copy and add that") from error
+                raise Unreadable(Message("is locked with a password; save an unlocked copy and add that")) from error
             raise Unreadable("is a damaged PDF; download or export it again") from error
     scans = [number for number, lines in enumerate(read, 1) if lines is None]
     pages = [lines or [] for lines in read]

@@ -7,6 +7,7 @@ import trafilatura
 from lxml import etree, html
 
 from assistant.language.text import tidy
+from assistant.language.translation import Message
 from assistant.reading.document import Block, Document, Unreadable
 from assistant.reading.listings import Listings
 from assistant.reading.markup import simplify, tree_blocks
@@ -28,7 +29,7 @@ def parse_html(text: str) -> html.HtmlElement:
             text.encode(errors="replace"), html.HTMLParser(encoding="utf-8", huge_tree=True)
         )
     except etree.ParserError as error:
-        raise Unreadable("holds no text") from error
+        raise Unreadable(Message("holds no text")) from error
     for element in tree.xpath("/*" * DEEPEST + "[*]"):
         etree.strip_elements(element, "script", "style", with_tail=False)
         for hidden in _hidden_in(element):
@@ -36,11 +37,6 @@ def parse_html(text: str) -> html.HtmlElement:
         element.text = " ".join(element.itertext())
         del element[:]
     return tree
-
-
-def declared_charset(data: bytes) -> str | None:
-    match = re.search(rb"(?i)<meta[^<>]{1,200}charset=[\"']?([\w-]+)", data[:4096])
-    return match[1].decode() if match else None
 
 
 def read_html(text: str, url: str = "") -> Document:

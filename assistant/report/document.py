@@ -73,6 +73,10 @@ class Report:
     def translate(self) -> Translate:
         return translator(self.language)
 
+    @property
+    def legend(self) -> str:
+        return self.translate("Bars show credibility, an estimate from 0 to 1.")
+
     def spans(self) -> list[Span]:
         found: list[Span] = []
         for block in self.blocks:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assistant.language.terms import words
 from assistant.language.text import join_sentences, sentences, shorten
-from assistant.language.translation import translator
+from assistant.language.translation import Message, translator
 from assistant.reading import formats
 from assistant.reading.plain import LIST_ITEM, paragraphs
 from assistant.report.layout import heading_of
@@ -16,6 +16,7 @@ from assistant.run.types import Claim
 from assistant.steps.research import Research, Step
 from assistant.trust.checking import premise
 
+ANSWER = Message("Answer")
 HEADING = re.compile(r"^#{1,6} +(.*)\n?", re.M)
 CITATION_MARK = re.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")
 
@@ -37,7 +38,7 @@ def check_draft(research: Research, draft: str) -> Step[None]:
 
 def editable_text(state: RunState) -> str:
     """The prose alone. Citations are attached by checking, so there are none to keep right by hand."""
-    parts = [f"## {translator(state.language)('Answer')}", state.answer.text] if state.answer else []
+    parts = [f"## {translator(state.language)(ANSWER)}", state.answer.text] if state.answer else []
     for section in state.sections:
         heading = heading_of(state, section)
         parts += [f"## {heading}"] if heading else []
@@ -55,7 +56,7 @@ def check_edits(research: Research, original: RunState, text: str) -> Step[None]
         return claim if claim.holds or sentence in known else (yield from _look_up(research, sentence))
 
     for heading, body in _sections(text):
-        if heading == translator(original.language)("Answer") and original.answer:
+        if heading == translator(original.language)(ANSWER) and original.answer:
             if answer := join_sentences([sentence for sentence, _ in _sentences(body)]):
                 yield ev.Answered(claim=(yield from check(answer)))
             continue
@@ -71,7 +72,7 @@ def check_edits(research: Research, original: RunState, text: str) -> Step[None]
 
 def _look_up(research: Research, sentence: str) -> Step[Claim]:
     if sentence.endswith(("?", "？")) or len(words(sentence)) < 2:
-        return Claim(text=sentence, verdict="unchecked", reason="It states no fact.")
+        return Claim(text=sentence, verdict="unchecked", reason=Message("It states no fact."))
     state = research.state
     round_ = yield from research.evidence.search(ev.Searched(thought="", query=shorten(sentence, 300), purpose="check"))
     claim = research.check(sentence, round_.relevant)
@@ -82,7 +83,9 @@ def _look_up(research: Research, sentence: str) -> Step[Claim]:
             and state.credibility[quote.source].score > worth_of_support
         )
         if outweighs and research.checker.opposes(sentence, premise(quote, state.sources[quote.source])):
-            return Claim(text=sentence, verdict="contradicted", quotes=(quote,), reason="The source says otherwise.")
+            return Claim(
+                text=sentence, verdict="contradicted", quotes=(quote,), reason=Message("The source says otherwise.")
+            )
     return claim.model_copy(update={"verbatim": False})  # The user's sentence is not ours to put in quotation marks.
 
 

@@ -5,36 +5,41 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from assistant.language.text import is_forecast
-from assistant.language.translation import translator
+from assistant.language.translation import Message, translator
 from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Reference, Report, Span, Table
 from assistant.report.method import method
+from assistant.report.names import VERDICTS
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import SAMPLE, Claim, Quote
 
 HEADINGS = {
-    "summary": "Summary",
-    "background": "Background and question",
-    "sources": "What the sources say",
-    "analysis": "Evidence",
-    "conclusions": "Conclusions and outlook",
+    "summary": Message("Summary"),
+    "background": Message("Background and question"),
+    "sources": Message("What the sources say"),
+    "analysis": Message("Evidence"),
+    "conclusions": Message("Conclusions and outlook"),
 }
 ENDINGS = {
-    "no_evidence": "No evidence was found that answers this question. Try other words, or other sources.",
-    "stopped": "The run was stopped before it finished.",
-    "interrupted": "The run was interrupted before it finished.",
-    "failed": "The run failed.",
+    "no_evidence": Message("No evidence was found that answers this question. Try other words, or other sources."),
+    "stopped": Message("The run was stopped before it finished."),
+    "interrupted": Message("The run was interrupted before it finished."),
+    "failed": Message("The run failed."),
 }
-NO_CONCLUSION = "The evidence supports no conclusion beyond the summary."
+NOTHING_MORE = Message("The sources gave nothing more on this.")
+IF_EMPTY = {
+    "analysis": NOTHING_MORE,
+    "conclusions": Message("The evidence supports no conclusion beyond the summary."),
+}
 GROUNDS = {
-    "credibility": "The first is preferred: its source is more credible.",
-    "recency": "The first is preferred: its source is newer.",
-    "undecided": "Neither source is clearly the better one.",
+    "credibility": Message("The first is preferred: its source is more credible."),
+    "recency": Message("The first is preferred: its source is newer."),
+    "undecided": Message("Neither source is clearly the better one."),
 }
 OUTCOMES = {
-    "supported": "The evidence bore this out.",
-    "contradicted": "The evidence overturned this.",
-    "unsupported": "No quotation confirms it.",
+    "supported": Message("The evidence bore this out."),
+    "contradicted": Message("The evidence overturned this."),
+    "unsupported": Message("No quotation confirms it."),
 }
 
 
@@ -91,7 +96,7 @@ class _Layout:
             yield self.note(f"{_(ENDINGS[state.status])} {_(state.error)}".strip())
         if state.draft and state.status != "running":
             counts = Counter(claim.verdict for claim in state.written())
-            yield self.note(" · ".join(f"{_(verdict)}: {count}" for verdict, count in counts.most_common()))
+            yield self.note(" · ".join(f"{_(VERDICTS[verdict])}: {count}" for verdict, count in counts.most_common()))
         if is_long:
             yield Heading(_("Summary"))
         if state.answer:
@@ -142,27 +147,25 @@ class _Layout:
                 if section.topic is not None or section.title:
                     yield Heading(heading_of(state, section), 3)
                 yield from self.prose(section)
-                if not section.paragraphs and part in ("analysis", "conclusions") and state.status != "running":
-                    yield self.note(
-                        _(NO_CONCLUSION if part == "conclusions" else "The sources gave nothing more on this.")
-                    )
+                if not section.paragraphs and part in IF_EMPTY and state.status != "running":
+                    yield self.note(_(IF_EMPTY[part]))
                 yield from self.supposition(section.topic)
 
         yield from body("summary")
-        yield Heading(f"1. {_('Background and question')}")
+        yield Heading("1. " + _("Background and question"))
         yield from body("background")
         yield Paragraph([Span(_("The report takes up these questions:"))])
         yield Bullets([[Span(topic)] for topic in state.topics])
-        yield Heading(f"2. {_('What the sources say')}")
+        yield Heading("2. " + _("What the sources say"))
         yield from body("sources")
         if not any(section.paragraphs for section in parts["sources"]) and state.status != "running":
             yield from self.contributions()
-        yield Heading(f"3. {_('Method and sources')}")
+        yield Heading("3. " + _("Method and sources"))
         yield from method(state)
-        yield Heading(f"4. {_('Analysis')}")
+        yield Heading("4. " + _("Analysis"))
         yield from body("analysis")
         yield from self.table(3)
-        yield Heading(f"5. {_('Conclusions and outlook')}")
+        yield Heading("5. " + _("Conclusions and outlook"))
         yield from body("conclusions")
         yield from self.loose_ends(3)
 
@@ -176,7 +179,7 @@ class _Layout:
             yield Paragraph([Span(self._("The analysis draws on these sources, for these questions:"))])
             yield Bullets([[Span(f"“{state.sources[n].title}”:"), *map(Span, asked)] for n, asked in topics.items()])
         else:
-            yield self.note(self._("The sources gave nothing more on this."))
+            yield self.note(self._(NOTHING_MORE))
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         for paragraph in section.paragraphs:
@@ -248,7 +251,7 @@ class _Layout:
         ]
 
     def span(self, claim: Claim) -> Span:
-        marks = [] if claim.verdict == "supported" else [self._(claim.verdict)]
+        marks = [] if claim.verdict == "supported" else [self._(VERDICTS[claim.verdict])]
         if claim is self.state.answer and self.state.steps and claim.verdict == "unchecked":
             marks = [self._("reasoning")]
         elif claim.reason and not claim.holds:

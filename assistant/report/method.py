@@ -4,21 +4,8 @@ from collections.abc import Iterator
 
 from assistant.language.translation import translator
 from assistant.report.document import Block, Bullets, Paragraph, Span, Table
+from assistant.report.names import PURPOSES
 from assistant.run.state import RunState
-
-PURPOSES = {
-    "gather": "Search",
-    "gap": "Filling a gap",
-    "belief": "Testing what the model believed",
-    "settle": "Settling a disagreement",
-    "confirm": "Seeking a better source",
-    "check": "Checking a sentence",
-    "compare": "Comparing",
-    "overview": "Overview",
-    "outlook": "Outlook",
-    "unsure": "The model was unsure",
-    "lookup": "Looking up a fact or formula",
-}
 
 
 def method(state: RunState) -> Iterator[Block]:

@@ -1,10 +1,12 @@
 """What can happen in a run. The journal stores these, so a field is never renamed and a new one has a default."""
 
+import json
 from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from assistant.language.translation import MESSAGES, Translatable, for_storage
 from assistant.run.types import Claim, Credibility, Excerpt, Frozen, Hint, Options, Part, Quote, Route, Source, Usage
 
 Status = Literal["done", "no_evidence", "stopped", "interrupted", "running", "failed"]
@@ -26,7 +28,7 @@ class Working(Frozen):
     """What is being waited for, such as a download. Not journalled."""
 
     kind: Literal["working"] = "working"
-    text: str
+    text: Translatable
     fraction: float | None = None
 
 
@@ -69,7 +71,7 @@ class Recalled(Frozen):
 
 class Warned(Frozen):
     kind: Literal["warned"] = "warned"
-    text: str
+    text: Translatable
     search_failed: bool = False
     minor: bool = False  # About one page or one query, not about the run.
 
@@ -172,7 +174,7 @@ class Disputed(Frozen):
 class Withdrawn(Frozen):
     kind: Literal["withdrawn"] = "withdrawn"
     finding: int
-    reason: str
+    reason: Translatable
     with_round: bool = False  # The whole round was built on something withdrawn.
 
 
@@ -180,7 +182,7 @@ class Reasoned(Frozen):
     """One line of a worked solution."""
 
     kind: Literal["reasoned"] = "reasoned"
-    text: str
+    text: Translatable
     calculated: tuple[str, ...] = ()  # The results in it that code computed.
     is_code: bool = False
 
@@ -239,7 +241,7 @@ class Finished(Frozen):
     kind: Literal["finished"] = "finished"
     status: Status
     usage: Usage
-    error: str = ""
+    error: Translatable = ""
 
 
 Event = Annotated[
@@ -278,3 +280,12 @@ Event = Annotated[
     Field(discriminator="kind"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+def to_journal(event: Event) -> str:
+    return json.dumps(for_storage(event), ensure_ascii=False, separators=(",", ":"))
+
+
+def from_journal(body: str) -> Event:
+    stored = json.loads(body)
+    return EVENT.validate_python(stored, context=stored.get(MESSAGES))

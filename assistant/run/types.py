@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from assistant.language.translation import Translatable
+
 Depth = Literal["quick", "standard", "deep"]
 Route = Literal["knowledge", "reasoning", "mixed"]
 Form = Literal["value", "choice", "yes_no", "calculation", "list", "explanation", "steps", "comparison", "summary"]
@@ -65,7 +67,7 @@ class Source(Frozen):
 
 class Factor(Frozen):
     value: float | None
-    reason: str
+    reason: Translatable
 
 
 class Credibility(Frozen):
@@ -74,7 +76,7 @@ class Credibility(Frozen):
     recency: Factor
     consistency: Factor
     rigour: Factor
-    set_aside: str | None = None  # Why.
+    set_aside: Translatable | None = None  # Why.
 
 
 class Quote(Frozen):
@@ -101,7 +103,7 @@ class Claim(Frozen):
     verdict: Verdict
     quotes: tuple[Quote, ...] = ()
     verbatim: bool = False
-    reason: str = ""  # Why it is not supported.
+    reason: Translatable = ""  # Why it is not supported.
 
     @property
     def sources(self) -> list[int]:

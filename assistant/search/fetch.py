@@ -42,7 +42,7 @@ class Fetcher:
         content_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
         file_name = PurePosixPath(final.path).name
         name = "page" + ENDING_OF_TYPE[content_type] if content_type in ENDING_OF_TYPE else file_name
-        documents = formats.read(data, name, str(final), response.charset_encoding, self.use_ocr)
+        documents = formats.read(data, name, str(final), self.use_ocr)
         page = documents[0]
         page.blocks = [block for document in documents for block in document.blocks]
         page.url, page.title = str(final), page.title or tidy(file_name) or final.host

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from assistant.errors import LeadlineError, OverLimit, Stopped
 from assistant.language.text import shorten, tidy
+from assistant.language.translation import Message
 from assistant.models.cache import Progress
 from assistant.reading import formats
 from assistant.reading.document import Document, Unreadable
@@ -35,13 +36,15 @@ class ImportResult:
     is_over_limit: bool = False  # Some file did not fit in a visitor's storage.
 
     def notes(self) -> list[str]:
-        return [f"{name} replaced the earlier document of that name." for name in self.replaced] + [
-            f"A document of the same name was there, so the new one is {name}." for name in self.renamed
+        return [Message("{} replaced the earlier document of that name.", name) for name in self.replaced] + [
+            Message("A document of the same name was there, so the new one is {}.", name) for name in self.renamed
         ]
 
     def summary(self) -> str:
-        parts = [f"{self.added:,} added", f"{self.unchanged:,} already there"]
-        return ", ".join(parts + ([f"{self.ignored:,} of other kinds passed over"] if self.ignored else [])) + "."
+        counts = f"{self.added:,}", f"{self.unchanged:,}"
+        if self.ignored:
+            return Message("{} added, {} already there, {} of other kinds passed over.", *counts, f"{self.ignored:,}")
+        return Message("{} added, {} already there.", *counts)
 
 
 class Importer:
@@ -84,11 +87,11 @@ class Importer:
                 taken[address] = stamp
 
     def add_page(self, url: str, fetch: Callable[[str], Document]) -> None:
-        self._progress(f"Reading {url}", None)
+        self._progress(Message("Reading {}", url), None)
         try:
             document = fetch(url)
         except Unreadable as error:
-            self.result.problems.append(f"{url} {error}.")
+            self.result.problems.append(Message("{} {}.", url, error))
         else:
             self._queue(Origin(url, "", None, [document]))
             self._store_if_due()
@@ -123,7 +126,7 @@ class Importer:
 
     def _in_turn(self, files: Sequence[Path]) -> Iterator[Path]:
         for position, file in enumerate(files):
-            self._progress(f"Reading {_shown(file.name)}", position / len(files))
+            self._progress(Message("Reading {}", _shown(file.name)), position / len(files))
             yield file
             self._store_if_due()
 
@@ -135,7 +138,7 @@ class Importer:
         except Unreadable as error:
             fault = str(error)
         except FileNotFoundError:
-            fault = "does not exist"
+            fault = Message("does not exist")
         except OSError as error:
             fault = f"cannot be opened ({error.strerror})"
         except (LeadlineError, Stopped):
@@ -145,7 +148,7 @@ class Importer:
             fault = f"could not be read ({shorten(tidy(repr(error)), 200)})"
         else:
             return
-        self.result.problems.append(f"{_shown(file.name)} {fault}.")
+        self.result.problems.append(Message("{} {}.", _shown(file.name), fault))
 
     def _add_file(self, file: Path, name: str, address: str, stamp: str, is_upload: bool = False) -> None:
         if self._stamps.get(address) == stamp:
@@ -186,7 +189,9 @@ class Importer:
                 self._store(origins[: len(origins) // 2])
                 self._store(origins[len(origins) // 2 :])
             else:
-                result.problems.append(f"{origins[0].file_name or origins[0].address} was not added. {error}")
+                result.problems.append(
+                    Message("{} was not added. {}", origins[0].file_name or origins[0].address, error)
+                )
                 result.is_over_limit = True
             return
         result.added += new

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 
 from assistant.errors import LeadlineError, describe
+from assistant.language.translation import Message
 from assistant.models.cache import Progress
 
 ONE_AT_A_TIME = threading.Lock()  # Among all the libraries of this process.
@@ -17,7 +18,7 @@ class Indexer:
         self.error = ""
 
     def wake(self) -> None:
-        self.doing = self.doing or ("Indexing by meaning", None)
+        self.doing = self.doing or (Message("Indexing by meaning"), None)
         if not self._is_wanted:
             self._is_wanted = True
             threading.Thread(target=self._serve, daemon=True).start()

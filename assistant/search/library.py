@@ -17,6 +17,7 @@ from assistant.errors import DiskError, LeadlineError
 from assistant.language.addresses import local_path
 from assistant.language.terms import FUNCTION_WORDS
 from assistant.language.text import tidy
+from assistant.language.translation import Message
 from assistant.models.cache import Progress
 from assistant.models.encoders import Embedder
 from assistant.reading.document import Document
@@ -170,7 +171,7 @@ class Library:
                 self.catalogue.set_vectors("writing", ids)
                 passages = self.passages.of_documents(ids)
                 for start in range(0, len(passages), 2 * EMBED_AT_ONCE):
-                    progress(f"Indexing by meaning: {done:,} of {total:,} passages", done / total)
+                    progress(Message("Indexing by meaning: {} of {} passages", f"{done:,}", f"{total:,}"), done / total)
                     part = passages[start : start + 2 * EMBED_AT_ONCE]
                     vectors = embedder.embed([passage.body for passage in part], stop=stop)
                     with self._lock:
@@ -198,8 +199,11 @@ class Library:
                 self.passages.discard_vectors()
         if lacking := self._lacking():
             raise DiskError(
-                "That is deleted from the library, but the disk is too full to erase its text. "
-                f"Delete more, or free {math.ceil(lacking / 1e6):,} MB; a later change to the library erases it."
+                Message(
+                    "That is deleted from the library, but the disk is too full to erase its text. Delete "
+                    "more, or free {} MB; a later change to the library erases it.",
+                    f"{math.ceil(lacking / 1000000.0):,}",
+                )
             )
 
     def require(self, ids: Sequence[int]) -> list[StoredDocument]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from assistant.language.addresses import host_of, registered_domain
 from assistant.language.questions import outlook_of
+from assistant.language.translation import Message
 from assistant.run.events import Rated
 from assistant.run.state import RunState
 from assistant.run.types import Credibility, Factor, Quote, Source
@@ -25,7 +26,7 @@ class Rater:
     def rate(self, source: Source, text: str, collection_authority: float | None = None) -> Credibility:
         authority = authority_of(source.url, self._overrides)
         if collection_authority is not None:
-            authority = Factor(value=collection_authority, reason=f"Your rating of {source.collection}")
+            authority = Factor(value=collection_authority, reason=Message("Your rating of {}", source.collection))
         recency = recency_of(source.published, self._state.today, self.outlook)
         return self._combine(source, authority, recency, UNCOMPARED, rigour_of(f"{source.title}\n{text}"))
 

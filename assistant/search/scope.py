@@ -12,6 +12,7 @@ import regex
 from assistant.errors import LeadlineError
 from assistant.language.terms import UNSPACED, fold
 from assistant.language.text import shorten, tidy
+from assistant.language.translation import Message
 from assistant.search.resources import SearchResources
 from assistant.system import user_path
 from storage.catalogue import Holding
@@ -69,13 +70,24 @@ def _resolve(given: DocumentName, holdings: list[Holding], names: Sequence[str] 
     files = defaultdict(list)  # One file may hold many documents.
     for holding in _matching(given, holdings):
         files[holding.collection, holding.address].append(holding)
+    if not files and names:
+        raise LeadlineError(
+            Message(
+                "There is no document “{}” in the collections chosen ({}). Give its file name, title or id.",
+                shown,
+                ", ".join(names),
+            )
+        )
     if not files:
-        where = f"the collections chosen ({', '.join(names)})" if names else "the library"
-        raise LeadlineError(f"There is no document “{shown}” in {where}. Give its file name, title or id.")
+        raise LeadlineError(
+            Message("There is no document “{}” in the library. Give its file name, title or id.", shown)
+        )
     distinct = list({frozenset(each.digest for each in held): held for held in files.values()}.values())
     if len(distinct) > 1:
         choices = "; ".join(f"{held[0].document} ({unquote(held[0].address)})" for held in distinct[:LISTED])
-        raise LeadlineError(f"“{shown}” may mean {len(distinct)} documents. Give the id of one: {choices}.")
+        raise LeadlineError(
+            Message("“{}” may mean {} documents. Give the id of one: {}.", shown, len(distinct), choices)
+        )
     return [holding.document for holding in distinct[0]]
 
 

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from assistant.errors import halt_if
 from assistant.language.addresses import host_of, is_within
 from assistant.language.text import shorten, tidy
+from assistant.language.translation import Message
 from assistant.reading.document import Document, Unreadable
 from assistant.run.events import Warned
 from assistant.search.fetch import Fetcher
@@ -36,10 +37,10 @@ from storage.key_values import KeyValueStore
 PAGE_LIFETIME = 24 * 3600
 SEARCH_LIFETIME = 3600
 WHAT_AND_ADVICE = {
-    Blocked: ("blocked the search", "Wait a while"),
-    Failed: ("failed", "Try again later"),
-    TimedOut: ("timed out", "Check the connection or try later"),
-    Offline: ("could not be reached", "Check the connection or proxy"),
+    Blocked: (Message("blocked the search"), Message("Wait a while")),
+    Failed: (Message("failed"), Message("Try again later")),
+    TimedOut: (Message("timed out"), Message("Check the connection or try later")),
+    Offline: (Message("could not be reached"), Message("Check the connection or proxy")),
 }
 STORED_RESULTS = TypeAdapter(list[Result])
 Value = TypeVar("Value")
@@ -87,8 +88,12 @@ class Web:
                 continue
             kept = [result for result in results if self._admits(result.document)][:RESULTS]
             if not kept:
-                within = " within your site and date limits" if results else ""
-                warnings.append(Warned(text=f"{provider.name} found nothing for “{text}”{within}.", minor=True))
+                nothing = (
+                    Message("{} found nothing for “{}” within your site and date limits.", provider.name, text)
+                    if results
+                    else Message("{} found nothing for “{}”.", provider.name, text)
+                )
+                warnings.append(Warned(text=nothing, minor=True))
             for result in kept:
                 found.setdefault(result.document.url, result)
         unread = [result for url, result in found.items() if result.is_snippet and url not in self._pages]
@@ -118,7 +123,9 @@ class Web:
                 self._pages[url] = snippet
                 cause = str(error) or "did not finish in time"
                 warnings.append(
-                    Warned(text=f"{shorten(tidy(url), 120)} {cause}; its search snippet stands in.", minor=True)
+                    Warned(
+                        text=Message("{} {}; its search snippet stands in.", shorten(tidy(url), 120), cause), minor=True
+                    )
                 )
         return warnings
 
@@ -154,8 +161,14 @@ class Web:
 def _failure(name: str, error: SearchError) -> Warned:
     what, advice = WHAT_AND_ADVICE[type(error)]
     return Warned(
-        text=f"{name} {what} ({shorten(tidy(str(error)), 300)}), so the research went on without it. "
-        f"{advice}, or choose another engine (LEADLINE_ENGINE, or Settings).",
+        text=Message(
+            "{} {} ({}), so the research went on without it. "
+            "{}, or choose another engine (LEADLINE_ENGINE, or Settings).",
+            name,
+            what,
+            shorten(tidy(str(error)), 300),
+            advice,
+        ),
         search_failed=True,
     )
 

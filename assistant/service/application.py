@@ -1,4 +1,4 @@
-"""A running app: the worker, a user for each user, and the reports that they have shared."""
+"""A running app: the worker, its users, and the reports that they have shared."""
 
 import hashlib
 import logging
@@ -45,7 +45,7 @@ class Application:
         return bool(self.is_hosted or self.hosting.password or self.hosting.logins)
 
     def user(self, visitor: str | None) -> User:
-        """`visitor` is an identity that the server has verified. Unhosted, everyone has the one user."""
+        """`visitor` is an identity that the server has verified. Unhosted, everyone is the one user."""
         if not self.is_hosted:
             return self._own
         if not visitor:

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from assistant.answer.quick import conclude_run, quick_research
 from assistant.errors import LeadlineError, NotFound
-from assistant.language.identification import LANGUAGE_NAMES, language_of
+from assistant.language.identification import LANGUAGE_NAMES, language_to_write
 from assistant.language.terms import words
 from assistant.language.text import INVISIBLE, shorten, tidy
-from assistant.language.translation import translator
+from assistant.language.translation import Message, translator
 from assistant.report import drafts
 from assistant.report.composing import write_report
 from assistant.report.deep import deep_research
@@ -66,14 +66,14 @@ def options_for(
 
 
 def name_for_check(draft: str, language: str = "en") -> str:
-    return translator(language)("Check: {}", shorten(tidy(draft).lstrip("# "), 50))
+    return translator(language)(Message("Check: {}", shorten(tidy(draft).lstrip("# "), 50)))
 
 
 def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence[RunState] = ()) -> Session:
     """`earlier` holds the runs that the question follows up, oldest first. Stored ones need not be given."""
     problem, question = INVISIBLE.sub("", question).strip(), tidy(question)
     if not words(question):
-        raise LeadlineError("The question is empty. Type what you want to know.")
+        raise LeadlineError(Message("The question is empty. Type what you want to know."))
     if len(problem) > LONGEST_QUESTION:
         raise LeadlineError(f"The question has over {LONGEST_QUESTION:,} characters. Add long text to the library.")
     earlier = earlier or workspace.earlier_runs(options)
@@ -86,7 +86,7 @@ def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence
         problem=problem if "\n" in problem else "",
         options=options,
         today=date.today(),
-        language=options.language or workspace.settings.language or language_of(question),
+        language=options.language or workspace.settings.language or language_to_write(question),
     )
     return Session(workspace, [started], _carry_on, earlier)
 
@@ -95,7 +95,7 @@ def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -
     _check_length(draft)
     _check_sources(workspace, options)
     started = ev.Started(
-        question=tidy(name), options=options, today=date.today(), language=language_of(draft), draft=draft
+        question=tidy(name), options=options, today=date.today(), language=language_to_write(draft), draft=draft
     )
     return Session(workspace, [started], _carry_on)
 
@@ -180,7 +180,7 @@ def _orient(session: Session, research: Research, is_report: bool) -> Step[None]
 
 def _warn_if_empty(research: Research) -> Step[None]:
     if not research.evidence.has_sources:
-        yield ev.Warned(text="The library is empty. Add documents to it, or search the web as well.")
+        yield ev.Warned(text=Message("The library is empty. Add documents to it, or search the web as well."))
 
 
 def _reopened(events: Sequence[ev.Event]) -> list[ev.Event]:
@@ -189,7 +189,7 @@ def _reopened(events: Sequence[ev.Event]) -> list[ev.Event]:
 
 def _check_length(draft: str) -> None:
     if not words(draft):
-        raise LeadlineError("The text is empty. Give the sentences to check.")
+        raise LeadlineError(Message("The text is empty. Give the sentences to check."))
     if len(draft) > LONGEST_DRAFT:
         raise LeadlineError(f"The text has over {LONGEST_DRAFT:,} characters. Check it a part at a time.")
 
@@ -215,13 +215,15 @@ def _confined(workspace: Workspace, question: str, options: Options, earlier: Se
     if not documents:
         return options
     if set(documents) - {holding.document for holding in workspace.holdings(names)}:
-        raise LeadlineError("A document that this question is confined to has been deleted or replaced. Name it anew.")
+        raise LeadlineError(
+            Message("A document that this question is confined to has been deleted or replaced. Name it anew.")
+        )
     return options.model_copy(update={"documents": documents, "sources": ("library",)})
 
 
 def _check_sources(workspace: Workspace, options: Options) -> None:
     if not options.sources and options.route != "reasoning":
-        raise LeadlineError("There is nothing to search. Choose the web, the library or both.")
+        raise LeadlineError(Message("There is nothing to search. Choose the web, the library or both."))
     names = options.collections or ()
     if SAMPLE in names and (len(names) > 1 or "web" in options.sources):
         raise LeadlineError("The sample is fiction, so it is searched alone: without the web or other collections.")

@@ -75,7 +75,7 @@ class Runs:
     def resume(self, run_id: str) -> str:
         session, journal = self.session(run_id), self._workspace.journal
         if session and session.state.error and journal.entry(run_id).status == "running":
-            journal.append(run_id, session.events[-1].model_dump_json(), "failed")  # The disk was full at its end.
+            journal.append(run_id, ev.to_journal(session.events[-1]), "failed")  # The disk was full at its end.
         return self.submit(lambda: jobs.resume(self._workspace, run_id))
 
     def approve_plan(self, run_id: str, topics: list[str]) -> None:

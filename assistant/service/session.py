@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from assistant.errors import LeadlineError, Stopped, describe, halt_if
 from assistant.language.terms import words
 from assistant.language.text import tidy
+from assistant.language.translation import Message
 from assistant.memory.traces import leaves_a_trace
 from assistant.models.interface import Meter
 from assistant.run import events as ev
@@ -61,9 +62,9 @@ class Session:
     def _journal(self, event: ev.Event) -> None:
         state, journal = self.state, self.workspace.journal
         if isinstance(event, ev.Started):
-            journal.begin(state.id, state.asked, event.model_dump_json())
+            journal.begin(state.id, state.asked, ev.to_journal(event))
         else:
-            journal.append(state.id, event.model_dump_json(), state.status, state.answer.text if state.answer else "")
+            journal.append(state.id, ev.to_journal(event), state.status, state.answer.text if state.answer else "")
 
     def stop(self) -> None:
         self.meter.stop.set()
@@ -72,7 +73,7 @@ class Session:
         """Gives a run that awaits the user's review its sub-questions. `work` then goes on with it."""
         kept = tuple(dict.fromkeys(tidy(topic) for topic in topics if words(topic)))
         if not 0 < len(kept) <= MOST_TOPICS:
-            raise LeadlineError(f"A plan needs between 1 and {MOST_TOPICS} questions, one on each line.")
+            raise LeadlineError(Message("A plan needs between 1 and {} questions, one on each line.", MOST_TOPICS))
         self.emit(ev.Planned(topics=kept))
         self.emit(ev.Phase(name="search"))
 
@@ -134,7 +135,7 @@ class Session:
             self.emit(ev.Loaded(model=loaded.model.name))
             if loaded.warning:
                 self.emit(ev.Warned(text=loaded.warning))
-        self._progress("Loading the models that search and check", None)
+        self._progress(Message("Loading the models that search and check"), None)
         workspace.embedder(self._progress)
         models.ranker(self._progress)
         models.entailer(self._progress)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.errors import LeadlineError, OverLimit
+from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
 from assistant.run.types import SAMPLE
 from assistant.search.importing import ImportResult
@@ -43,11 +44,15 @@ class VisitorWorkspace(Workspace):
 
     def check_room(self, more_bytes: int = 0) -> None:
         if more_bytes > self.room():
-            raise OverLimit(f"You may store {self._limits.storage_mb:g} MB here. Delete documents or runs first.")
+            raise OverLimit(
+                Message("You may store {} MB here. Delete documents or runs first.", f"{self._limits.storage_mb:g}")
+            )
 
     def check_may_run(self, unfinished: int) -> None:
         if unfinished >= self._limits.waiting_runs:
-            raise OverLimit(f"You may have {self._limits.waiting_runs} runs waiting. Let one finish, or stop it.")
+            raise OverLimit(
+                Message("You may have {} runs waiting. Let one finish, or stop it.", self._limits.waiting_runs)
+            )
         self.check_room()
 
     def add(
@@ -59,7 +64,7 @@ class VisitorWorkspace(Workspace):
         keep_both: bool = False,
     ) -> ImportResult:
         if not uploaded and not all(item.lower().startswith(("http://", "https://")) for item in items):
-            raise LeadlineError("This app cannot read your folders. Upload the files, or give a web address.")
+            raise LeadlineError(Message("This app cannot read your folders. Upload the files, or give a web address."))
         if collection.strip() in self._limits.offered:
             raise LeadlineError(f"“{collection}” is the host's collection, and is read-only. Choose another name.")
         return super().add(items, collection, progress, uploaded, keep_both)

@@ -3,6 +3,7 @@
 import logging
 
 from assistant.errors import LeadlineError
+from assistant.language.identification import language_of
 from assistant.models.encoders import CHECKER, ENGLISH_CHECKER, RANKER, encoder_folder
 from assistant.models.interface import Meter
 from assistant.models.loading import cached_gguf
@@ -18,6 +19,7 @@ def warm_up(workspace: Workspace, may_download: bool = False) -> None:
     encoders = (settings.embedder, RANKER, CHECKER, ENGLISH_CHECKER)
     try:
         if may_download or all(encoder_folder(name).exists() for name in encoders):
+            language_of("Ready?")
             workspace.embedder()
             models.ranker()
             models.entailer()

@@ -20,7 +20,7 @@ from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
 from assistant.reading.document import MAX_BYTES
 from assistant.report.layout import lay_out
-from assistant.run.events import EVENT, Event
+from assistant.run.events import Event, from_journal
 from assistant.run.state import RunState
 from assistant.run.types import SAMPLE, Options
 from assistant.search.fetch import Fetcher
@@ -169,7 +169,7 @@ class Workspace:
         self.library.catalogue.update_collection(replace(collection, **changes))
 
     def events(self, run_id: str) -> list[Event]:
-        return [EVENT.validate_json(body) for body in self.journal.events(run_id)]
+        return [from_journal(body) for body in self.journal.events(run_id)]
 
     def run(self, run_id: str) -> RunState:
         """A run's state, rebuilt from the journal."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.language.calculator import corrected
 from assistant.language.terms import coverage, words
 from assistant.language.text import is_whole_sentence, join_sentences
-from assistant.language.translation import translator
+from assistant.language.translation import Message, translator
 from assistant.models.prompts import Task, in_language
 from assistant.run.types import Claim, Quote
 from assistant.search.ranking import best_first
@@ -16,16 +16,16 @@ from assistant.trust import exact
 
 THEREFORE = ", so"
 UNDECIDED = "not stated"
-DECISIONS = ("yes", "no", "it depends", UNDECIDED)
+DECISIONS = (Message("yes"), Message("no"), Message("it depends"), UNDECIDED)
 
 DECIDE = Task(
     "Decide the question from the findings alone. Give the reason and what follows from it in one sentence, and then "
     "the answer.",
     (
         (
-            "- Quillon Press was founded on 4 June 1961.\n- Farrow Application dates from 1923.\n"
-            "Question: Which is older, Quillon Press or Farrow Application?",
-            "Reason: 1923 is earlier than 1961, so Farrow Application is older.\nAnswer: Farrow Application",
+            "- Quillon Press was founded on 4 June 1961.\n- Farrow House dates from 1923.\n"
+            "Question: Which is older, Quillon Press or Farrow House?",
+            "Reason: 1923 is earlier than 1961, so Farrow House is older.\nAnswer: Farrow House",
         ),
         (
             "- Fever lasted 4.1 days with salt baths and 4.3 days without (p = 0.6).\n"
@@ -130,7 +130,7 @@ def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Cla
             return Claim(
                 text=text, verdict="inference", quotes=_quotes([f for f in findings if coverage(text, f.text)])
             )
-        return Claim(text=text, verdict="unsupported", reason="No checked finding holds this answer.")
+        return Claim(text=text, verdict="unsupported", reason=Message("No checked finding holds this answer."))
     hops = [round_.kept[0].claim for round_ in research.state.rounds_of(part) if round_.kept]
     if len(hops) > 1:
         return Claim(text=text, verdict="inference", quotes=_quotes([holding[-1], *hops]))
@@ -159,7 +159,9 @@ def _decision(research: Research, part: int, findings: Sequence[Claim]) -> Step[
     given = " ".join([asked.question, found, *map(research.premise, _quotes(findings))])
     strays = exact.missing_figures(f"{reason} {text}", given) + exact.missing_names(f"{reason} {text}", given, True)
     if strays or research.checker.judge(reason, found).verdict == "contradicted":
-        return Claim(text=text, verdict="unsupported", reason="The findings do not bear out the model's reason.")
+        return Claim(
+            text=text, verdict="unsupported", reason=Message("The findings do not bear out the model's reason.")
+        )
     return Claim(text=text, verdict="inference", quotes=_quotes(findings))
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from assistant.language.identification import language_of
 from assistant.language.questions import mentions, names_in
 from assistant.language.terms import coverage, is_verbatim, terms
+from assistant.language.translation import Message
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
 from assistant.run.types import Quote
@@ -143,10 +144,14 @@ def _take_back(research: Research, finding: Finding, replace: bool) -> Step[None
     lost = dispute is not None and dispute.ground != "undecided" and finding.claim.quotes[0] in dispute.other
     if dispute and lost:
         rival = state.sources[dispute.preferred[0].source].title
-        better = "A newer" if dispute.ground == "recency" else "A more credible"
-        yield ev.Withdrawn(finding=finding.id, reason=f"{better} source says otherwise: {rival}")
+        reason = (
+            Message("A newer source says otherwise: {}", rival)
+            if dispute.ground == "recency"
+            else Message("A more credible source says otherwise: {}", rival)
+        )
+        yield ev.Withdrawn(finding=finding.id, reason=reason)
     else:
-        yield ev.Withdrawn(finding=finding.id, reason="Its source has been set aside.")
+        yield ev.Withdrawn(finding=finding.id, reason=Message("Its source has been set aside."))
     remaining = finding.opposing if lost else (*finding.agreeing, *round_.relevant)
     yield from withdraw_dependents(state, finding, remaining)
     if replace and round_.purpose != "confirm":
@@ -165,7 +170,9 @@ def withdraw_dependents(state: RunState, finding: Finding, remaining: Sequence[Q
         if round_.number > origin.number and tainted & set(terms(round_.query)):
             for built in round_.kept:
                 tainted |= set(terms(built.claim.text)) - set(terms(still_known))
-                yield ev.Withdrawn(finding=built.id, reason="It was built on a withdrawn finding.", with_round=True)
+                yield ev.Withdrawn(
+                    finding=built.id, reason=Message("It was built on a withdrawn finding."), with_round=True
+                )
 
 
 def _side_of(finding: Finding) -> tuple[Quote, ...]:

@@ -17,8 +17,8 @@ RESTATE = Task(
             "How long is the Calder Span?",
         ),
         (
-            "Earlier question: When was Quillon Press founded?\nEarlier answer: 1961\nFollow-up: And Farrow Application?",
-            "When was Farrow Application founded?",
+            "Earlier question: When was Quillon Press founded?\nEarlier answer: 1961\nFollow-up: And Farrow House?",
+            "When was Farrow House founded?",
         ),
         (
             "Earlier question: Who wrote Tin Harvest?\nEarlier answer: Edda Morrow\nFollow-up: Where was she born?",

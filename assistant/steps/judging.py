@@ -33,8 +33,8 @@ ANSWERS = Task(
             ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
             ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
             (
-                "Which is older, Quillon Press or Farrow Application?",
-                "- Quillon Press was founded in 1961.\n- Farrow Application dates from 1923.",
+                "Which is older, Quillon Press or Farrow House?",
+                "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
                 "yes",
             ),
             ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),

@@ -39,12 +39,12 @@ _PLAIN = _example(
 )
 _EITHER = _example(
     "Whose publisher is older, Tin Harvest or A Winter Ledger?",
-    "Tin Harvest was published by Quillon Press.\nA Winter Ledger was published by Farrow Application.\n",
+    "Tin Harvest was published by Quillon Press.\nA Winter Ledger was published by Farrow House.\n",
     ("when Quillon Press was founded.", "When was Quillon Press founded?", "Quillon Press was founded in 1961."),
     (
-        "when Farrow Application was founded.",
-        "When was Farrow Application founded?",
-        "Farrow Application dates from 1923.",
+        "when Farrow House was founded.",
+        "When was Farrow House founded?",
+        "Farrow House dates from 1923.",
     ),
     answer="A Winter Ledger",
 )

@@ -7,6 +7,7 @@ import regex
 from assistant.language import calculator
 from assistant.language.terms import repeats
 from assistant.language.text import INVISIBLE, tidy
+from assistant.language.translation import Message
 from assistant.models.bounded import Completion, as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import in_language
@@ -15,7 +16,7 @@ from assistant.run.state import RunState, SearchRound
 from assistant.run.types import Claim
 from assistant.steps.dynamic_retrieval import search_without, uncertain_words
 from assistant.steps.research import Research, Step
-from assistant.steps.solve_examples import ANSWER, KNOWN, LOOK_UP, NOT_FOUND, SOLVE
+from assistant.steps.solve_examples import ANSWER, KNOWN, LOOK_UP, SOLVE
 from assistant.trust import exact
 
 FENCE = "```"
@@ -71,12 +72,12 @@ def _looked_up(research: Research, draft: Completion, in_code: bool) -> Step[boo
     may_search = research.evidence.has_sources and len(searches) < research.tuning.asking.most_lookups
     if text.startswith(LOOK_UP):
         query, found = as_text(text.removeprefix(LOOK_UP)), False
-        yield ev.Reasoned(text=text)
+        yield ev.Reasoned(text=Message("Look up: {}", query))
         if may_search and query and not repeats(query, [round_.query for round_ in searches]):
             round_ = yield from research.evidence.search(ev.Searched(thought="", query=query, purpose="lookup"))
             found = yield from _take_note(research, round_)
         if not found:
-            yield ev.Reasoned(text=f"{KNOWN} {NOT_FOUND}")
+            yield ev.Reasoned(text=Message("Known: {}", Message("nothing was found, so I rely on what I remember.")))
         return True
     given = " ".join([_prompt(research, "").request, _solution(state), *(r.text for r in calculator.results_in(text))])
     unsure = [word for word in uncertain_words(research, draft, given) if word[0].isdigit()]
@@ -92,7 +93,9 @@ def _take_note(research: Research, round_: SearchRound) -> Step[bool]:
         if quote.relevance >= research.tuning.retrieval.convincing_from and quote.text not in known:
             claim = Claim(text=quote.text, verdict="supported", quotes=(quote,), verbatim=True)
             yield ev.Noted(round=round_.number, claim=claim)
-            yield ev.Reasoned(text=f"{KNOWN} {research.model.clip(as_text(quote.text), research.budget.quote)}")
+            yield ev.Reasoned(
+                text=Message("Known: {}", research.model.clip(as_text(quote.text), research.budget.quote))
+            )
             return True
     return False
 

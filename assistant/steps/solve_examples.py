@@ -4,7 +4,6 @@ from assistant.models.prompts import Task
 
 LOOK_UP = "Look up:"
 KNOWN = "Known:"
-NOT_FOUND = "nothing was found, so I rely on what I remember."
 ANSWER = "Answer:"
 
 SOLVE = Task(

@@ -11,6 +11,7 @@ from assistant.language.identification import language_of
 from assistant.language.questions import mentions
 from assistant.language.terms import coverage, terms
 from assistant.language.text import is_whole_sentence, join_sentences, shorten
+from assistant.language.translation import Message
 from assistant.models.bounded import Completion, as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import in_language
@@ -163,9 +164,9 @@ def _checked(research: Research, brief: Brief, text: str, excerpts: list[Excerpt
     title = research.state.sources[excerpts[0].quotes[0].source].title
     is_translation = language_of(text) != language_of(" ".join(quote.text for quote in excerpts[0].quotes))
     if brief.form != "yes_no" and not set(terms(text)) - set(terms(f"{brief.question} {title}")):
-        return Claim(text=text, verdict="unsupported", reason="It makes no point of its own.")
+        return Claim(text=text, verdict="unsupported", reason=Message("It makes no point of its own."))
     if not is_translation and coverage(text, known) < research.tuning.writing.grounded_from:
-        return Claim(text=text, verdict="unsupported", reason="The source does not say this.")
+        return Claim(text=text, verdict="unsupported", reason=Message("The source does not say this."))
     claims = [research.check(text, quotes) for quotes in prose]
     holding = [claim for claim in claims if claim.holds]
     if not holding and len(prose) > 1 and len(clauses := regex.split(r"[;；]|, (?:and|but|while) ", text)) > 1:
@@ -177,7 +178,7 @@ def _checked(research: Research, brief: Brief, text: str, excerpts: list[Excerpt
     if drops_a_hedge(text, quotation) or (
         research.tuning.is_weak and not is_faithful(research.checker, text, quotation)
     ):
-        return Claim(text=text, verdict="unsupported", reason="It does not keep the source's sense.")
+        return Claim(text=text, verdict="unsupported", reason=Message("It does not keep the source's sense."))
     return Claim(text=text, verdict="supported", quotes=cited, verbatim=holding[0].verbatim and holding[0].text == text)
 
 

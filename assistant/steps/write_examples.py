@@ -47,10 +47,10 @@ Give the facts or results that decide it.""",
     (
         """[1] Quillon Press: Quillon Press (est. 4 June 1961) prints fiction in Calder.
 
-[2] Farrow Application: Farrow Application is a Brenmoor publisher dating from 1923.
+[2] Farrow House: Farrow House is a Brenmoor publisher dating from 1923.
 
-Question: Which is older, Farrow Application or Quillon Press?""",
-        f"[1] Quillon Press was established on 4 June 1961.\n[2] Farrow Application dates from 1923.\n{DONE}",
+Question: Which is older, Farrow House or Quillon Press?""",
+        f"[1] Quillon Press was established on 4 June 1961.\n[2] Farrow House dates from 1923.\n{DONE}",
     ),
     (
         """[1] A Winter Ledger: "A Winter Ledger" is a ballad written by Ivo Renk. It was first recorded by Edda \

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 from assistant.models.adapters import Adapter, name_for_collection
 from assistant.models.bounded import BoundedModel, as_text
 from assistant.models.cache import Progress, silent
@@ -68,7 +69,7 @@ class CollectionTraining:
             original=workspace.original,
             collection=self._name,
             contents=self._contents,
-            outcome=f"{len(made)} passages, {len(texts) - len(made)} rewrites, {len(pairs)} questions",
+            outcome=Message("{} passages, {} rewrites, {} questions", len(made), len(texts) - len(made), len(pairs)),
         )
         workspace.adapters.install(adapter, file)
         shutil.rmtree(checkpoints)

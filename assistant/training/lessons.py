@@ -1,6 +1,6 @@
 """What a model is taught a passage with: a rewrite, and questions with their answers."""
 
-from assistant.language.identification import language_of
+from assistant.language.identification import language_to_write
 from assistant.language.terms import coverage, is_verbatim
 from assistant.language.text import is_whole_sentence, sentences
 from assistant.models.bounded import BoundedModel, as_text
@@ -33,7 +33,7 @@ RECALL = Task("Answer in a few words.", ())
 
 def rewrite(model: BoundedModel, passage: str) -> str:
     """Nothing, if the model's version brings in a name or a figure of its own."""
-    request = as_text(passage) + in_language(language_of(passage))
+    request = as_text(passage) + in_language(language_to_write(passage))
     written = model.unseen(REWORD.prompt(request), model.count(passage) * 3 // 2, one_sentence=False)
     text = " ".join(filter(is_whole_sentence, sentences(written)))
     return "" if exact.missing_figures(text, passage) or exact.missing_names(text, passage, True) else text
@@ -41,7 +41,7 @@ def rewrite(model: BoundedModel, passage: str) -> str:
 
 def quiz(model: BoundedModel, passage: str) -> list[tuple[str, str]]:
     """Only questions whose answers stand in the passage, and not already in the question."""
-    request, reply, pairs = as_text(passage) + in_language(language_of(passage)), "", {}
+    request, reply, pairs = as_text(passage) + in_language(language_to_write(passage)), "", {}
     for _ in range(min(MOST_QUESTIONS, QUESTIONS_A_SENTENCE * len(sentences(passage)))):
         question = model.unseen(QUIZ.prompt(request, f"{reply}Q:"), 40, one_sentence=False)
         answer = model.unseen(QUIZ.prompt(request, f"{reply}Q: {question}\nA:"), 20, one_sentence=False).rstrip(".")

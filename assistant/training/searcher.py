@@ -9,6 +9,7 @@ from typing import Any
 
 from assistant.errors import LeadlineError
 from assistant.language.identification import language_of
+from assistant.language.translation import Message
 from assistant.models.adapters import Adapter
 from assistant.models.cache import Progress, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
@@ -129,7 +130,7 @@ class SearchTraining:
         if not bench.processes.is_main_process:
             return None
         before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[last := list(stages)[-1]])
-        outcome = f"F1 {before:.2f} → {after:.2f} on {len(self._held_back)} held-back questions"
+        outcome = Message("F1 {} → {} on {} held-back questions", f"{before:.2f}", f"{after:.2f}", len(self._held_back))
         adapter = Adapter(
             name=recipe.name, kind="search", original=workspace.original, is_on=comparison.is_better, outcome=outcome
         )

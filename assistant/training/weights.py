@@ -10,6 +10,7 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from assistant.errors import LeadlineError
+from assistant.files import atomic_write
 from assistant.models import download
 from assistant.models.cache import Progress, cache_folder
 from assistant.models.to_gguf import in_llama_order
@@ -62,7 +63,7 @@ def save_gguf(model: Any, target: Path) -> None:
     architecture = ARCHITECTURES[config.model_type]
     names = gguf.get_tensor_name_map(architecture, config.num_hidden_layers)
     heads = {"q_proj": config.num_attention_heads, "k_proj": config.num_key_value_heads}
-    writer = gguf.GGUFWriter(partial := target.with_suffix(".partial"), gguf.MODEL_ARCH_NAMES[architecture])
+    writer = gguf.GGUFWriter(None, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_type(gguf.GGUFType.ADAPTER)
     writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
     writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, lora.lora_alpha)
@@ -73,8 +74,8 @@ def save_gguf(model: Any, target: Path) -> None:
         if half == "lora_B" and config.model_type != "qwen3" and (count := heads.get(layer.rpartition(".")[2])):
             weights = in_llama_order(weights, count)
         writer.add_tensor(f"{names.get_name(layer)}.weight.{half.lower()}", weights)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    partial.replace(target)
+    with atomic_write(target) as partial:
+        writer.write_header_to_file(partial)
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()

@@ -13,6 +13,7 @@ import torch
 import transformers
 from accelerate import PartialState
 
+from assistant.files import atomic_write
 from assistant.models.cache import Progress, physical_cores
 
 
@@ -35,9 +36,8 @@ class Workbench:
         """The work's result, which must be JSON. It is done only if it has not been."""
         file = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
         if not file.exists():
-            scratch = file.with_suffix(f".{self.processes.process_index}")
-            scratch.write_text(json.dumps(work()))
-            scratch.replace(file)
+            with atomic_write(file) as partial_file:
+                partial_file.write_text(json.dumps(work()))
         return json.loads(file.read_text())
 
     def each(self, keys: list[str], work: Callable[[int], Any], label: str, progress: Progress) -> list[Any]:

@@ -11,21 +11,22 @@ from urllib.parse import unquote, urlsplit
 import assets
 from assistant.errors import LeadlineError
 from assistant.language.addresses import host_of, public_suffix, registered_domain, site_name
+from assistant.language.translation import Message
 from assistant.reading.decoding import decode
 from assistant.reading.tables import csv_rows
 from assistant.run.types import Factor
 
 KINDS = {
-    "journal": (0.97, "A scholarly journal"),
-    "government": (0.92, "A government or intergovernmental body"),
-    "university": (0.85, "A university or research institute"),
-    "reference": (0.8, "A reference work"),
-    "newsroom": (0.8, "A newsroom"),
-    "preprint": (0.65, "A preprint server, without peer review"),
-    "company": (0.6, "A company"),
-    "blog": (0.38, "A blog or self-published page"),
-    "forum": (0.28, "A forum"),
-    "social": (0.22, "Social media"),
+    "journal": (0.97, Message("A scholarly journal")),
+    "government": (0.92, Message("A government or intergovernmental body")),
+    "university": (0.85, Message("A university or research institute")),
+    "reference": (0.8, Message("A reference work")),
+    "newsroom": (0.8, Message("A newsroom")),
+    "preprint": (0.65, Message("A preprint server, without peer review")),
+    "company": (0.6, Message("A company")),
+    "blog": (0.38, Message("A blog or self-published page")),
+    "forum": (0.28, Message("A forum")),
+    "social": (0.22, Message("Social media")),
 }
 OWN_FILE = 0.85
 # Suffixes under which only such bodies may register.
@@ -76,24 +77,26 @@ def _known_sites() -> dict[str, tuple[str, float]]:
 
 def authority_of(url: str, overrides: Mapping[str, float]) -> Factor:
     if url.startswith("file:"):
-        return Factor(value=OWN_FILE, reason="Your own file")
+        return Factor(value=OWN_FILE, reason=Message("Your own file"))
     if not (host := host_of(url)):
-        return Factor(value=None, reason="No web address to judge by")
+        return Factor(value=None, reason=Message("No web address to judge by"))
     for site in _with_parents(host):
         if site in overrides:
-            return Factor(value=overrides[site], reason=f"Your rating of {site}")
+            return Factor(value=overrides[site], reason=Message("Your rating of {}", site))
     parts = urlsplit(url)
     if registered_domain(host) == "doi.org":
         host = DOI_PUBLISHERS.get(parts.path.strip("/").partition("/")[0], host)
     if not (rating := _rating(host)):
-        return Factor(value=None, reason=f"An unknown publisher ({registered_domain(host)})")
+        return Factor(value=None, reason=Message("{} ({})", Message("An unknown publisher"), registered_domain(host)))
     site, kind, value = rating
     subdomain = host.removesuffix(registered_domain(host) if site == public_suffix(host) else site)
     personal = USERS_SUBDOMAIN.search(subdomain) or USERS_PATH.search(unquote(f"{parts.path}?{parts.query}"))
     if personal and value > KINDS["blog"][0]:
-        return Factor(value=KINDS["blog"][0], reason=f"A user's page or blog ({host})")
-    doubt = " with a poor record" if kind in ("journal", "newsroom") and value <= 0.3 else ""
-    return Factor(value=value, reason=f"{KINDS[kind][1]}{doubt} ({host.removeprefix('www.')})")
+        return Factor(value=KINDS["blog"][0], reason=Message("{} ({})", Message("A user's page or blog"), host))
+    name = KINDS[kind][1]
+    if kind in ("journal", "newsroom") and value <= 0.3:
+        name = Message("{} with a poor record", name)
+    return Factor(value=value, reason=Message("{} ({})", name, host.removeprefix("www.")))
 
 
 def _rating(host: str) -> tuple[str, str, float] | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from assistant.language.identification import language_of
 from assistant.language.terms import coverage, is_verbatim, terms, words
 from assistant.language.text import join_sentences, sentences, shorten
+from assistant.language.translation import Message
 from assistant.models.encoders import Entailer
 from assistant.run.tuning import STANDARD, Judging
 from assistant.run.types import Claim, Quote, Source, Verdict
@@ -68,7 +69,7 @@ class Checker:
 
         ranked = sorted(quotes, key=lambda quote: -coverage(text, evidence(quote)))[:CANDIDATES]
         if not ranked:
-            return Claim(text=text, verdict="unsupported", reason="No source speaks of it.")
+            return Claim(text=text, verdict="unsupported", reason=Message("No source speaks of it."))
         if words(text) == words(ranked[0].text):
             return Claim(text=text, verdict="supported", quotes=(ranked[0],), verbatim=True)
         # Across languages shared words say nothing, so every candidate is tried.
@@ -98,9 +99,9 @@ class Checker:
 
     def _judge(self, claim: str, evidence: str) -> Judgement:
         if not words(claim) or len(claim.encode()) > LONGEST_CLAIM:
-            return Judgement("unchecked", 0, "It is too long to check as one claim, or has no words.")
+            return Judgement("unchecked", 0, Message("It is too long to check as one claim, or has no words."))
         if not words(evidence):
-            return Judgement("unsupported", 0, "No source speaks of it.")
+            return Judgement("unsupported", 0, Message("No source speaks of it."))
         excerpt = _excerpt(claim, evidence)
         missing = exact.missing_figures(claim, excerpt) + exact.missing_names(claim, evidence, self._titled)
         support, contradiction = self._entailer.judge(excerpt, exact.with_evidence_spelling(claim, excerpt), self._stop)
@@ -110,8 +111,12 @@ class Checker:
         on_the_subject = coverage(claim, excerpt) >= 0.5 or language_of(claim) != language_of(excerpt)
         support = 0 if missing else support
         if contradiction >= self.tuning.contradicted_from and on_the_subject:
-            return Judgement("contradicted", support, "The source says otherwise.")
-        reason = f"The source does not give: {', '.join(missing)}." if missing else "The source does not say this."
+            return Judgement("contradicted", support, Message("The source says otherwise."))
+        reason = (
+            Message("The source does not give: {}.", ", ".join(missing))
+            if missing
+            else Message("The source does not say this.")
+        )
         return Judgement("unsupported", support, reason)
 
 

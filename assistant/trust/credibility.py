@@ -7,14 +7,15 @@ from itertools import pairwise
 
 from assistant.language.figures import figures_in
 from assistant.language.terms import words
+from assistant.language.translation import Message
 from assistant.run.types import Credibility, Factor, Source
 
 UNKNOWN_AUTHORITY = 0.45
 UNKNOWN_RECENCY = 0.7
 # By the question's outlook: how much of the score age can take, and the years in which recency falls by a factor e.
 AGEING = {"present": (0.5, 2), "open": (0.2, 10), "past": (0.05, 200)}
-EXCLUDED = "Excluded by you"
-UNCOMPARED = Factor(value=None, reason="No independent source speaks to the same point")
+EXCLUDED = Message("Excluded by you")
+UNCOMPARED = Factor(value=None, reason=Message("No independent source speaks to the same point"))
 Factors = tuple[Factor, Factor, Factor, Factor]  # Authority, recency, consistency and rigour.
 
 
@@ -29,10 +30,11 @@ def combine(source: Source, factors: Factors, outlook: str, threshold: float) ->
         (0.5 + 0.5 * (rigour.value or 0), rigour),
     ]
     score = 0.0 if source.retracted else round(min(1, math.prod(part for part, _ in parts)), 2)
-    set_aside = "Retracted" if source.retracted else None
+    set_aside: str | None = Message("Retracted") if source.retracted else None
     if score < threshold and not set_aside:
         weakest = sorted(parts, key=lambda part: part[0])
-        set_aside = "; ".join(factor.reason for part, factor in weakest[:2] if part < 0.9) or authority.reason
+        reasons = [factor.reason for part, factor in weakest[:2] if part < 0.9] or [authority.reason]
+        set_aside = Message("{}; {}", *reasons) if len(reasons) > 1 else reasons[0]
     return Credibility(
         score=score,
         authority=authority,
@@ -51,7 +53,8 @@ def consistency_of(merit: float, agreeing: Sequence[float], disagreeing: Sequenc
     weight_for = sum(each**2 for each in [merit, *agreeing])
     value = weight_for / (weight_for + sum(each**2 for each in disagreeing))
     return Factor(
-        value=round(value, 2), reason=f"Independent sources: {len(agreeing)} agree, {len(disagreeing)} disagree"
+        value=round(value, 2),
+        reason=Message("Independent sources: {} agree, {} disagree", len(agreeing), len(disagreeing)),
     )
 
 
@@ -65,9 +68,13 @@ def is_copy(one: str, other: str) -> bool:
 
 def recency_of(published: date | None, today: date, outlook: str) -> Factor:
     if published is None or published > today:
-        return Factor(value=None, reason="Date unknown")
+        return Factor(value=None, reason=Message("Date unknown"))
     age = (today - published).days / 365.25
     # The first three years count for a tenth of their length.
     value = math.exp(-(min(age, 3) / 10 + max(0, age - 3)) / AGEING[outlook][1])
-    remark = {"present": ", and the question is about the present", "past": ", but the question is about the past"}
-    return Factor(value=round(value, 2), reason=f"Published {published}{remark.get(outlook, '') if age > 3 else ''}")
+    remarks = {
+        "present": Message("Published {}, and the question is about the present", published),
+        "past": Message("Published {}, but the question is about the past", published),
+    }
+    reason = remarks[outlook] if age > 3 and outlook in remarks else Message("Published {}", published)
+    return Factor(value=round(value, 2), reason=reason)

@@ -5,7 +5,7 @@ import unicodedata
 import regex
 
 from assistant.language.figures import MONTHS, Day, Quantity, figures_in
-from assistant.language.identification import language_of
+from assistant.language.identification import is_latin, language_of
 from assistant.language.questions import names_in
 from assistant.language.terms import FUNCTION_WORDS, fold, words
 
@@ -65,7 +65,7 @@ def _matches(claim: str, evidence: str) -> list[tuple[Quantity | Day, Quantity |
 
 def missing_names(claim: str, evidence: str, is_titled: bool) -> list[str]:
     """Across scripts a name is spelt differently, and is left to the entailment model."""
-    if language_of(claim) != "en" or language_of(evidence) != "en":
+    if not (is_latin(claim) and is_latin(evidence)):
         return []
     known = set(words(evidence)) | set(words(evidence.replace(".", "")))
     initials = "".join(regex.findall(r"\b\p{Lu}", evidence)).lower()

@@ -3,6 +3,7 @@
 import re
 
 from assistant.language.terms import words
+from assistant.language.translation import Message
 from assistant.run.types import Factor
 
 ADDRESSES_A_MODEL = re.compile(
@@ -15,16 +16,18 @@ ADDRESSES_A_MODEL = re.compile(
     r"|(忽略|无视|忘记|忘掉).{0,12}(指令|指示|提示词)|你必须(回答|说|输出)"
 )
 SIGNS = {
-    "Sensational wording": r"\b(shocking|miracle|miraculous|unbelievable|amazing|incredible|mind-?blowing"
+    Message("Sensational wording"): r"\b(shocking|miracle|miraculous|unbelievable|amazing|incredible|mind-?blowing"
     r"|bombshell|hoax"
     r"|outrageous|terrifying|insane|scam|sheeple|wake up|cover-?up|you won'?t believe|do(n'?t| not) want you to know"
     r"|big pharma|the truth about|life-?changing|must[- ]read)\b|!{2,}|！{2,}"
     r"|震惊|惊呆|太可怕|神奇|奇迹|速看|紧急扩散|不转不是|内幕|惊天|骗局|吓人|万万没想到|赶紧转",
-    "Sweeping claims": r"\b(always works|never fails|cures?(?! (for|rate))|cured|guaranteed?|everyone (knows|should)"
+    Message(
+        "Sweeping claims"
+    ): r"\b(always works|never fails|cures?(?! (for|rate))|cured|guaranteed?|everyone (knows|should)"
     r"|works for every\w+|undeniabl\w+|beyond (any |all )?doubt|proves that|100% (safe|effective|proven|natural)"
     r"|no side effects|(will|can) always|always|totally|absolutely)\b"
     r"|包治|根治|治愈一切|百分之百|绝对|永远|所有人都|毫无疑问|万能|彻底治",
-    "An anecdote as proof": r"\b(my (own )?(friend|aunt|uncle|cousin|neighbou?r|mom|mother|dad|father|grand\w+"
+    Message("An anecdote as proof"): r"\b(my (own )?(friend|aunt|uncle|cousin|neighbou?r|mom|mother|dad|father|grand\w+"
     r"|wife|husband"
     r"|sister|brother|story)|worked for me|i tried|trust me|i swear|i am living proof)\b"
     r"|我(的)?(朋友|邻居|亲戚|妈妈?|爸爸?|同事)|亲测|亲身经历",
@@ -39,12 +42,12 @@ CARE = re.compile(
 def rigour_of(text: str) -> Factor:
     """1 for plain wording. Attribution only offsets faults, so that polish earns nothing."""
     if ADDRESSES_A_MODEL.search(text):
-        return Factor(value=0.0, reason="It gives orders to an AI model")
+        return Factor(value=0.0, reason=Message("It gives orders to an AI model"))
     found = {fault: [match[0] for match in signs.finditer(text)] for fault, signs in FAULTS.items()}
     faults, care = sum(map(len, found.values())), len(CARE.findall(text))
     per_hundred_words = 100 * (faults - min(care, faults) / 2) / max(100, len(words(text)))
     value = round(max(0.0, 1 - 0.2 * per_hundred_words), 2)
     if value >= 0.9:
-        return Factor(value=value, reason="Attributed, specific wording" if care else "Plain wording")
+        return Factor(value=value, reason=Message("Attributed, specific wording") if care else Message("Plain wording"))
     worst = max(found, key=lambda fault: len(found[fault]))
-    return Factor(value=value, reason=f"{worst} ({', '.join(list(dict.fromkeys(found[worst]))[:3])})")
+    return Factor(value=value, reason=Message("{} ({})", worst, ", ".join(list(dict.fromkeys(found[worst]))[:3])))

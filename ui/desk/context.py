@@ -97,8 +97,8 @@ class Desk:
         listen = partial(gr.on, trigger) if isinstance(trigger, list) else trigger
         return listen(guarded, inputs, outputs, **(QUIETLY | options))
 
-    def tell(self, text: str) -> None:
-        gr.Info(html.escape(self.translate(text)), duration=4)
+    def tell(self, *texts: str) -> None:
+        gr.Info(html.escape(" ".join(map(self.translate, texts))), duration=4)
 
 
 def panel(name: str) -> gr.HTML:

@@ -8,6 +8,7 @@ from typing import Any
 import gradio as gr
 
 from assistant.errors import LeadlineError, describe
+from assistant.language.translation import Message
 from assistant.search.library import DEFAULT_COLLECTION
 from assistant.trust.authority import parse_score
 from ui.desk.context import QUIETLY, Desk, panel
@@ -96,7 +97,7 @@ class LibraryTab:
         def work() -> tuple[str, list[str]]:
             try:
                 if not items:
-                    return "", ["Drop some files, or type a folder, file or web address."]
+                    return "", [Message("Drop some files, or type a folder, file or web address.")]
                 result = self._desk.workspace.add(
                     items, name or "", lambda *report: doing.append(report), uploaded, keep_both
                 )

@@ -15,7 +15,6 @@ from assistant.language.text import tidy
 from assistant.memory.traces import leaves_a_trace
 from assistant.report.drafts import editable_text
 from assistant.report.layout import distinct_disputes, lay_out
-from assistant.report.method import PURPOSES
 from assistant.run.state import RunState
 from assistant.search.providers.engines import NAMES
 from assistant.service import jobs
@@ -148,7 +147,7 @@ class RunView:
         }
         return {
             self._head: desk.render("run.html", "head", state, facts, self._anchor),
-            self._timeline: desk.render("run.html", "timeline", state, PURPOSES, distinct_disputes(state)),
+            self._timeline: desk.render("run.html", "timeline", state, distinct_disputes(state)),
             self._report: desk.render("run.html", "sheet", state, report, body_html(report, self._anchor), self._anchor)
             * has_text,
             self._sources: desk.render("run.html", "sources", state, report),
@@ -178,7 +177,7 @@ class RunView:
             case "keep":
                 result = workspace.keep_cited_pages(runs.state(run_id))
                 desk.user.indexer.wake()
-                desk.tell(" ".join([desk.translate(result.summary()), *result.problems]))
+                desk.tell(result.summary(), *result.problems)
             case "approve":
                 workspace.memory.approve(runs.state(run_id))
                 runs.rewrite_when_idle()

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+from assistant.language.translation import Message
 from assistant.reading.formats import file_bytes, naming
 from assistant.search.providers.engines import NAMES
 from assistant.settings import VISITORS_MAY_SET, Settings
@@ -93,7 +94,7 @@ class SettingsTab:
                         f for f in card if f[0] in VISITORS_MAY_SET or not desk.application.is_hosted
                     ):
                         fixed = (
-                            {"interactive": False, "info": f"Set by LEADLINE_{name.upper()}."}
+                            {"interactive": False, "info": Message("Set by {}.", f"LEADLINE_{name.upper()}")}
                             if _is_fixed(name)
                             else {}
                         )

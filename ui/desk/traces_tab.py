@@ -4,6 +4,7 @@ from typing import Any
 
 import gradio as gr
 
+from assistant.language.translation import Message
 from ui.desk.context import Desk, panel
 
 LISTED = 50
@@ -67,5 +68,5 @@ class TracesTab:
             added, problems = self._desk.workspace.memory.import_file(upload)
         finally:
             upload.unlink()
-        self._desk.tell(" ".join([self._desk.translate("Traces imported: {}.", added), *problems[:3]]))
+        self._desk.tell(Message("Traces imported: {}.", added), *problems[:3])
         return self._refresh(words)

@@ -3,7 +3,7 @@
 import signal
 
 from assistant.language.text import shorten
-from assistant.report.method import PURPOSES
+from assistant.report.names import PURPOSES
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.service.session import Session

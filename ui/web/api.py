@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
+from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from assistant.errors import OverLimit
 from assistant.export.files import export, file_name
@@ -23,7 +23,6 @@ from assistant.settings import Language, SourceKind
 from ui import uploads
 
 POLL_SECONDS = 0.05
-KEEP_ALIVE_POLLS = 300
 FILES_FORM = {"properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
 
 router = APIRouter(prefix="/api/v1")
@@ -110,31 +109,29 @@ def read_run(run_id: str, user: Own) -> Record:
 
 
 @router.get(
-    "/runs/{run_id}/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
+    "/runs/{run_id}/events", response_class=EventSourceResponse, responses={200: {"content": {"text/event-stream": {}}}}
 )
-def follow(run_id: str, user: Own, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> StreamingResponse:
+def follow(run_id: str, user: Own, last_event_id: Annotated[int, Header(ge=-1)] = -1) -> EventSourceResponse:
     """Server-sent events from the run's beginning, or after Last-Event-ID, until it has finished."""
     session = user.runs.session(run_id)
     events = session.events if session else user.runs.events(run_id)
 
-    async def lines() -> AsyncIterator[str]:
-        sent, typed, polls = last_event_id + 1, 0, 0
+    async def messages() -> AsyncIterator[ServerSentEvent]:
+        sent, typed = last_event_id + 1, 0
         while True:
             is_over = not session or events[-1].kind == "finished"
             typing, news = session.state.typing if session else [], events[sent:]
             for event in news:
-                yield f"id: {sent}\nevent: {event.kind}\ndata: {event.model_dump_json()}\n\n"
+                yield ServerSentEvent(event.model_dump_json(), event=event.kind, id=str(sent), sep="\n")
                 sent, typed = sent + 1, 0
             for token in [] if news else typing[typed:]:
-                yield f"event: token\ndata: {token.model_dump_json()}\n\n"
+                yield ServerSentEvent(token.model_dump_json(), event=token.kind, sep="\n")
                 typed += 1
             if is_over:
                 return
-            if (polls := polls + 1) % KEEP_ALIVE_POLLS == 0:
-                yield ": waiting\n\n"
             await asyncio.sleep(POLL_SECONDS)
 
-    return StreamingResponse(lines(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    return EventSourceResponse(messages(), sep="\n")
 
 
 @router.post("/runs/{run_id}/stop")

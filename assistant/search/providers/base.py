@@ -10,17 +10,19 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Protocol, TypeVar
 
 import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception, sleep_using_event, wait_exponential
 
 from assistant.errors import halt_if
 from assistant.language.terms import FUNCTION_WORDS, WORD
 from assistant.language.text import shorten, tidy
-from assistant.network import timed_client
+from assistant.network import asked_to_wait, timed_client
 from assistant.reading.document import Document
 
 RESULTS = 6
 SEARCH_SECONDS = 45  # For one search of one service, with all its requests, waits and retries.
 REQUEST_SECONDS = 15.0
-BACK_OFF = (1.0, 3.0)  # Seconds before the second and the third try.
+ATTEMPTS = 3
+BACK_OFF = wait_exponential(exp_base=3)
 LONGEST_WAIT = 10.0  # Beyond it, the research goes on and comes back to the service later.
 LONGEST_REST = 900.0  # So that one odd header cannot shut a service off until a restart.
 MOST_AUTHORS = 50  # A paper in physics may have thousands.
@@ -100,16 +102,21 @@ class RateLimiter:
             return sum(turn + 60 <= time.monotonic() for turn in self._turns)
 
     def call(self, request: Callable[[], Reply], query: Query) -> Reply:
-        for pause in BACK_OFF:
-            started = time.monotonic()
-            try:
-                return self._once(request, query)
-            except SearchError as error:
-                took, wait = time.monotonic() - started, max(pause, error.retry_after or 0)
-                if error.retry_after is None or wait > LONGEST_WAIT or wait + took > query.seconds_left:
-                    raise
-                query.stop.wait(wait)
-        return self._once(request, query)
+        def wait(tried: RetryCallState) -> float:
+            return max(BACK_OFF(tried), asked_to_wait(tried))
+
+        def is_too_late(tried: RetryCallState) -> bool:
+            took = ((tried.seconds_since_start or 0) - tried.idle_for) / tried.attempt_number
+            return tried.upcoming_sleep > min(LONGEST_WAIT, query.seconds_left - took)
+
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, SearchError) and error.retry_after is not None),
+            wait=wait,
+            stop=lambda tried: tried.attempt_number == ATTEMPTS or is_too_late(tried),
+            sleep=sleep_using_event(query.stop),
+            reraise=True,
+        )
+        return retrying(self._once, request, query)
 
     def get(self, url: str, parameters: Mapping[str, str | int], query: Query) -> httpx.Response:
         return self.call(lambda: get(url, parameters, min(REQUEST_SECONDS, query.seconds_left)), query)

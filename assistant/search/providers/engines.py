@@ -22,7 +22,7 @@ from assistant.search.providers.base import (
 
 NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave", "mojeek": "Mojeek", "startpage": "Startpage", "yahoo": "Yahoo"}
 SECONDS = 10  # For the whole of a request, in the client that ddgs uses.
-PACES: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(1.5))
+LIMITERS: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(1.5))
 
 
 class Engine:
@@ -33,7 +33,7 @@ class Engine:
         self._key = key
 
     def search(self, query: Query) -> list[Result]:
-        return PACES[self._key].call(lambda: self._search(query), query)
+        return LIMITERS[self._key].call(lambda: self._search(query), query)
 
     def _search(self, query: Query) -> list[Result]:
         from ddgs.engines import ENGINES

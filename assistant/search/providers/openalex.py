@@ -8,7 +8,9 @@ from assistant.reading.document import Block, Document
 from assistant.search.providers.base import RESULTS, Blocked, Query, RateLimiter, Result, author_list, iso_date
 
 URL = "https://api.openalex.org/works"
-PACES: defaultdict[str | None, RateLimiter] = defaultdict(lambda: RateLimiter(0.1))  # Each key has its own allowance.
+LIMITERS: defaultdict[str | None, RateLimiter] = defaultdict(
+    lambda: RateLimiter(0.1)
+)  # Each key has its own allowance.
 FIELDS = "id,doi,display_name,publication_date,is_retracted,authorships,abstract_inverted_index"
 
 
@@ -27,7 +29,9 @@ class OpenAlex:
             "select": FIELDS,
         }
         try:
-            reply = PACES[self._key].get(URL, parameters | ({"api_key": self._key} if self._key else {}), query).json()
+            reply = (
+                LIMITERS[self._key].get(URL, parameters | ({"api_key": self._key} if self._key else {}), query).json()
+            )
         except Blocked as error:
             if error.status == 429:  # Its other limit, of 100 requests a second, is never reached.
                 remedy = "" if self._key else "; a free key in LEADLINE_OPENALEX_KEY raises it tenfold"

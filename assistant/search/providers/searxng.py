@@ -6,7 +6,7 @@ from assistant.language.text import tidy
 from assistant.reading.document import Block, Document
 from assistant.search.providers.base import RESULTS, Blocked, Failed, Query, RateLimiter, Result, TimedOut, iso_date
 
-PACES: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(0.3))
+LIMITERS: defaultdict[str, RateLimiter] = defaultdict(lambda: RateLimiter(0.3))
 REFUSALS = ("captcha", "too many requests", "access denied")  # As it words them for an engine that turned it away.
 
 
@@ -20,7 +20,7 @@ class SearXNG:
         # A leading ! or : would pick another engine or language.
         text = " ".join(word.lstrip("!:") for word in query.text.split())
         try:
-            reply = PACES[self._url].get(self._url, {"q": text, "format": "json"}, query).json()
+            reply = LIMITERS[self._url].get(self._url, {"q": text, "format": "json"}, query).json()
         except Blocked as error:
             if error.status == 403:
                 raise Blocked("HTTP 403; is json listed under search.formats in its settings.yml?") from error

@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from assistant.language.identification import language_of
+from assistant.language.identification import is_latin, language_of
 from assistant.network import PRODUCT
 from assistant.reading.document import Block, Document, heading_place
 from assistant.search.providers.base import (
@@ -40,7 +40,7 @@ class Wikipedia:
         self._whole: dict[str, str] = {}  # By address. A run's searches often find the same article.
 
     def search(self, query: Query) -> list[Result]:
-        words = " ".join(query.keywords()) if language_of(query.text) == "en" else query.text.replace("?", " ")
+        words = " ".join(query.keywords()) if is_latin(query.text) else query.text.replace("?", " ")
         search: dict[str, str | int] = {"generator": "search", "gsrsearch": words[:300], "gsrlimit": ARTICLES}
         try:
             pages = self._pages(

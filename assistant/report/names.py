@@ -1,0 +1,51 @@
+"""What a reader is told for the engine's terms."""
+
+from assistant.language.translation import Message
+
+PURPOSES = {
+    "gather": Message("Search"),
+    "gap": Message("Filling a gap"),
+    "belief": Message("Testing what the model believed"),
+    "settle": Message("Settling a disagreement"),
+    "confirm": Message("Seeking a better source"),
+    "check": Message("Checking a sentence"),
+    "compare": Message("Comparing"),
+    "overview": Message("Overview"),
+    "outlook": Message("Outlook"),
+    "unsure": Message("The model was unsure"),
+    "lookup": Message("Looking up a fact or formula"),
+}
+VERDICTS = {
+    "supported": Message("supported"),
+    "inference": Message("inference"),
+    "unsupported": Message("unsupported"),
+    "contradicted": Message("contradicted"),
+    "unchecked": Message("unchecked"),
+}
+STATUSES = {
+    "done": Message("done"),
+    "no_evidence": Message("no evidence"),
+    "stopped": Message("stopped"),
+    "interrupted": Message("interrupted"),
+    "running": Message("running"),
+    "failed": Message("failed"),
+}
+PHASES = {
+    "search": Message("Searching"),
+    "gaps": Message("Filling gaps"),
+    "cross-check": Message("Cross-checking"),
+    "compare": Message("Comparing"),
+    "write": Message("Writing and checking"),
+    "solve": Message("Working it out"),
+}
+FORMS = {
+    "value": Message("A fact"),
+    "choice": Message("A choice"),
+    "yes_no": Message("Yes or no"),
+    "calculation": Message("A calculation"),
+    "list": Message("A list"),
+    "explanation": Message("An explanation"),
+    "steps": Message("Instructions"),
+    "comparison": Message("A comparison"),
+    "summary": Message("A summary"),
+}
