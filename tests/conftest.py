@@ -3,11 +3,14 @@
 import os
 import socket
 import sys
+import time
 
 import pytest
-from scripted import ScriptedModel, ScriptedToolkit
+from homes import ToolkitWith
+from replay import RECORDINGS, ReplayedModel
+from scripted import ScriptedModel
 
-from assistant.models import download
+from assistant.models import connection, download
 from assistant.models.cache import silent
 from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
@@ -19,6 +22,10 @@ from benchmarks.loopback import LoopbackWeb
 from ui.cli import main
 
 pytest_plugins = ["browsing"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="ask the medium model afresh, and keep its replies")
 
 
 def pytest_configure(config):
@@ -49,8 +56,6 @@ def isolated(models, monkeypatch, tmp_path):
     monkeypatch.setenv("LEADLINE_MODEL", "tiny")
     monkeypatch.setenv("LEADLINE_ENGINE", "none")
     monkeypatch.setenv("HF_ENDPOINT", "http://127.0.0.1:1")
-    monkeypatch.setattr(base, "BACK_OFF", (0, 0))
-    monkeypatch.setattr(base.RateLimiter, "_free_at", property(lambda _: 0, lambda *_: None), raising=False)
     outside, look_up = [], socket.getaddrinfo
 
     def loopback_only(host, *arguments, **options):
@@ -67,7 +72,37 @@ def isolated(models, monkeypatch, tmp_path):
 @pytest.fixture
 def open_home(models):
     """Opens the test's home, with the real `tiny` model or one that follows a script."""
-    return lambda **script: Workspace(models=ScriptedToolkit(models, ScriptedModel(**script)) if script else models)
+    return lambda **script: Workspace(models=ToolkitWith(models, ScriptedModel(**script)) if script else models)
+
+
+@pytest.fixture
+def replayed(models, request):
+    """The test's home, with what the `medium` model really replied in this test."""
+    file = RECORDINGS / f"{request.node.name.removeprefix('test_')}.json"
+    real = Toolkit().language_model("medium").model if request.config.getoption("record") else None
+    model = ReplayedModel(file, real)
+    yield Workspace(models=ToolkitWith(models, model))
+    model.save()
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The pauses between tries, which are noted and not waited out."""
+    noted = []
+    for module in (base, connection):
+        monkeypatch.setattr(module, "sleep_using_event", lambda _event: noted.append)
+    return noted
+
+
+@pytest.fixture
+def let_pass(monkeypatch):
+    """Puts the clocks forward by some seconds."""
+
+    def forward(seconds):
+        for name in ("monotonic", "time"):
+            monkeypatch.setattr(time, name, lambda clock=getattr(time, name): clock() + seconds)  # noqa: B008
+
+    return forward
 
 
 @pytest.fixture

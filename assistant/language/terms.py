@@ -61,3 +61,8 @@ def repeats(query: str, earlier: Iterable[str]) -> bool:
 
 def is_verbatim(text: str, within: str) -> bool:
     return bool(words(text)) and f" {' '.join(words(text))} " in f" {' '.join(words(within))} "
+
+
+def holds_phrase(text: str, phrase: str) -> bool:
+    """In any order of words. In a script without spaces, a phrase may end in the middle of a pair."""
+    return coverage(phrase, text) == 1 or (bool(UNSPACED_CHARACTER.search(phrase)) and fold(phrase) in fold(text))

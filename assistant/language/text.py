@@ -10,6 +10,7 @@ SENTENCE_END = regex.compile(r"[.!?。！？…؟][\"'”’)）」』]*$")
 INVISIBLE = regex.compile(
     r"(?V1)[[\p{Cc}\p{Cs}\p{Co}\u00ad\u200b\u2060\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]--\s]"
 )
+CITATION_MARK = regex.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")
 FORECAST = regex.compile(
     r"(?i)\b((is|are) (\w+ )?(expected|projected|predicted|forecast) to|will (\w+ )?(continue|likely|probably)"
     r"|(expects|projects|predicts|forecasts) (that|the|an?)"
@@ -71,6 +72,11 @@ def _bounded(sentence: str) -> Iterator[str]:
 
 def is_whole_sentence(text: str) -> bool:
     return bool(SENTENCE_END.search(text))
+
+
+def announces(text: str) -> bool:
+    """Whether it leads up to a list or a listing."""
+    return text.endswith((":", "："))
 
 
 def is_forecast(text: str) -> bool:

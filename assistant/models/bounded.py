@@ -36,6 +36,7 @@ class BoundedModel:
         self._unsure_below = unsure_below
         self._model = model
         self._meter = meter
+        self._weighed: dict[tuple[Prompt, tuple[str, ...]], list[float]] = {}
 
     def fill(
         self, prompt: Prompt, limit: int, shown_as: Any = None, opening: str = "", one_sentence: bool = True
@@ -88,6 +89,11 @@ class BoundedModel:
 
     def choose(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
         """How likely the reply is to go on with each option."""
+        if (key := (prompt, tuple(options))) not in self._weighed:
+            self._weighed[key] = self._weigh(prompt, options)
+        return self._weighed[key]
+
+    def _weigh(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
         prompt = self._fit(prompt, 8)
         if self._model.capabilities.probabilities:
             return self._model.weigh(prompt, options, self._meter)

@@ -10,12 +10,11 @@ from assistant.report.outline import Outline, is_brief
 from assistant.report.writing import conclude, write_section
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound
-from assistant.run.types import Claim, Quote
+from assistant.run.types import Claim, Quote, quoted
 from assistant.search.ranking import best_first
 from assistant.steps.conflicts import confirm
 from assistant.steps.prose import is_fresh
 from assistant.steps.research import Research, Step
-from assistant.steps.write import quoted
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from assistant.language.terms import words
-from assistant.language.text import join_sentences, sentences, shorten
+from assistant.language.text import CITATION_MARK, join_sentences, sentences, shorten
 from assistant.language.translation import Message, translator
 from assistant.reading import formats
 from assistant.reading.plain import LIST_ITEM, paragraphs
@@ -18,7 +18,6 @@ from assistant.trust.checking import premise
 
 ANSWER = Message("Answer")
 HEADING = re.compile(r"^#{1,6} +(.*)\n?", re.M)
-CITATION_MARK = re.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")
 
 
 def read_draft(path: Path) -> str:

@@ -10,12 +10,11 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import in_language
 from assistant.report import prompts
 from assistant.run import events as ev
-from assistant.run.types import Claim, Quote
+from assistant.run.types import Claim, Quote, quoted
 from assistant.steps.conclude import check_conclusion
 from assistant.steps.dynamic_retrieval import search_without, uncertain_words
 from assistant.steps.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
 from assistant.steps.research import Research, Step
-from assistant.steps.write import quoted
 from assistant.trust.fidelity import is_faithful
 
 

@@ -14,7 +14,8 @@ class Budget:
     quote: int = 160
     quotes: int = 4  # How many sentences of one search a report, or a worked solution, is shown.
     fact: int = 340  # What is read of one search for a fact.
-    account: int = 1000  # What is read for a why, a how, a list, a comparison or a summary.
+    dense_fact: int = 520  # The same in a script that takes more tokens, or where all of a study's results count.
+    account: int = 1300  # What is read for a why, a how, a list, a comparison or a summary.
     rounds: int = 6  # For one part of a question.
     solution: int = 1200  # All the steps of a worked solution.
     hints: int = 700  # All that is shown of past reasoning.
@@ -28,6 +29,7 @@ class Retrieval:
     on_topic_from: float = -3.0  # Only the best passage is read below this.
     promising_from: float = -2.0  # Below it, a query is widened.
     convincing_from: float = 1.0
+    whole_from: float = 3.0  # Of a passage whose every sentence may bear on the question.
     certain_across_languages: float = 4.0  # There no name can be matched, so the ranker alone tells the subject.
     certain_from: float = 6.0
     behind_the_best: float = 4.0  # A sentence this much weaker than the best would only distract.
@@ -38,7 +40,7 @@ class Retrieval:
     section_within: float = 1.5  # Of the best section.
     credibility_weight: float = 3.0  # What the logarithm of a source's score adds to relevance.
     fact_passages: int = 3
-    account_passages: int = 8
+    account_passages: int = 12
     name_passages: int = 2  # On one command.
     spare_passages: int = 3  # Not read, but their sentences may confirm or dispute a finding.
 
@@ -58,9 +60,10 @@ class Writing:
     """Thresholds are shares of a sentence's terms."""
 
     fact_sentences: int = 3
-    account_sentences: int = 9
+    account_sentences: int = 10
+    sifted_from: int = 3  # Passages of an explanation or a list. Fewer are read as they are.
     most_from_a_passage: int = 3
-    grounded_from: float = 0.6  # That its passages or the question must have.
+    grounded_from: float = 0.6  # That its quotations or the question must have, in each clause.
     copied_from: float = 0.9
     nearest_from: float = 0.4  # That a quotation must have, to stand in for it.
     held_from: float = 0.75  # That a conclusion's quotations must have, for it to be no inference.
@@ -75,6 +78,8 @@ class Judging:
     answered_from: float = 0.3  # That the findings answer. The model is quicker to deny than to grant.
     settled_from: float = 0.5  # Enough to stop searching.
     not_denied_from: float = 0.1  # Enough where the ranker is certain.
+    helps_from: float = 0.2  # That a sentence gives part of the answer.
+    goes_on_from: float = 0.15  # That the writer has more to say. It tends to stop at half of an answer.
     suspect_from: float = 0.5  # That a sentence contradicts the question itself.
     unsure_below: float = 0.35  # Of a name or figure that the model wrote.
     contradicted_from: float = 0.85
@@ -151,6 +156,7 @@ WEAK = Tuning(
         quote=110,
         quotes=2,
         fact=220,
+        dense_fact=300,
         account=500,
         rounds=5,
         solution=360,

@@ -11,6 +11,7 @@ Depth = Literal["quick", "standard", "deep"]
 Route = Literal["knowledge", "reasoning", "mixed"]
 Form = Literal["value", "choice", "yes_no", "calculation", "list", "explanation", "steps", "comparison", "summary"]
 FACTUAL: tuple[Form, ...] = ("value", "choice", "yes_no", "calculation")  # Settled by a few facts, a hop at a time.
+CLOSED: tuple[Form, ...] = ("yes_no", "choice")  # The question offers the answers.
 Verdict = Literal["supported", "inference", "unsupported", "contradicted", "unchecked"]
 SAMPLE = "sample"  # The name of the fictional collection.
 
@@ -135,3 +136,7 @@ class Hint(Frozen):
     answer: str = ""
     advice: str = ""
     confidential: bool = False
+
+
+def quoted(quote: Quote) -> Claim:
+    return Claim(text=quote.text, verdict="supported", quotes=(quote,), verbatim=True)

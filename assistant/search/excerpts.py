@@ -16,6 +16,7 @@ class Allowance:
     passages: int
     count: Callable[[str], int]
     is_broad: bool = False  # An account draws on weaker passages than a fact does.
+    sift: Callable[[Sequence[Excerpt]], Sequence[Excerpt]] = tuple  # Has the last word on what is read.
 
 
 def trimmed(passages: Sequence[Excerpt], allowance: Allowance, filled_within: float) -> tuple[Excerpt, ...]:

@@ -7,6 +7,7 @@ from itertools import groupby
 import regex
 
 from assistant.language.terms import coverage
+from assistant.language.text import announces
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound
 from assistant.run.tuning import Retrieval
@@ -20,7 +21,7 @@ from assistant.search.ranking import best_first
 from assistant.search.resources import SearchResources
 
 FOR_A_FACT = Breadth(passages=8, sentences=0)
-FOR_AN_ACCOUNT = Breadth(passages=16, sentences=0)
+FOR_AN_ACCOUNT = Breadth(passages=20, sentences=0)
 FOR_A_NAME = 60  # Passages. They are only looked through, which costs little.
 MOST_USES = 30
 
@@ -134,13 +135,13 @@ class Reader:
     ) -> ev.Read:
         state = self._state
         # A fact's next hop may lie in a passage that was read for the last. An account has no use for it twice.
-        earlier = [other for other in state.rounds_of(round_.part) if allowance.is_broad and other.kept]
+        earlier = state.chain() if allowance.is_broad else []
         cited = {quote.text for other in earlier for finding in other.kept for quote in finding.claim.quotes}
         fresh = [tuple(q for q in each.quotes if state.is_usable(q) and q.text not in cited) for each in found]
         usable = [each.model_copy(update={"quotes": q}) for each, q in zip(found, fresh, strict=True) if q]
         if not keeps_order:
             usable = self._worth_reading(usable, allowance)
-        excerpts = trimmed(usable[: allowance.passages], allowance, self._tuning.filled_within)
+        excerpts = tuple(allowance.sift(trimmed(usable[: allowance.passages], allowance, self._tuning.filled_within)))
         shown = tuple(max(excerpt.quotes, key=lambda quote: quote.relevance) for excerpt in excerpts)
         relevant = {quote: None for excerpt in excerpts for quote in excerpt.quotes}
         relevant |= {
@@ -156,7 +157,8 @@ class Reader:
             self._tuning.behind_for_an_account if allowance.is_broad else self._tuning.behind_for_a_fact
         )
         ranked = [found[n] for n in best_first(worths) if worths[n] >= needed]
-        ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= self._tuning.on_topic_from]
+        if not allowance.is_broad:
+            ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= self._tuning.on_topic_from]
         firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()
         chosen = sorted(ranked, key=lambda excerpt: allowance.is_broad and excerpt not in firsts)[: allowance.passages]
         return [excerpt for excerpt in ranked if excerpt in chosen]
@@ -175,5 +177,5 @@ def _around(name: str, excerpt: Excerpt) -> Excerpt:
     """The sentences and listings that hold the name, with their neighbours."""
     holds = [_holds(quote.text, name) for quote in excerpt.quotes]
     near = [quote for n, quote in enumerate(excerpt.quotes) if any(holds[max(0, n - 1) : n + 2])]
-    is_cut_off = near and near[-1].text.endswith((":", "："))  # It announces a listing that is not among them.
+    is_cut_off = near and announces(near[-1].text)  # Its listing is not among them.
     return excerpt.model_copy(update={"quotes": tuple(near[:-1] if is_cut_off else near)})

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from assistant.language.calculator import corrected
-from assistant.language.terms import coverage, words
+from assistant.language.terms import coverage, holds_phrase, words
 from assistant.language.text import is_whole_sentence, join_sentences
 from assistant.language.translation import Message, translator
 from assistant.models.prompts import Task, in_language
-from assistant.run.types import Claim, Quote
+from assistant.run.types import CLOSED, Claim, Quote
 from assistant.search.ranking import best_first
 from assistant.steps.judging import findings_and_question
-from assistant.steps.prose import is_fresh
+from assistant.steps.prose import DANGLING, is_fresh
 from assistant.steps.research import Research, Step
 from assistant.trust import exact
 
@@ -80,7 +80,7 @@ def conclude(research: Research, part: int) -> Step[Claim | None]:
     """The lead may be one of the findings. None if they turn out to decide nothing."""
     form, findings = research.state.parts[part].form, research.state.found_for(part)
     prose = [claim for claim in findings if not claim.is_code] or findings
-    if form in ("yes_no", "choice"):
+    if form in CLOSED:
         return (yield from _decision(research, part, prose))
     if form in ("value", "calculation"):
         return (yield from _value(research, part, prose))
@@ -117,13 +117,18 @@ def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Cla
     if not words(text):
         return findings[-1]
     if len(text.split()) > research.tuning.writing.longest_phrase:
-        claim = check_conclusion(research, text, findings) if is_whole_sentence(text) else None
+        claim = (
+            check_conclusion(research, text, findings) if is_whole_sentence(text) and not DANGLING.match(text) else None
+        )
         return claim if claim and claim.holds else max(findings, key=lambda finding: coverage(text, finding.text))
     text = text.removesuffix(".")
 
     def hold_it(*claims: Claim) -> bool:
         readings = (" ".join(claim.text for claim in claims), " ".join(map(research.premise, _quotes(claims))))
-        return any(coverage(text, said) > 0.6 and not exact.missing_figures(text, said) for said in readings)
+        return any(
+            (holds_phrase(said, text) or coverage(text, said) > 0.6) and not exact.missing_figures(text, said)
+            for said in readings
+        )
 
     if not (holding := list(filter(hold_it, findings))):
         if hold_it(*findings):

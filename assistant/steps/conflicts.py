@@ -11,11 +11,10 @@ from assistant.language.terms import coverage, is_verbatim, terms
 from assistant.language.translation import Message
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
-from assistant.run.types import Quote
+from assistant.run.types import Quote, quoted
 from assistant.search.evidence import WIDE
 from assistant.steps.findings import note
 from assistant.steps.research import Research, Step
-from assistant.steps.write import quoted
 
 REPORTING = re.compile(
     r".*?\b(show|indicat|suggest|f[io]u?nd|conclud|report|reveal|prov|confirm|claim|demonstrat|sa[yi])\w* that "

@@ -1,18 +1,24 @@
 """Think, search, read: for one part of a question, until it has evidence or is known to have none."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
 from assistant.language.calculator import corrected
+from assistant.language.identification import is_latin
 from assistant.language.questions import mentions, names_in
 from assistant.language.terms import coverage, repeats, terms
 from assistant.models.bounded import as_text
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
-from assistant.run.types import FACTUAL
+from assistant.run.types import FACTUAL, Excerpt
 from assistant.search.excerpts import Allowance
 from assistant.steps.conflicts import cross_examine
 from assistant.steps.expand import expected_names
-from assistant.steps.findings import note
+from assistant.steps.findings import note, sentences_for
 from assistant.steps.judging import is_answered, is_settled
 from assistant.steps.research import Research, Step
+from assistant.steps.sift import sifted
 
 
 def gather(research: Research, part: int) -> Step[None]:
@@ -64,12 +70,36 @@ def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
         thought = yield from research.model.fill(transcript.prompt(part), budget.sentence, "thought", wording.more)
         prompt = transcript.prompt(part, f"{thought}</think>\n<search>")
         query = yield from research.model.fill(prompt, budget.query, "query", one_sentence=False)
-        if not terms(query) or repeats(query, tried):
+        if not _keeps_to_the_subject(research, part, query) or repeats(query, tried):
             query = _with_new_names(research, part)
         if not query or repeats(query, tried):
             return None
     searched = ev.Searched(thought=corrected(thought), query=query, part=part)
+    allowance = replace(allowance, sift=partial(_sift, research, part, query if asked.sides else question))
     return (yield from research.reader.read(searched, allowance, question))
+
+
+def _sift(research: Research, part: int, question: str, excerpts: Sequence[Excerpt]) -> Sequence[Excerpt]:
+    """Where there is much to choose from: many passages, or all the aims, methods and results of a study."""
+    asked, writing = research.state.parts[part], research.tuning.writing
+    if research.tuning.is_weak:
+        return excerpts
+    if asked.form in ("explanation", "list", "comparison") and len(excerpts) >= writing.sifted_from:
+        return sifted(research, question, sentences_for(research, part), excerpts)
+    if (
+        asked.form == "yes_no"
+        and not research.state.found_for(part)
+        and len({e.quotes[0].source for e in excerpts}) == 1
+    ):
+        return sifted(research, question, sentences_for(research, part) + 1, excerpts)
+    return excerpts
+
+
+def _keeps_to_the_subject(research: Research, part: int, query: str) -> bool:
+    """“When was the study made?” would find any study."""
+    found = " ".join(claim.text for claim in research.state.found_for(part))
+    is_reworded = not found and bool(terms(query))
+    return is_reworded or coverage(query, research.state.parts[part].question) > 0 or coverage(query, found) >= 0.5
 
 
 def _with_new_names(research: Research, part: int) -> str:
@@ -84,7 +114,8 @@ def _with_new_names(research: Research, part: int) -> str:
 def _allowance(research: Research, part: int) -> Allowance:
     asked, budget, count = research.state.parts[part], research.budget, research.model.count
     if asked.form in FACTUAL:
-        return Allowance(budget.fact, research.tuning.retrieval.fact_passages, count)
+        is_dense = asked.form == "yes_no" or not is_latin(asked.question)
+        return Allowance(budget.dense_fact if is_dense else budget.fact, research.tuning.retrieval.fact_passages, count)
     shares = min(2, len(research.state.parts) + len(asked.sides))
     return Allowance(
         budget.account // shares, research.tuning.retrieval.account_passages // shares, count, is_broad=True

@@ -8,39 +8,43 @@ from assistant.language.questions import mentions, names_in
 from assistant.language.text import join_sentences
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
-from assistant.run.types import FACTUAL, Claim, Quote
+from assistant.run.types import CLOSED, FACTUAL, Claim, Excerpt, Quote
 from assistant.steps.prose import with_subject
 from assistant.steps.research import Research
 
-ANSWERS = Task(
-    "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
-    "leave the question open do not.",
-    tuple(
-        (f"{findings}\nQuestion: {question}", f"Answered: {verdict}")
-        for question, findings, verdict in (
-            (
-                "Where did the designer of the Orlen Viaduct grow up?",
-                "- Maud Tessaly designed the Orlen Viaduct.\n- Maud Tessaly spent her childhood in Brenmoor.",
-                "yes",
-            ),
-            ("how big is the calder town hall", "- Calder Town Hall was built in 1902 and stands on the river.", "no"),
-            (
-                "Does the bypass hurt trade?",
-                "- Takings did not differ between the years before and after the bypass opened.",
-                "yes",
-            ),
-            ("When did the author of Tin Harvest die?", "- Tin Harvest was written by Edda Morrow in 1994.", "no"),
-            ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
-            ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
-            (
-                "Which is older, Quillon Press or Farrow House?",
-                "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
-                "yes",
-            ),
-            ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
-            ("澄湾的镇长是谁？", "- 沈砚舟自2019年起担任澄湾镇长。", "yes"),
-        )
+
+def _judging(*examples: tuple[str, str, str]) -> Task:
+    return Task(
+        "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
+        "leave the question open do not.",
+        tuple(
+            (f"{findings}\nQuestion: {question}", f"Answered: {verdict}") for question, findings, verdict in examples
+        ),
+    )
+
+
+ANSWERS = _judging(
+    (
+        "Where did the designer of the Orlen Viaduct grow up?",
+        "- Maud Tessaly designed the Orlen Viaduct.\n- Maud Tessaly spent her childhood in Brenmoor.",
+        "yes",
     ),
+    ("how big is the calder town hall", "- Calder Town Hall was built in 1902 and stands on the river.", "no"),
+    (
+        "Does the bypass hurt trade?",
+        "- Takings did not differ between the years before and after the bypass opened.",
+        "yes",
+    ),
+    ("When did the author of Tin Harvest die?", "- Tin Harvest was written by Edda Morrow in 1994.", "no"),
+    ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
+    ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
+    (
+        "Which is older, Quillon Press or Farrow House?",
+        "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
+        "yes",
+    ),
+    ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
+    ("澄湾的镇长是谁？", "- 沈砚舟自2019年起担任澄湾镇长。", "yes"),
 )
 
 
@@ -72,39 +76,49 @@ def sides_left_open(research: Research, part: int) -> list[str]:
 
 def _confidence(research: Research, part: int) -> float:
     asked, findings = research.state.parts[part], research.state.found_for(part)
-    named = _named(research, asked.question, [quote for claim in findings for quote in claim.quotes])
-    if not findings or (named and not any(named)):
+    if not findings:
         return 0
-    is_certain = _has_certain_passage(research, part)
-    if asked.form in ("yes_no", "choice"):  # Whether the findings decide it comes out when it is decided.
-        if not all(named):
-            return 0
-        return 1 if is_certain else research.tuning.judging.answered_from
+    is_certain, is_decision = _has_certain_passage(research, part), asked.form in CLOSED
+    needed = research.tuning.judging.answered_from
+    if is_decision and is_certain:
+        return 1
+    named = _named(research, asked.question, [quote for each in _cited(research, part) for quote in each.quotes])
+    if named and not (all(named) if is_decision else any(named)):
+        return 0
+    if is_decision and research.tuning.is_weak:
+        return needed
     if research.tuning.is_weak:  # The ranker stands in for its judgement.
         texts = [with_subject(claim, research.state) for claim in findings]
         best = max(research.evidence.relevance(asked.question, [*texts, join_sentences(texts)]))
-        return research.tuning.judging.answered_from if best >= research.tuning.retrieval.on_topic_from else 0
+        return needed if best >= research.tuning.retrieval.on_topic_from else 0
     # The ranker is as certain of a passage that holds only the first hop to a value.
     if is_certain and asked.form not in FACTUAL:
         return 1
-    prompt = ANSWERS.prompt(findings_and_question(research, part, findings), "Answered:")
-    yes = research.model.choose(prompt, [" yes", " no"])[0]
-    return (
-        max(yes, research.tuning.judging.answered_from)
-        if is_certain and yes >= research.tuning.judging.not_denied_from
-        else yes
-    )
+    yes = research.model.choose(
+        ANSWERS.prompt(findings_and_question(research, part, findings), "Answered:"), [" yes", " no"]
+    )[0]
+    # Whether the findings decide a question comes out when it is decided.
+    is_worth_trying = is_decision or (is_certain and yes >= research.tuning.judging.not_denied_from)
+    return max(yes, needed) if is_worth_trying else yes
 
 
 def _has_certain_passage(research: Research, part: int) -> bool:
-    """Whether a cited passage answers the question as it was asked, by the ranker, and has all that it names."""
-    first = research.state.rounds_of(part)[0]
-    cited = {quote for finding in first.kept for quote in finding.claim.quotes}
-    return any(
-        all(_named(research, research.state.parts[part].question, excerpt.quotes))
-        for excerpt in first.excerpts
-        if excerpt.relevance >= research.tuning.retrieval.certain_from and cited.intersection(excerpt.quotes)
-    )
+    """Whether a cited passage answers the question as it was asked, by the ranker. It must have all that the question
+    names, unless it decides a yes or no and no other passage comes near it."""
+    first, question = research.state.rounds_of(part)[0], research.state.parts[part].question
+    for excerpt in _cited(research, part):
+        if excerpt in first.excerpts and excerpt.relevance >= research.tuning.retrieval.certain_from:
+            named = _named(research, question, excerpt.quotes)
+            if all(named) or (research.state.parts[part].form == "yes_no" and len(first.excerpts) == 1):
+                return True
+    return False
+
+
+def _cited(research: Research, part: int) -> list[Excerpt]:
+    """The passages that the findings come from."""
+    cited = [quote for claim in research.state.found_for(part) for quote in claim.quotes]
+    read = [each for round_ in research.state.rounds_of(part) for each in round_.excerpts]
+    return [each for each in read if any(quote in cited for quote in each.quotes)] + [Excerpt(quotes=tuple(cited))]
 
 
 def _named(research: Research, question: str, quotes: Sequence[Quote]) -> list[bool]:

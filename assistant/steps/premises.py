@@ -4,9 +4,8 @@ from assistant.language.terms import coverage
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.run.types import Claim
+from assistant.run.types import Claim, quoted
 from assistant.steps.research import Research
-from assistant.steps.write import quoted
 
 ASSUMPTION = Task(
     "Say in one sentence what the question takes for granted. Use its own words.",

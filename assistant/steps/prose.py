@@ -24,6 +24,8 @@ CONNECTIVE = regex.compile(
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
     r"|In (addition|fact|contrast|turn|particular)|On the other hand), (?P<first>\w)"
 )
+FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
+ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
 
 
@@ -55,3 +57,20 @@ def with_subject(claim: Claim, state: RunState) -> str:
 
 def unconnected(text: str) -> str:
     return CONNECTIVE.sub(lambda match: match["first"].upper(), text)
+
+
+def in_third_person(text: str) -> str:
+    """A paper's “we” is not Leadline's, nor is its “however”."""
+
+    def reworded(match: regex.Match[str]) -> str:
+        return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
+
+    text = unconnected(text)
+    return text if '"' in text or "“" in text else FIRST_PERSON.sub(reworded, text)
+
+
+def without_last_clause(text: str) -> str:
+    """The sentence less a clause that only adds to it. Empty if it ends in none."""
+    additions = list(ADDITION.finditer(text))
+    rest = text[: additions[-1].start()] if additions else ""
+    return f"{rest}." if len(words(rest)) > 6 else ""

@@ -9,7 +9,7 @@ from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
 from assistant.run.state import RunState
 from assistant.run.tuning import Budget
-from assistant.run.types import FACTUAL, Form
+from assistant.run.types import CLOSED, FACTUAL, Form
 from assistant.steps import search_examples as examples
 from assistant.steps.prose import with_subject
 
@@ -29,7 +29,7 @@ class Wording:
     def task(self, form: Form) -> Task:
         if self is CHINESE:
             return Task(self.system, examples.IN_CHINESE)
-        if form in ("yes_no", "choice"):
+        if form in CLOSED:
             return Task(self.system, examples.FOR_A_DECISION)
         return Task(self.system, examples.FOR_A_VALUE if form in FACTUAL else examples.FOR_AN_ACCOUNT)
 

@@ -7,7 +7,7 @@ from assistant.language.identification import language_of
 from assistant.language.terms import coverage, repeats, terms
 from assistant.models.prompts import Task
 from assistant.run import events as ev
-from assistant.run.types import Form, Part, Route
+from assistant.run.types import CLOSED, Form, Part, Route
 from assistant.search.ranking import best_first
 from assistant.steps.research import Research, Step
 
@@ -147,7 +147,11 @@ def _form_weights(research: Research, question: str) -> list[float]:
 def _likeliest_form(weights: Sequence[float], of_the_whole: Sequence[float] = ()) -> Form:
     """Where the model is unsure of a part, the form of the whole question tips it."""
     votes = [own + whole / 2 for own, whole in zip_longest(weights, of_the_whole, fillvalue=0)]
-    return list(LABELS.values())[best_first(votes[:-1])[0]]
+    by_form = dict(zip(LABELS.values(), votes, strict=False))
+    # The two kinds of closed question share their votes, and must not both lose to a third for that.
+    stronger, weaker = sorted(CLOSED, key=by_form.__getitem__, reverse=True)
+    by_form[stronger] += by_form[weaker]
+    return max(by_form, key=by_form.__getitem__)
 
 
 def _library_answers(research: Research, question: str) -> bool:

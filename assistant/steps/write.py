@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import regex
 
@@ -10,31 +10,19 @@ from assistant.language.calculator import corrected
 from assistant.language.identification import language_of
 from assistant.language.questions import mentions
 from assistant.language.terms import coverage, terms
-from assistant.language.text import is_whole_sentence, join_sentences, shorten
-from assistant.language.translation import Message
+from assistant.language.text import CITATION_MARK, is_whole_sentence, join_sentences, shorten
 from assistant.models.bounded import Completion, as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import in_language
-from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
+from assistant.run.types import FACTUAL, Claim, Excerpt, Quote, quoted
 from assistant.search.ranking import best_first
-from assistant.steps.prose import can_stand_alone, is_fresh
+from assistant.steps.checks import Brief, checked, drawn_on
+from assistant.steps.commands import commands_for, is_about_a_command
+from assistant.steps.prose import can_stand_alone, in_third_person, is_fresh, without_last_clause
 from assistant.steps.research import Research, Step
 from assistant.steps.write_examples import ASKING, DONE, SKIP, task_for
-from assistant.trust.fidelity import drops_a_hedge, is_faithful
 
 LABELS = regex.compile(r"(?:\[(\d+)\] ?)*")
-REFERENCE = regex.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")  # A paper's own, which would pass for one of ours.
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What the writer is asked for."""
-
-    question: str
-    form: Form
-    excerpts: Sequence[Excerpt]
-    sentences: int  # At most.
-    said: Sequence[str] = ()  # What is not to be said again.
 
 
 # Is handed a sentence that has failed, and its passages' sentences. It may search, and give a claim that holds.
@@ -67,25 +55,28 @@ def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]],
             turns[n] = research.tuning.writing.most_from_a_passage
 
 
-def quoted(quote: Quote) -> Claim:
-    return Claim(text=quote.text, verdict="supported", quotes=(quote,), verbatim=True)
-
-
 def _prompt(research: Research, brief: Brief) -> Prompt:
     state, passages = research.state, []
     for number, excerpt in enumerate(brief.excerpts, 1):
         first = excerpt.quotes[0]
-        heading = " · ".join(dict.fromkeys(filter(None, [state.sources[first.source].title, first.place])))
+        title = state.sources[first.source].title
         text = join_sentences([_shown(research, quote) for quote in excerpt.quotes])
+        # A snippet's title is often only its opening words.
+        heading = " · ".join(
+            dict.fromkeys(filter(None, ["" if len(title) > 20 and title in text else title, first.place]))
+        )
         passages.append(f"[{number}] {as_text(shorten(heading, 90))}: {text}\n\n")
     asking = [f"Question: {brief.question}", ASKING.get(brief.form)]
     request = "".join(passages) + "\n".join(filter(None, asking)) + in_language(state.language)
-    return replace(task_for(brief.form, state.language).prompt(request), adapters=research.collection_adapters())
+    return replace(
+        task_for(brief.form, state.language).prompt(request),
+        adapters=research.collection_adapters(),
+    )
 
 
 def _shown(research: Research, quote: Quote) -> str:
     text = research.model.clip(as_text(quote.text), 2 * research.budget.quote)
-    return f"`{text}`" if quote.is_code else REFERENCE.sub("", text)
+    return f"`{text}`" if quote.is_code else CITATION_MARK.sub("", text)
 
 
 def _next_passage(research: Research, prompt: Prompt, brief: Brief, turns: Counter[int]) -> int | None:
@@ -97,10 +88,12 @@ def _next_passage(research: Research, prompt: Prompt, brief: Brief, turns: Count
     else:
         has_room = brief.sentences - turns.total() > len(unheard)
         last = [n for n in list(turns)[-1:] if turns[n] < research.tuning.writing.most_from_a_passage and has_room]
-        candidates, may_end = last + unheard[:1], not unheard
+        # One sentence is seldom all of an explanation, if its passage has more.
+        is_thin = brief.form == "explanation" and turns.total() == 1 and len(brief.excerpts[0].quotes) > 2
+        candidates, may_end = last + unheard[:1], not (unheard or is_thin)
     if not candidates:
         return None
-    if may_end and best_first(research.model.choose(prompt, ["[", DONE]))[0]:
+    if may_end and research.model.choose(prompt, ["[", DONE])[0] < research.tuning.judging.goes_on_from:
         return _named_passage(research, brief, turns)
     if len(candidates) == 1:
         return candidates[0]
@@ -133,53 +126,28 @@ def _claims(
 ) -> Step[list[Claim]]:
     """What a line comes to: nothing, a command, or a sentence with the command that it introduces."""
     quotes = [quote for excerpt in excerpts for quote in excerpt.quotes]
-    if draft.text.startswith("`") or draft.text.endswith((":", "：")):
-        announced = [
-            quote
-            for quote in quotes
-            if quote.is_code and coverage(draft.text, quote.before) >= research.tuning.writing.copied_from
-        ]
-        commands = _command(research, draft.text, quotes) if draft.text.startswith("`") else announced[:1]
-        fresh = [command for command in commands if command.text not in said]
-        return [quoted(quote) for command in fresh for quote in [*_lead_in(research, command, brief, said), command]]
+    if is_about_a_command(draft.text):
+        return commands_for(research, brief, draft.text, quotes, said)
     known = " ".join([brief.question, *(research.premise(quote) for quote in quotes)])
-    text = _without_preamble(corrected(REFERENCE.sub("", draft.text)), known)
-    if research.tuning.is_weak and not is_whole_sentence(text):  # Such a model often gives only the bare answer.
-        return [claim for claim in [_nearest_quotation(research, text, quotes)] if claim and is_fresh(claim.text, said)]
-    if not is_whole_sentence(text) or not is_fresh(text, said):
-        return []
-    claim: Claim | None = _checked(research, brief, text, excerpts, known)
-    if claim and not claim.holds:
-        quotable = [quote for quote in quotes if brief.form in FACTUAL or can_stand_alone(quote)]
-        claim = (yield from rescue(claim, draft)) or _nearest_quotation(research, text, quotable)
-    if not claim or not is_fresh(claim.text, said):
-        return []
-    introduced = [quote for quote in quotes if quote.is_code and quote.before == claim.quotes[-1].text]
-    return [claim, *(quoted(code) for code in introduced if brief.form == "steps" and code.text not in said)]
+    text = _without_preamble(in_third_person(corrected(CITATION_MARK.sub("", draft.text))), known)
+    claims = []
+    if is_whole_sentence(text) and is_fresh(text, said):
+        claim = _checked_or_shortened(research, brief, text, excerpts)
+        kept = claim if claim.holds else (yield from rescue(claim, draft))
+        claims = [kept] if kept else _quotations(research, brief, text, quotes)
+    elif research.tuning.is_weak and not is_whole_sentence(text):  # Such a model often gives only the bare answer.
+        claims = _quotations(research, brief, text, quotes)
+    claims = [claim for claim in claims if is_fresh(claim.text, said)]
+    ends = [claim.quotes[-1].text for claim in claims[-1:] if brief.form == "steps"]
+    return claims + [quoted(code) for code in quotes if code.is_code and code.before in ends and code.text not in said]
 
 
-def _checked(research: Research, brief: Brief, text: str, excerpts: list[Excerpt], known: str) -> Claim:
-    """Of several passages, those are cited that each hold the sentence; failing that, each clause needs one."""
-    prose = [[quote for quote in excerpt.quotes if not quote.is_code] for excerpt in excerpts]
-    title = research.state.sources[excerpts[0].quotes[0].source].title
-    is_translation = language_of(text) != language_of(" ".join(quote.text for quote in excerpts[0].quotes))
-    if brief.form != "yes_no" and not set(terms(text)) - set(terms(f"{brief.question} {title}")):
-        return Claim(text=text, verdict="unsupported", reason=Message("It makes no point of its own."))
-    if not is_translation and coverage(text, known) < research.tuning.writing.grounded_from:
-        return Claim(text=text, verdict="unsupported", reason=Message("The source does not say this."))
-    claims = [research.check(text, quotes) for quotes in prose]
-    holding = [claim for claim in claims if claim.holds]
-    if not holding and len(prose) > 1 and len(clauses := regex.split(r"[;；]|, (?:and|but|while) ", text)) > 1:
-        holding = [research.check(clause, [quote for quotes in prose for quote in quotes]) for clause in clauses]
-    if not holding or not all(claim.holds for claim in holding):
-        return claims[0]
-    cited = tuple(dict.fromkeys(quote for claim in holding for quote in claim.quotes))
-    quotation = join_sentences([quote.text for quote in holding[0].quotes])
-    if drops_a_hedge(text, quotation) or (
-        research.tuning.is_weak and not is_faithful(research.checker, text, quotation)
-    ):
-        return Claim(text=text, verdict="unsupported", reason=Message("It does not keep the source's sense."))
-    return Claim(text=text, verdict="supported", quotes=cited, verbatim=holding[0].verbatim and holding[0].text == text)
+def _checked_or_shortened(research: Research, brief: Brief, text: str, excerpts: list[Excerpt]) -> Claim:
+    """A model outruns its source at a sentence's end, so one that fails is tried again without what was hung on."""
+    claim = checked(research, brief, text, excerpts)
+    if claim.holds or not (shorter := without_last_clause(text)):
+        return claim
+    return repaired if (repaired := checked(research, brief, shorter, excerpts)).holds else claim
 
 
 def _without_preamble(text: str, known: str) -> str:
@@ -189,33 +157,15 @@ def _without_preamble(text: str, known: str) -> str:
     return rest[0].upper() + rest[1:] if is_empty and language_of(text) == language_of(known) else text
 
 
-def _nearest_quotation(research: Research, text: str, quotes: Sequence[Quote]) -> Claim | None:
-    """What the failed sentence was trying to say, in the source's words."""
+def _quotations(research: Research, brief: Brief, text: str, quotes: Sequence[Quote]) -> list[Claim]:
+    """What a failed sentence was trying to say, in the source's words and order."""
     prose = [quote for quote in quotes if not quote.is_code]
     nearest = max(prose, key=lambda quote: (coverage(text, quote.text), quote.relevance), default=None)
-    return quoted(nearest) if nearest and coverage(text, nearest.text) >= research.tuning.writing.nearest_from else None
-
-
-def _lead_in(research: Research, command: Quote, brief: Brief, said: Sequence[str]) -> list[Quote]:
-    """The source's own sentence on what a command is for, unless that has just been said."""
-    prose = [quote for excerpt in brief.excerpts for quote in excerpt.quotes if not quote.is_code]
-    own = [quote for quote in prose if quote.text == command.before or command.text in quote.text]
-    if said:
-        return [quote for quote in own[:1] if coverage(said[-1], quote.text) < research.tuning.writing.nearest_from]
-    # An answer does not open on a bare command, nor on a sentence that announces another.
-    return (own or [quote for quote in prose if is_whole_sentence(quote.text)])[:1]
-
-
-def _command(research: Research, line: str, quotes: Sequence[Quote]) -> list[Quote]:
-    """The source's own text of a command that the model wrote: the nearest listing, or its words in a sentence."""
-    command = line.split("`")[1]
-    shares = {q: max(coverage(command, q.text), coverage(q.text, command)) for q in quotes if q.is_code}
-    nearest = max(shares, key=lambda quote: (coverage(command, quote.text), shares[quote]), default=None)
-    share = shares[nearest] if nearest else 0
-    if share < 1 and len(pieces := command.split()) > 1:  # A name alone tells nothing.
-        pattern = regex.compile(r"\s*".join(map(regex.escape, pieces)))
-        for quote in quotes:
-            if not quote.is_code and (match := pattern.search(quote.text)):
-                around = {"before": quote.text[: match.start()], "after": quote.text[match.end() :]}
-                return [quote.model_copy(update={"text": match[0], "is_code": True, **around})]
-    return [nearest] if nearest and share >= research.tuning.writing.nearest_from else []
+    if not nearest or coverage(text, nearest.text) < research.tuning.writing.nearest_from:
+        return []
+    drawn = drawn_on(research, text, [nearest], prose)
+    chosen: list[Quote] = []
+    for quote in (quote for quote in prose if quote in drawn):
+        if brief.form in FACTUAL or can_stand_alone(quote) or (chosen and quote.before == chosen[-1].text):
+            chosen.append(quote)
+    return list(map(quoted, chosen))

@@ -14,7 +14,7 @@ BOUND = regex.compile(
     r"|above|below|exceed\w*) \W?(?P<amount>\d+|twice|half|double)"
 )
 DOUBT = regex.compile(
-    r"\b(may|(?i:might|could|can|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleged(ly)?|reportedly))\b"
+    r"\b(may|(?i:might|could|can(?!['’]t)|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleged(ly)?|reportedly))\b"
 )
 INTENT = regex.compile(r"\b(agree[ds]?|plan(s|ned)?|propose[ds]|aim(s|ed)|intend(s|ed)|promise[ds]|pledge[ds]) to\b")
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
@@ -42,8 +42,16 @@ def drops_a_hedge(claim: str, quotation: str) -> bool:
     bounded = {words(match["amount"])[0] for match in BOUND.finditer(quotation)} & kept
     still_bounded = {words(match["amount"])[0] for match in BOUND.finditer(claim)}
     return bool(bounded - still_bounded) or any(
-        hedge.search(quotation) and not hedge.search(claim) for hedge in (DOUBT, INTENT)
+        not hedge.search(claim)
+        and any(_bears_on(claim, quotation[found.end() :]) for found in hedge.finditer(quotation))
+        for hedge in (DOUBT, INTENT)
     )
+
+
+def _bears_on(claim: str, hedged: str) -> bool:
+    """A hedge matters only if the claim says some of what follows it in its clause."""
+    following = set(terms(regex.split(r"[.;]( |$)", hedged)[0]))
+    return not following or not following.isdisjoint(terms(claim))
 
 
 def adds_an_aside(claim: str, quotation: str) -> bool:

@@ -1,5 +1,6 @@
 """DuckDuckGo, or the one other engine that the user chose, through ddgs."""
 
+import math
 import os
 from collections import defaultdict
 from typing import Any
@@ -42,7 +43,8 @@ class Engine:
         if self._key not in ENGINES["text"]:
             raise Failed("the installed ddgs no longer has this engine")
         engine_class: Any = ENGINES["text"][self._key]
-        engine = engine_class(proxy=_proxy_for(engine_class.search_url), timeout=SECONDS)
+        seconds = math.ceil(min(SECONDS, query.seconds_left))
+        engine = engine_class(proxy=_proxy_for(engine_class.search_url), timeout=seconds)
         pages: list[str] = []
 
         def request(*arguments: Any, **options: Any) -> str:
@@ -55,7 +57,7 @@ class Engine:
         try:
             found = engine.search(query.text, region="cn-zh" if language_of(query.text) == "zh" else "us-en") or []
         except TimeoutException as error:
-            raise TimedOut(f"no whole answer within {SECONDS} seconds") from error
+            raise TimedOut(f"no whole answer within {seconds} seconds") from error
         except DDGSException as error:
             raise (Offline("no connection") if "Connect" in str(error) else Failed("its reply broke off", 0)) from error
         found = [result for result in found if result.href]

@@ -1,0 +1,92 @@
+"""What a written sentence must pass before it counts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from assistant.language.identification import language_of
+from assistant.language.terms import coverage, terms
+from assistant.language.text import join_sentences
+from assistant.language.translation import Message
+from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
+from assistant.steps.research import Research
+from assistant.trust.fidelity import drops_a_hedge, is_faithful
+
+CLAUSE_BREAK = regex.compile(r"[;；]|, (?:and|but|while) ")
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the writer is asked for."""
+
+    question: str
+    form: Form
+    excerpts: Sequence[Excerpt]
+    sentences: int  # At most.
+    said: Sequence[str] = ()  # What is not to be said again.
+
+
+def makes_a_point(research: Research, brief: Brief, claim: Claim) -> bool:
+    """An echo of the question does not, unless that is one of yes or no. A title may be the very value asked for."""
+    title = "" if brief.form in FACTUAL else research.state.sources[claim.sources[0]].title
+    return brief.form == "yes_no" or bool(set(terms(claim.text)) - set(terms(f"{brief.question} {title}")))
+
+
+def adds_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
+    """Entailment models let a true sentence pass with a clause from elsewhere hung on to it."""
+    cited = " ".join(map(research.premise, claim.quotes))
+    if language_of(claim.text) != language_of(_quotation(claim)):
+        return True
+    clauses = [clause for clause in claim.text.split(", ") if len(terms(clause)) > 2]
+    needed = research.tuning.writing.grounded_from
+    return all(coverage(text, f"{brief.question} {cited}") >= needed for text in [claim.text, *clauses])
+
+
+def keeps_the_sense(research: Research, _brief: Brief, claim: Claim) -> bool:
+    if research.tuning.is_weak:
+        return is_faithful(research.checker, claim.text, _quotation(claim))
+    return not drops_a_hedge(claim.text, _quotation(claim))
+
+
+# What is asked of a sentence beyond entailment, with what the reader is told if it fails.
+SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
+    makes_a_point: Message("It makes no point of its own."),
+    adds_nothing: Message("The source does not say this."),
+    keeps_the_sense: Message("It does not keep the source's sense."),
+}
+
+
+def checked(research: Research, brief: Brief, text: str, excerpts: Sequence[Excerpt]) -> Claim:
+    claim = _entailed(research, text, [[quote for quote in each.quotes if not quote.is_code] for each in excerpts])
+    for passes, reason in SENTENCE_CHECKS.items() if claim.holds else ():
+        if not passes(research, brief, claim):
+            return Claim(text=text, verdict="unsupported", reason=reason)
+    return claim
+
+
+def _entailed(research: Research, text: str, passages: list[list[Quote]]) -> Claim:
+    """Of several passages, those are cited that each hold the sentence; failing that, each clause needs one."""
+    everything = [quote for quotes in passages for quote in quotes]
+    claims = [research.check(text, quotes) for quotes in passages]
+    holding = [claim for claim in claims if claim.holds]
+    if not holding and len(passages) > 1 and len(clauses := CLAUSE_BREAK.split(text)) > 1:
+        holding = [research.check(clause, everything) for clause in clauses]
+    if not holding or not all(claim.holds for claim in holding):
+        return claims[0]
+    cited = drawn_on(research, text, [quote for claim in holding for quote in claim.quotes], everything)
+    return Claim(text=text, verdict="supported", quotes=cited, verbatim=holding[0].verbatim and holding[0].text == text)
+
+
+def drawn_on(research: Research, text: str, cited: list[Quote], quotes: list[Quote]) -> tuple[Quote, ...]:
+    """`cited`, and the other quotations that the text took words from. The checker stops at one that satisfies it."""
+    while True:
+        lacking = set(terms(text)) - set(terms(" ".join(map(research.premise, cited))))
+        best = max(quotes, key=lambda quote: len(lacking & set(terms(quote.text))))
+        if len(lacking & set(terms(best.text))) < 2:
+            return tuple(dict.fromkeys(cited))
+        cited = [*cited, best]
+
+
+def _quotation(claim: Claim) -> str:
+    return join_sentences([quote.text for quote in claim.quotes])

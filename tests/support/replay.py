@@ -1,0 +1,62 @@
+"""Replays what a real model replied. `scripts/test --record -k NAME` asks it afresh."""
+
+import hashlib
+import json
+import re
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from assistant.models.interface import Capabilities, Piece
+from assistant.run.tuning import STANDARD
+
+RECORDINGS = Path(__file__).parents[1] / "recordings"
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class ReplayedModel:
+    """A reply is found by what it answered: the request, the reply so far, and the limit or the options."""
+
+    name = "replayed"
+    capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
+
+    def __init__(self, file, real=None):
+        self._file, self._real = file, real
+        self._replies = {} if real else json.loads(file.read_text(encoding="utf-8"))
+
+    def count(self, text):
+        """The same with the real model's tokenizer at hand and without it."""
+        return len((text if isinstance(text, str) else text.request + text.reply).encode()) // 4
+
+    def stream(self, prompt, limit, meter):
+        key = _key(prompt, limit)
+        if not self._real:
+            yield from (Piece(*piece) for piece in self._recorded(key, prompt))
+            return
+        self._replies[key] = pieces = []
+        with closing(self._real.stream(prompt, limit, meter)) as written:
+            for text, probability in written:
+                pieces.append((text, round(probability, 3)))
+                yield Piece(*pieces[-1])
+
+    def weigh(self, prompt, options, meter):
+        key = _key(prompt, list(options))
+        if self._real:
+            self._replies[key] = [round(weight, 3) for weight in self._real.weigh(prompt, options, meter)]
+        return self._recorded(key, prompt)
+
+    def save(self):
+        if self._real:
+            lines = (f'"{key}": {json.dumps(reply, ensure_ascii=False)}' for key, reply in self._replies.items())
+            self._file.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+    def _recorded(self, key, prompt):
+        if key not in self._replies:
+            pytest.fail(f"No reply is recorded for this; run with --record.\n{prompt.request}\n{prompt.reply}")
+        return self._replies[key]
+
+
+def _key(prompt, bounds):
+    asked = json.dumps([DATE.sub("", prompt.request), prompt.reply, bounds])
+    return hashlib.sha256(asked.encode()).hexdigest()[:12]

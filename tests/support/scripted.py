@@ -1,0 +1,144 @@
+"""A language model that says what a test tells it to: for faults that no real model makes on demand."""
+
+import re
+import threading
+
+from assistant.errors import halt_if
+from assistant.language.terms import coverage, repeats
+from assistant.language.text import sentences
+from assistant.memory.rewriting import REWRITE
+from assistant.models.interface import Capabilities, Piece
+from assistant.report import prompts as report
+from assistant.run.tuning import STANDARD
+from assistant.steps import conclude, expand, follow_up, judging, premises, understand, write_examples
+from assistant.steps.solve_examples import SOLVE
+from assistant.steps.transcript import is_transcript
+
+CHARACTERS_A_TOKEN = 3
+
+
+class ScriptedModel:
+    """Searches for `queries` in turn, after the question itself. It writes the lines that `says` has for a query,
+    or else copies the nearest sentence. `parts` maps each part of the question to its form."""
+
+    name = "scripted"
+    capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
+
+    def __init__(
+        self, queries=(), says=None, answer="", plan=(), restated="", table=(), steps=(), unsure=(),
+        form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="",
+    ):  # fmt: skip
+        self.queries, self.says, self.answer = list(queries), says or {}, answer
+        self.plan, self.restated, self.table = plan, restated, table
+        self.steps, self.unsure = steps, unsure
+        self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
+        self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
+        self.prompts, self._written = [], {}
+        self.may_write = threading.Event()
+        self.may_write.set()
+
+    def count(self, text):
+        return len(text if isinstance(text, str) else text.request + text.reply) // CHARACTERS_A_TOKEN
+
+    def stream(self, prompt, limit, meter):
+        self.prompts.append(prompt)
+        while not self.may_write.wait(0.02):
+            halt_if(meter.stop)
+        reply = self._reply(prompt)[: limit * CHARACTERS_A_TOKEN]
+        meter.generated_tokens += 1
+        doubted = [match.span() for word in self.unsure for match in re.finditer(word, reply)]
+        for n, character in enumerate(reply):
+            yield Piece(character, 0.1 if any(start <= n < end for start, end in doubted) else 0.9)
+
+    def weigh(self, prompt, options, meter):
+        wanted = self._choice(prompt, [option.strip() for option in options])
+        assert wanted in [option.strip() for option in options], (wanted, options)
+        return [float(option.strip() == wanted) for option in options]
+
+    def _choice(self, prompt, options):
+        asked = prompt.request.rpartition("Question: ")[2].partition("\n")[0]
+        if prompt.system == understand.FORM.system:
+            return self.parts.get(asked, self.form)
+        if prompt.system == understand.SPLIT.system:
+            return str(len(self.parts) or 1)
+        if prompt.system == judging.ANSWERS.system:
+            return "yes" if self._is_answered(prompt.request) else "no"
+        if prompt.system == expand.GUESS.system:
+            return options[0]
+        if prompt.system == premises.CLASH.system:
+            return "yes"
+        if prompt.system == conclude.DECIDE.system:
+            return self.answer
+        if prompt.system == write_examples.SYSTEM:
+            line = self._next_line(prompt)
+            if "Done" in options:
+                return "[" if line else "Done"
+            return max(options, key=lambda n: coverage(line or asked, " ".join(_passage(prompt, n))))
+        return options[0 if is_transcript(prompt) and self._next_query(prompt) else 1]
+
+    def _is_answered(self, findings):
+        """Unless the test says: not while there are searches to make and the answer has not turned up."""
+        if self.answered is None:
+            return not self.queries or callable(self.answer) or self.answer.strip() in findings
+        return self.answered(findings) if callable(self.answered) else self.answered
+
+    def _next_query(self, prompt):
+        asked = re.split("Question: |问题：", prompt.request)[-1]
+        unasked = (q for q in self.queries if f"<search>{q}<" not in prompt.reply and not repeats(q, [asked]))
+        return next(unasked, "")
+
+    def _next_line(self, prompt):
+        """The script's next line for this prompt's question; nothing once it has run out, or without a script."""
+        lines = self.says.get(prompt.request.rpartition("Question: ")[2].partition("\n")[0], [])
+        lines = [lines] if isinstance(lines, str) else lines
+        return next(iter(lines[self._written.get(prompt.request, 0) :]), "")
+
+    def _write(self, prompt):
+        if not prompt.reply.count("\n"):
+            self._written[prompt.request] = 0
+        line, asked = self._next_line(prompt), prompt.request.rpartition("Question: ")[2]
+        self._written[prompt.request] += 1
+        title, text = _passage(prompt, prompt.reply.rpartition("[")[2][:-1])
+        return line or max(sentences(text), key=lambda sentence: coverage(asked, f"{title} {sentence}"))
+
+    def _reply(self, prompt):
+        reply = prompt.reply
+        if prompt.system == write_examples.SYSTEM:
+            return self._write(prompt)
+        if prompt.system in (understand.SPLIT.system, understand.SIDES.system):
+            return "".join(f"- {line}\n" for line in [*self.parts, *self.sides][reply.count("- ") :][:1])
+        if prompt.system == conclude.DECIDE.system and not reply.endswith("Answer:"):
+            reason = self.reason(reply) if callable(self.reason) else self.reason
+            return f" {reason}"[len(reply.removeprefix("Reason:")) :]
+        if prompt.system in (conclude.DECIDE.system, conclude.LEAD.system) or reply.endswith("<answer>"):
+            return self.answer(f"{prompt.request}\n{reply}") if callable(self.answer) else self.answer
+        if prompt.system in (expand.PRODUCT.system, expand.GUESS.system):
+            return self.named
+        if prompt.system == premises.ASSUMPTION.system:
+            return self.assumed
+        if prompt.system == report.PLAN.system:
+            return self.plan[reply.count("\n") % len(self.plan)]
+        if prompt.system == SOLVE.system:
+            line = [*self.steps, "Answer:"][min(reply.count("\n") - reply.count("Known:"), len(self.steps))]
+            return (line(reply) if callable(line) else line)[len(reply.rpartition("\n")[2]) :] + "\n"
+        if prompt.system == REWRITE.system:
+            return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
+        if prompt.system == follow_up.RESTATE.system:
+            return self.restated
+        if prompt.system == report.TABULATE.system:
+            return self.table["Points" in reply]
+        if prompt.system == report.EXTRACT.system:
+            return next((value for value in self.table[2:] if value in prompt.request), report.NOT_STATED)
+        if prompt.system == report.WRITE.system:
+            return "Notably, " + reply.rpartition("Note: ")[2]
+        if prompt.system == report.FIND_GAP.system:
+            return ""
+        if prompt.system in (report.SUPPOSE.system, report.CONCLUDE.system):
+            return "Whales are to blame."
+        if reply.endswith("<search>"):
+            return self._next_query(prompt)
+        return " more."
+
+
+def _passage(prompt, number):
+    return re.search(rf"^\[{number}\] (.*?): (.*)", prompt.request, re.M).groups()
