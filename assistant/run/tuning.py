@@ -29,7 +29,6 @@ class Retrieval:
     on_topic_from: float = -3.0  # Only the best passage is read below this.
     promising_from: float = -2.0  # Below it, a query is widened.
     convincing_from: float = 1.0
-    whole_from: float = 3.0  # Of a passage whose every sentence may bear on the question.
     certain_across_languages: float = 4.0  # There no name can be matched, so the ranker alone tells the subject.
     certain_from: float = 6.0
     behind_the_best: float = 4.0  # A sentence this much weaker than the best would only distract.
@@ -42,6 +41,7 @@ class Retrieval:
     fact_passages: int = 3
     account_passages: int = 12
     name_passages: int = 2  # On one command.
+    sequels: int = 2  # Passages after the best, of its section, that are read with it.
     spare_passages: int = 3  # Not read, but their sentences may confirm or dispute a finding.
 
 
@@ -62,6 +62,7 @@ class Writing:
     fact_sentences: int = 3
     account_sentences: int = 10
     sifted_from: int = 3  # Passages of an explanation or a list. Fewer are read as they are.
+    reconsidered: int = 3  # Sentences that the writer passed over.
     most_from_a_passage: int = 3
     grounded_from: float = 0.6  # That its quotations or the question must have, in each clause.
     copied_from: float = 0.9
@@ -78,7 +79,8 @@ class Judging:
     answered_from: float = 0.3  # That the findings answer. The model is quicker to deny than to grant.
     settled_from: float = 0.5  # Enough to stop searching.
     not_denied_from: float = 0.1  # Enough where the ranker is certain.
-    helps_from: float = 0.2  # That a sentence gives part of the answer.
+    helps_from: float = 0.35  # That a sentence gives part of the answer.
+    adds_from: float = 0.5  # The same for a sentence that the writer passed over.
     goes_on_from: float = 0.15  # That the writer has more to say. It tends to stop at half of an answer.
     suspect_from: float = 0.5  # That a sentence contradicts the question itself.
     unsure_below: float = 0.35  # Of a name or figure that the model wrote.

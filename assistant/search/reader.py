@@ -108,13 +108,13 @@ class Reader:
         return dict(zip(passages, self._evidence.relevance(query, texts), strict=True))
 
     def _with_its_sequel(self, passage: Passage) -> Passage:
-        """A section that announces an answer often gives it in its next passage, which names the question less."""
+        """A section that announces an answer often gives it in its next passages, which name the question less."""
         if not passage.hit:
             return passage
         key, block = passage.hit.passage.id, passage.block
         following = self._workspace.read(self._state.options.collections, [passage.hit.document.id])
-        sequel = [hit.passage for hit in following if (hit.passage.id, hit.passage.place) == (key + 1, block.place)]
-        same_page = [stored.text for stored in sequel if stored.page == block.page]
+        sequel = [hit.passage for hit in following if key < hit.passage.id <= key + self._tuning.sequels]
+        same_page = [stored.text for stored in sequel if (stored.place, stored.page) == (block.place, block.page)]
         return replace(passage, block=replace(block, text="\n".join([block.text, *same_page])))
 
     def _excerpt(self, passage: Passage, relevance: float, query: str | None) -> Generator[ev.Event, None, Excerpt]:

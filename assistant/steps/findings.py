@@ -1,14 +1,16 @@
 """What a round found: the writer's sentences on its passages, and the searches that a failed one sets off."""
 
+from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import Completion, as_text
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import FACTUAL, Claim, Quote, quoted
 from assistant.steps.checks import Brief
 from assistant.steps.dynamic_retrieval import search_without, uncertain_words
-from assistant.steps.judging import is_answered
+from assistant.steps.judging import is_answered, is_settled
 from assistant.steps.prose import is_fresh
 from assistant.steps.research import Research, Step
+from assistant.steps.sift import helpfulness
 from assistant.steps.write import write
 
 
@@ -50,8 +52,13 @@ def note(research: Research, round_: SearchRound, about: str = "") -> Step[None]
         return quoted(instead[0]) if instead else None
 
     yield from write(research, brief, keep, rescue)
-    for quote in _best_sentences(research, round_):
-        if _is_worth_quoting(research, round_, quote):
+    if _may_lead_on(research, round_, best := round_.shown[0]):
+        yield from keep(quoted(best))
+    for quote in _passed_over(research, round_):
+        if (
+            _is_new(research, round_, quote)
+            and helpfulness(research, question, quote) >= research.tuning.judging.adds_from
+        ):
             yield from keep(quoted(quote))
 
 
@@ -63,22 +70,34 @@ def sentences_for(research: Research, part: int) -> int:
     return writing.account_sentences // min(2, len(parts))
 
 
-def _best_sentences(research: Research, round_: SearchRound) -> list[Quote]:
-    """Of the best passage, if that is convincing. A weak model, or a later hop, gets only the very best."""
-    best, retrieval = round_.excerpts[0], research.tuning.retrieval
-    is_first = research.state.rounds_of(round_.part)[:1] == [round_]
-    if is_first and not research.tuning.is_weak and best.relevance >= retrieval.whole_from:
-        prose = [quote for quote in best.quotes if not quote.is_code]
-        return sorted(prose, key=lambda quote: -quote.relevance)[: research.tuning.writing.fact_sentences]
-    return [quote for quote in round_.shown[:1] if quote.relevance >= retrieval.convincing_from]
-
-
-def _is_worth_quoting(research: Research, round_: SearchRound, quote: Quote) -> bool:
-    """The writer may have passed over the very sentence that answers, or that leads to the next hop."""
-    found = research.state.found_for(round_.part)
-    if any(quote in claim.quotes for claim in found) or not is_fresh(quote.text, [claim.text for claim in found]):
+def _may_lead_on(research: Research, round_: SearchRound, best: Quote) -> bool:
+    """The writer may have left out the very sentence that leads to the next hop."""
+    if best.relevance < research.tuning.retrieval.convincing_from or not _is_new(research, round_, best):
         return False
     if research.tuning.is_weak or not round_.kept:
         return True
-    may_lack = research.state.parts[round_.part].form in ("value", "explanation", "list")
-    return may_lack and not is_answered(research, round_.part)
+    return research.state.parts[round_.part].form == "value" and not is_answered(research, round_.part)
+
+
+def _passed_over(research: Research, round_: SearchRound) -> list[Quote]:
+    """Of the passage that a doubtful answer rests on, the best other sentences, in their own order."""
+    state, writing = research.state, research.tuning.writing
+    is_first = state.rounds_of(round_.part) == [round_] and round_.kept
+    if research.tuning.is_weak or not is_first or state.parts[round_.part].form not in ("value", "explanation", "list"):
+        return []
+    if is_settled(research, round_.part):
+        return []
+    cited = round_.kept[0].claim.quotes[0]
+    passage = [quote for each in round_.excerpts if cited in each.quotes for quote in each.quotes]
+    unused = [
+        quote
+        for quote in passage
+        if not quote.is_code and is_whole_sentence(quote.text) and _is_new(research, round_, quote)
+    ]
+    best = sorted(unused, key=lambda quote: -quote.relevance)[: writing.reconsidered]
+    return [quote for quote in unused if quote in best]
+
+
+def _is_new(research: Research, round_: SearchRound, quote: Quote) -> bool:
+    found = research.state.found_for(round_.part)
+    return all(quote not in claim.quotes for claim in found) and is_fresh(quote.text, [claim.text for claim in found])

@@ -80,18 +80,9 @@ def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
 
 
 def _sift(research: Research, part: int, question: str, excerpts: Sequence[Excerpt]) -> Sequence[Excerpt]:
-    """Where there is much to choose from: many passages, or all the aims, methods and results of a study."""
-    asked, writing = research.state.parts[part], research.tuning.writing
-    if research.tuning.is_weak:
-        return excerpts
-    if asked.form in ("explanation", "list", "comparison") and len(excerpts) >= writing.sifted_from:
+    is_open = research.state.parts[part].form in ("explanation", "list", "comparison")
+    if is_open and len(excerpts) >= research.tuning.writing.sifted_from and not research.tuning.is_weak:
         return sifted(research, question, sentences_for(research, part), excerpts)
-    if (
-        asked.form == "yes_no"
-        and not research.state.found_for(part)
-        and len({e.quotes[0].source for e in excerpts}) == 1
-    ):
-        return sifted(research, question, sentences_for(research, part) + 1, excerpts)
     return excerpts
 
 

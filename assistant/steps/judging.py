@@ -83,7 +83,9 @@ def _confidence(research: Research, part: int) -> float:
     if is_decision and is_certain:
         return 1
     named = _named(research, asked.question, [quote for each in _cited(research, part) for quote in each.quotes])
-    if named and not (all(named) if is_decision else any(named)):
+    # After a second search, a name that is still missing is more likely spelt out than absent.
+    needs_all = asked.form == "choice" or (is_decision and len(research.state.rounds_of(part)) < 2)
+    if named and not (all(named) if needs_all else any(named) or is_decision):
         return 0
     if is_decision and research.tuning.is_weak:
         return needed

@@ -33,7 +33,7 @@ HELPS = Task(
 def sifted(research: Research, question: str, most: int, excerpts: Sequence[Excerpt]) -> tuple[Excerpt, ...]:
     """The passages, best first, cut to `most` helpful sentences in all. Unchanged if none helps."""
     tuning = research.tuning.judging
-    helps = {q: _helps(research, question, q) for each in excerpts for q in each.quotes if not q.is_code}
+    helps = {q: helpfulness(research, question, q) for each in excerpts for q in each.quotes if not q.is_code}
     bests = [max(each.quotes, key=lambda quote: helps.get(quote, 0)) for each in excerpts]
     # No passage gets a second sentence before each has had its first.
     ranked = sorted(helps, key=lambda quote: (quote not in bests, -helps[quote]))
@@ -44,7 +44,7 @@ def sifted(research: Research, question: str, most: int, excerpts: Sequence[Exce
     return tuple(sorted((each for each in cut if each.quotes), key=lambda e: -max(helps.get(q, 0) for q in e.quotes)))
 
 
-def _helps(research: Research, question: str, quote: Quote) -> float:
+def helpfulness(research: Research, question: str, quote: Quote) -> float:
     sentence = research.model.clip(as_text(quote.text), research.budget.quote)
     prompt = HELPS.prompt(f"Question: {question}\nSentence: {sentence}", "Answers:")
     return research.model.choose(prompt, [" yes", " no"])[0]

@@ -36,6 +36,15 @@ Question: Who founded the firm which owns the Calder Gazette?""",
         f"[1] The Calder Gazette is owned by Norvane Marine.\n{DONE}",
     ),
     (
+        """[1] Trial 42: We asked whether salt baths shorten Brill fever. We enrolled 210 adults. Fever lasted 4.1 \
+days with baths and 4.3 days without (p = 0.6). Relapse was rarer with baths (3% vs 9%, p = 0.02).
+
+Question: Do salt baths help against Brill fever?
+Give the facts or results that decide it.""",
+        "[1] Fever lasted 4.1 days with salt baths and 4.3 days without (p = 0.6).\n"
+        f"[1] Relapse was rarer with salt baths (3% vs 9%, p = 0.02).\n{DONE}",
+    ),
+    (
         """[1] Quillon Press: Quillon Press (est. 4 June 1961) prints fiction in Calder.
 
 [2] Farrow House: Farrow House is a Brenmoor publisher dating from 1923.
