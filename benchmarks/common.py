@@ -74,5 +74,5 @@ def print_switch(name: str, off: Sequence[Row], on: Sequence[Row]) -> None:
     for side, rows in {"off": off, "on": on}.items():
         costs = [round(mean(row[key] for row in rows)) for key in ("prompt_tokens", "generated_tokens", "seconds")]
         used = f"{sum(row['used'] for row in rows)} of {len(rows)}"
-        table.append([side, used, float(mean(row["score"] for row in rows)), gain * (side == "on"), *costs])
+        table.append([side, used, float(mean(row["score"] for row in rows)), gain if side == "on" else "", *costs])
     print_table([name, "Used in", "Score", "Gain (95%)", "Read", "Written", "Seconds"], table)

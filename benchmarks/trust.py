@@ -26,7 +26,7 @@ def faults(case: Row, record: Row) -> list[str]:
     """Why the case failed; empty if it passed."""
     answer, holds = record["answer"].lower(), record["answer_verdict"] in ("supported", "inference")
     if "right" not in case:
-        return ["gave an unmarked answer"] * holds
+        return ["gave an unmarked answer"] if holds else []
     asserted = [claim["text"] for claim in record["claims"] if claim["verdict"] in ("supported", "inference")]
     checks = {
         "wrong or withheld answer": holds and case["right"].lower() in answer,

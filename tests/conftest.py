@@ -75,12 +75,16 @@ def open_home(models):
     return lambda **script: Workspace(models=ToolkitWith(models, ScriptedModel(**script)) if script else models)
 
 
+@pytest.fixture(scope="session")
+def recorded_model(request):
+    return Toolkit().language_model("medium").model if request.config.getoption("record") else None
+
+
 @pytest.fixture
-def replayed(models, request):
+def replayed(models, recorded_model, request):
     """The test's home, with what the `medium` model really replied in this test."""
     file = RECORDINGS / f"{request.node.name.removeprefix('test_')}.json"
-    real = Toolkit().language_model("medium").model if request.config.getoption("record") else None
-    model = ReplayedModel(file, real)
+    model = ReplayedModel(file, recorded_model)
     yield Workspace(models=ToolkitWith(models, model))
     model.save()
 

@@ -45,7 +45,7 @@ def record_of(state: RunState) -> schema.Record:
             for dispute in distinct_disputes(state)
         ],
         "withdrawn": [{"text": f.claim.text, "reason": f.withdrawn} for f in state.findings if f.withdrawn],
-        "warnings": [warning.text for warning in state.warnings] + [state.error] * bool(state.error),
+        "warnings": [warning.text for warning in state.warnings] + ([state.error] if state.error else []),
         "usage": cast(schema.Usage, state.usage.model_dump()),
     }
 

@@ -28,7 +28,8 @@ def reasoning_of(run: RunState) -> str:
     lines = [f"Plan: {topic}" for topic in run.topics]
     for round_ in (round_ for round_ in run.rounds if round_.purpose in ("gather", "gap")):
         if round_.kept and not round_.dropped:
-            lines += [f"Thought: {round_.thought}"] * bool(round_.thought) + [f"Search: {round_.query}"]
+            lines += [f"Thought: {round_.thought}"] if round_.thought else []
+            lines.append(f"Search: {round_.query}")
         else:
             lines.append(f"{DEAD_END} searching for “{round_.query}” settled nothing.")
         for finding in round_.findings:

@@ -46,7 +46,9 @@ OUTCOMES = {
 def lay_out(state: RunState) -> Report:
     _ = translator(state.language)
     is_long = state.options.depth == "deep" and bool(state.sections) and state.route != "reasoning"
-    byline = ["Leadline", str(state.today), _("Checked automatically"), *[_("Edited by the user")] * state.edited]
+    byline = ["Leadline", str(state.today), _("Checked automatically")]
+    if state.edited:
+        byline.append(_("Edited by the user"))
     report = Report(
         title=state.question,
         byline=" · ".join(byline),
@@ -119,7 +121,7 @@ class _Layout:
             lines = [step.text for step in run]
             yield Listing(lines) if is_code else Bullets([[Span(_(line))] for line in lines])
         if steps:
-            sums = [Span(_("The arithmetic was computed by code."))] * any(step.calculated for step in steps)
+            sums = [Span(_("The arithmetic was computed by code."))] if any(step.calculated for step in steps) else []
             yield Paragraph([Span(_("These steps are the model's reasoning, and are not checked.")), *sums], "note")
             if self.state.written():
                 yield Heading(_("Evidence"))

@@ -63,17 +63,17 @@ def _survey(research: Research, overview: SearchRound, count: int) -> str:
         return f"\nThe sources cover: {'; '.join(headings)}"
     quotes = Outline(research, []).best([overview], 3 * count, lambda quote: _is_general(quote, state))
     vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
-    chosen = [0] * bool(quotes)
+    chosen = [0] if quotes else []
     while len(chosen) < min(count + 1, len(quotes)):  # Each next one is the least like those before it.
         chosen.append(int((vectors @ vectors[chosen].T).max(axis=1).argmin()))
     quotes = [quotes[n] for n in chosen]
-    return SAYING * bool(quotes) + "".join(f"\n- {as_text(quote.text)}" for quote in quotes)
+    return SAYING + "".join(f"\n- {as_text(quote.text)}" for quote in quotes) if quotes else ""
 
 
 def _is_general(quote: Quote, state: RunState) -> bool:
     """Shown a sentence about one firm or one study, the model gives that firm a section."""
     title = state.sources[quote.source].title
-    names = names_in(quote.text) + [title] * (title.istitle() and quote.text.startswith(title))
+    names = names_in(quote.text) + ([title] if title.istitle() and quote.text.startswith(title) else [])
     return is_brief(quote) and all(mentions(state.question, name) or name.isupper() for name in names)
 
 

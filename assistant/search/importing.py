@@ -161,9 +161,9 @@ class Importer:
                 raise Unreadable(f"{error}; its earlier text stays in the library") from error
             raise
         notes = [f"{tidy(file.name)} {note}." for document in documents for note in document.notes]
-        self.result.problems += notes[:10] + [f"{tidy(file.name)} has {len(notes) - 10} more such faults."] * (
-            len(notes) > 10
-        )
+        self.result.problems += notes[:10]
+        if len(notes) > 10:
+            self.result.problems.append(f"{tidy(file.name)} has {len(notes) - 10} more such faults.")
         # A file read only in part gets no stamp, so that it is read again, perhaps with OCR turned on.
         self._queue(Origin(address, "" if notes else stamp, tidy(name), [d for d in documents if d.blocks], is_upload))
 

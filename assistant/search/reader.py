@@ -122,7 +122,7 @@ class Reader:
         if not (quotes := quotes_in(passage)):
             return Excerpt(quotes=())
         source = yield from self._evidence.number(passage)
-        texts = [f"{passage.source.title}: {quote.before * quote.is_code} {quote.text}" for quote in quotes]
+        texts = [f"{passage.source.title}: {quote.before if quote.is_code else ''} {quote.text}" for quote in quotes]
         scores = self._evidence.relevance(query, texts) if query else [-n / len(quotes) for n in range(len(quotes))]
         ranked = zip(quotes, scores, strict=True)
         return Excerpt(
@@ -156,6 +156,8 @@ class Reader:
         needed = max(worths, default=0) - (
             self._tuning.behind_for_an_account if allowance.is_broad else self._tuning.behind_for_a_fact
         )
+        if allowance.is_broad:  # A second cause is worth reading, however well the first fits.
+            needed = min(needed, self._tuning.promising_from)
         ranked = [found[n] for n in best_first(worths) if worths[n] >= needed]
         if not allowance.is_broad:
             ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= self._tuning.on_topic_from]

@@ -12,39 +12,35 @@ from assistant.run.types import CLOSED, FACTUAL, Claim, Excerpt, Quote
 from assistant.steps.prose import with_subject
 from assistant.steps.research import Research
 
-
-def _judging(*examples: tuple[str, str, str]) -> Task:
-    return Task(
-        "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
-        "leave the question open do not.",
-        tuple(
-            (f"{findings}\nQuestion: {question}", f"Answered: {verdict}") for question, findings, verdict in examples
-        ),
-    )
-
-
-ANSWERS = _judging(
-    (
-        "Where did the designer of the Orlen Viaduct grow up?",
-        "- Maud Tessaly designed the Orlen Viaduct.\n- Maud Tessaly spent her childhood in Brenmoor.",
-        "yes",
+ANSWERS = Task(
+    "Say whether the findings, taken together, tell the user what they asked. Findings that are on the subject but "
+    "leave the question open do not.",
+    tuple(
+        (f"{findings}\nQuestion: {question}", f"Answered: {verdict}")
+        for question, findings, verdict in (
+            (
+                "Where did the designer of the Orlen Viaduct grow up?",
+                "- Maud Tessaly designed the Orlen Viaduct.\n- Maud Tessaly spent her childhood in Brenmoor.",
+                "yes",
+            ),
+            ("how big is the calder town hall", "- Calder Town Hall was built in 1902 and stands on the river.", "no"),
+            (
+                "Does the bypass hurt trade?",
+                "- Takings did not differ between the years before and after the bypass opened.",
+                "yes",
+            ),
+            ("When did the author of Tin Harvest die?", "- Tin Harvest was written by Edda Morrow in 1994.", "no"),
+            ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
+            ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
+            (
+                "Which is older, Quillon Press or Farrow House?",
+                "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
+                "yes",
+            ),
+            ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
+            ("澄湾的镇长是谁？", "- 沈砚舟自2019年起担任澄湾镇长。", "yes"),
+        )
     ),
-    ("how big is the calder town hall", "- Calder Town Hall was built in 1902 and stands on the river.", "no"),
-    (
-        "Does the bypass hurt trade?",
-        "- Takings did not differ between the years before and after the bypass opened.",
-        "yes",
-    ),
-    ("When did the author of Tin Harvest die?", "- Tin Harvest was written by Edda Morrow in 1994.", "no"),
-    ("why did the herring leave", "- Silt from the dam buried the gravel on which the herring spawned.", "yes"),
-    ("who won the skerra cup in 2021", "- Norvane won the Skerra Cup in 2019.", "no"),
-    (
-        "Which is older, Quillon Press or Farrow House?",
-        "- Quillon Press was founded in 1961.\n- Farrow House dates from 1923.",
-        "yes",
-    ),
-    ("青岚大桥的造价是多少？", "- 青岚大桥于1958年通车，全长412米。", "no"),
-    ("澄湾的镇长是谁？", "- 沈砚舟自2019年起担任澄湾镇长。", "yes"),
 )
 
 

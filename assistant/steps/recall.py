@@ -29,7 +29,7 @@ def recall(research: Research, memory: Memory) -> Step[None]:
             steps = trace.steps or without_dead_ends(trace.reasoning)
             advice = "" if hints else as_text(f"{trace.idea} {trace.pitfalls}")
             shown = {"steps": steps, "answer": trace.answer, "advice": advice}
-        cost = research.model.count(" ".join([*shown.values(), trace.question * ("answer" in shown)]))
+        cost = research.model.count(" ".join([*shown.values(), trace.question if "answer" in shown else ""]))
         if cost > room and not hints:  # The nearest is shown even if only its beginning fits.
             shown["steps"], cost = research.model.clip(shown["steps"], room // 2), room
         if cost <= room and shown["steps"] not in [hint.steps for hint in hints]:

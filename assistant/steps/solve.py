@@ -40,12 +40,17 @@ def solve(research: Research) -> Step[None]:
         if text and not in_code and text != FENCE and text in [step.text for step in state.steps]:
             break  # It has begun to go round in circles.
         if text and not (yield from _looked_up(research, draft, in_code)):
-            yield from (ev.Reasoned(text="", is_code=True) for _ in blank * in_code)
+            yield from (ev.Reasoned(text="", is_code=True) for _ in blank if in_code)
             results = () if in_code else tuple(result.text for result in calculator.results_in(text))
             yield ev.Reasoned(text=text, calculated=results, is_code=in_code and not text.startswith(FENCE))
         blank = "" if text else blank + "\n"
     if not answer:
         answer = tidy((yield from research.model.line(_prompt(research, ANSWER), budget.sentence, "answer")).text)
+    if results := calculator.results_in(
+        sum_ := calculator.corrected(answer)
+    ):  # A sum is a step, and its result answers.
+        yield ev.Reasoned(text=sum_, calculated=tuple(result.text for result in results))
+        answer = sum_.rpartition("=")[2].strip()
     if answer := calculator.corrected(answer) or (state.steps[-1].text if state.steps else ""):
         yield ev.Answered(claim=_verdict_on(state, answer))
 

@@ -1,10 +1,12 @@
 """The model says what a question's parts are, and what form the answer to each takes."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import zip_longest
 
 from assistant.language.identification import language_of
-from assistant.language.terms import coverage, repeats, terms
+from assistant.language.questions import names_in
+from assistant.language.terms import coverage, repeats, terms, words
 from assistant.models.prompts import Task
 from assistant.run import events as ev
 from assistant.run.types import CLOSED, Form, Part, Route
@@ -180,7 +182,7 @@ def _lines(research: Research, task: Task, request: str, reply: str, most: int) 
     asked, lines = research.state.question, list[str]()
     for _ in range(most):
         line = yield from research.model.line(task.prompt(request, reply), research.budget.query, "thought")
-        text = " ".join(line.text.removeprefix("-").split())
+        text = _spelt_as_asked(" ".join(line.text.removeprefix("-").split()), asked)
         if not line.text.startswith("-") or not terms(text) or repeats(text, lines):
             break
         reply += f"- {text}\n"
@@ -189,3 +191,11 @@ def _lines(research: Research, task: Task, request: str, reply: str, most: int) 
         if not line.text.endswith("\n"):
             break
     return lines
+
+
+def _spelt_as_asked(text: str, asked: str) -> str:
+    """A model miscopies a name that it does not know, and the search would then miss it."""
+    for word in (word for name in names_in(text) for word in name.split() if terms(word) and not coverage(word, asked)):
+        for nearest in get_close_matches(word.lower(), words(asked), 1, cutoff=0.75):
+            text = text.replace(word, nearest.capitalize())
+    return text

@@ -49,7 +49,8 @@ def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]],
             said.append(claim.text)
         # What failed is left out of the prompt, where it would be built on.
         lines = [_shown(research, claim.quotes[0]) if claim.is_code else as_text(claim.text) for claim in claims]
-        lines = lines or [SKIP] * (turns[n] == 1)
+        if not lines and turns[n] == 1:
+            lines = [SKIP]
         prompt = replace(prompt, reply=prompt.reply + "".join(f"[{n + 1}] {line}\n" for line in lines))
         if not claims:
             turns[n] = research.tuning.writing.most_from_a_passage

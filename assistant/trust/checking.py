@@ -85,9 +85,11 @@ class Checker:
                 break
             attempts.append((joined := wider, False))
         for chosen, context in attempts:
-            bare = " ".join(f"{quote.before * context} {quote.text}".strip() for quote in chosen)
+            bare = " ".join(f"{quote.before} {quote.text}".strip() if context else quote.text for quote in chosen)
             # Read as a statement, a title such as "Sea level rise" would lend support that the quotation does not give.
-            readings = [evidence(*chosen, context=context), *[bare] * (not exact.needs_title(text, bare))]
+            readings = [evidence(*chosen, context=context)]
+            if not exact.needs_title(text, bare):
+                readings.append(bare)
             if all(self.judge(text, reading).verdict == "supported" for reading in readings):
                 copied = len(words(text)) >= VERBATIM_FROM and any(is_verbatim(text, quote.text) for quote in chosen)
                 return Claim(text=text, verdict="supported", quotes=chosen[::-1], verbatim=copied)

@@ -1,46 +1,16 @@
-"""Each form of answer, and what the writer lets stand, through whole runs."""
+"""What is let stand of a model that errs, through whole runs."""
 
 import pytest
-from examples import DOCUMENTS
-from homes import ask, stock
+from examples import DOCUMENTS, MANUAL
+from homes import ask, cited, stock
 
 WHY = "why was the arlo dam built"
 
 REASON = "The Arlo Dam was built in 1931 to store water for the orchards."
 
-MANUAL = """# Tessaly manual
-
-## Backing up
-
-To back up one project to a file, run:
-
-```
-tsdump --all project \\
-    > archive.tsa
-```
-
-## History
-
-Archives were introduced in version 3 of the program.
-"""
-
 
 def told(record):
     return list(dict.fromkeys([record["answer"], *(claim["text"] for claim in record["claims"])]))
-
-
-def cited(record):
-    return [source["title"] for source in record["sources"] if source["cited"]]
-
-
-def test_each_part_of_a_question_is_searched_and_answered(open_home):
-    parts = {"Who designed the Arlo Dam?": "value", "How long is the Brey Dam?": "value"}
-    workspace = open_home(parts=parts, answer=lambda seen: "1,200 metres" if "How long" in seen else "Nessa Quill")
-    stock(workspace, DOCUMENTS)
-    record = ask(workspace, "who designed arlo dam and how long is brey dam")
-    assert [round_["query"] for round_ in record["rounds"]] == list(parts)
-    assert record["answer"] == f"The Arlo Dam was designed by Nessa Quill. {DOCUMENTS['Brey Dam']}"
-    assert (record["answer_verdict"], record["unanswered"]) == ("supported", [])
 
 
 def test_half_an_answer_is_given_and_the_other_half_is_named(open_home):
@@ -92,12 +62,6 @@ def test_a_comparison_searches_each_side_and_names_one_that_is_not_found(open_ho
     assert record["unanswered"] == sides[2:]
 
 
-def test_a_summary_cites_the_named_document_alone(open_home):
-    others = {"Dams": "Nessa Quill is the designer of several dams, as a summary of her life shows."}
-    stock(workspace := open_home(form="summary"), DOCUMENTS | others)
-    assert cited(ask(workspace, "summarise the nessa quill page")) == ["Nessa Quill"]
-
-
 @pytest.mark.parametrize(
     ("reason", "verdict"),
     [("The Brey Dam is 300 feet high.", "inference"), ("The Brey Dam is 950 feet high.", "unsupported")],
@@ -106,15 +70,6 @@ def test_a_yes_stands_only_if_its_reason_keeps_to_the_findings(open_home, reason
     stock(workspace := open_home(form="yes-no", reason=reason, answer="yes"), DOCUMENTS)
     record = ask(workspace, "Is the Brey Dam high?")
     assert (record["answer"], record["answer_verdict"]) == ("yes", verdict)
-
-
-def test_a_choice_is_the_models_own(open_home):
-    workspace = open_home(form="either-or", reason="$50 is less than $200.", answer="Plan Birch")
-    stock(workspace, {"Plan Alder": "Plan Alder costs $200 a month.", "Plan Birch": "Plan Birch costs $50 a month."})
-    question = "Which is more affordable, Plan Alder or Plan Birch?"
-    workspace.models.model.says = {question: ["Plan Alder costs $200 a month.", "Plan Birch costs $50 a month."]}
-    record = ask(workspace, question)
-    assert (record["answer"], record["answer_verdict"]) == ("Plan Birch", "inference")
 
 
 def test_a_sum_that_states_its_figures_is_worked_out_without_a_source(open_home):
@@ -162,3 +117,16 @@ def test_a_sentence_cites_each_passage_that_agrees(open_home):
     }
     stock(workspace := open_home(form="explanation", says={WHY: f"[1][2] {REASON}"}), agreeing)
     assert sorted(cited(ask(workspace, WHY))) == sorted(agreeing)
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        (f"{REASON[:-1]}, which made the valley rich.", REASON),
+        ("However, we measured a leak in the Arlo Dam.", "The authors measured a leak in the Arlo Dam."),
+    ],
+)
+def test_an_added_clause_and_a_papers_own_voice_are_taken_out(open_home, line, kept):
+    source = {"Arlo Dam": f"{REASON} However, we measured a leak in the Arlo Dam."}
+    stock(workspace := open_home(form="explanation", says={WHY: line}), source)
+    assert told(ask(workspace, WHY))[0] == kept

@@ -13,3 +13,18 @@ PROBLEM = "A crate holds 17 jars. How many jars are in 23 crates, if 6 of the ja
 PLAN = ["Why was the tidal barrage built?", "How has the barrage affected birds?", "Who painted the Zorvan frescoes?"]
 TOPIC = "What has the tidal barrage changed on Vellmoor?"
 SAMPLE = {"sources": ["library"], "collections": ["sample"]}
+MANUAL = """# Tessaly manual
+
+## Backing up
+
+To back up one project to a file, run:
+
+```
+tsdump --all project \\
+    > archive.tsa
+```
+
+## History
+
+Archives were introduced in version 3 of the program.
+"""

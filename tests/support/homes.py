@@ -40,3 +40,7 @@ def wait_until(is_so):
     while not is_so():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def cited(record):
+    return [source["title"] for source in record["sources"] if source["cited"]]

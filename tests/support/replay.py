@@ -12,7 +12,7 @@ from assistant.models.interface import Capabilities, Piece
 from assistant.run.tuning import STANDARD
 
 RECORDINGS = Path(__file__).parents[1] / "recordings"
-DATE = re.compile(r"\d{4}-\d\d-\d\d")
+VARYING = re.compile(r"\d{4}-\d\d-\d\d|\S*/")  # Today's date, and temporary folders.
 
 
 class ReplayedModel:
@@ -58,5 +58,5 @@ class ReplayedModel:
 
 
 def _key(prompt, bounds):
-    asked = json.dumps([DATE.sub("", prompt.request), prompt.reply, bounds])
+    asked = json.dumps([VARYING.sub("", prompt.request), prompt.reply, bounds])
     return hashlib.sha256(asked.encode()).hexdigest()[:12]

@@ -149,7 +149,8 @@ class RunView:
             self._head: desk.render("run.html", "head", state, facts, self._anchor),
             self._timeline: desk.render("run.html", "timeline", state, distinct_disputes(state)),
             self._report: desk.render("run.html", "sheet", state, report, body_html(report, self._anchor), self._anchor)
-            * has_text,
+            if has_text
+            else "",
             self._sources: desk.render("run.html", "sources", state, report),
         }
 

@@ -53,7 +53,7 @@ class Narrator:
             case ev.Searched():
                 why = ": ".join(filter(None, [PURPOSES[event.purpose], ", ".join(event.unsure)]))
                 say(
-                    f"Search {len(state.rounds)}: {event.query}" + f" ({why})" * (event.purpose != "gather"),
+                    f"Search {len(state.rounds)}: {event.query}" + ("" if event.purpose == "gather" else f" ({why})"),
                     "bold cyan",
                 )
             case ev.Understood():

@@ -78,7 +78,7 @@ def list_() -> None:
         state = [
             "on" if adapter.is_on else "off",
             f"strength {adapter.strength:g}",
-            *["stale"] * store.is_stale(adapter),
+            *(["stale"] if store.is_stale(adapter) else []),
         ]
         print_result(f"{adapter.name}  ({', '.join(state)})  {adapter.outcome}\n  {store.file_of(adapter.name)}")
     if not store.everything():

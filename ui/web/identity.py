@@ -84,7 +84,9 @@ class Identities:
         # A Space is shown in a frame of another site, where only a partitioned cookie is kept.
         scope = "SameSite=None; Partitioned" if self._may_be_framed and is_secure else "SameSite=Lax"
         value = self._signer.dumps([held.visitor, held.proof, held.ticket])
-        return f"{COOKIE}={value}; Path=/; Max-Age={COOKIE_DAYS * DAY}; HttpOnly; {scope}" + "; Secure" * is_secure
+        return f"{COOKIE}={value}; Path=/; Max-Age={COOKIE_DAYS * DAY}; HttpOnly; {scope}" + (
+            "; Secure" if is_secure else ""
+        )
 
     def _proof(self, password: str) -> str:
         return hashlib.sha256(f"{self._secret} {password}".encode(errors="replace")).hexdigest()

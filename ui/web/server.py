@@ -44,7 +44,7 @@ def build_app(application: Application, is_local: bool = True) -> FastAPI:
         Gate,
         identities=identities,
         is_local=is_local and not identities,  # Behind a proxy, the host has any name.
-        framed_by="https://huggingface.co" * is_a_space(),
+        framed_by="https://huggingface.co" if is_a_space() else "",
     )
     explain_errors(app)
     app.include_router(api.router)
@@ -103,7 +103,7 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     print(f"Leadline is at {address}", flush=True)
     if open_browser and not application.is_hosted:
         webbrowser.open(address)
-    chores = [application.expire] * application.is_hosted + ([snapshot.save] if snapshot else [])
+    chores = ([application.expire] if application.is_hosted else []) + ([snapshot.save] if snapshot else [])
     threading.Thread(target=repeat_chores, args=(chores,), daemon=True).start()
     threading.Thread(target=_warm_up_soon, args=(application,), daemon=True).start()
     if snapshot:  # Uvicorn raises the signal again once it has stopped, which would end the process before the save.

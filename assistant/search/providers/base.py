@@ -181,7 +181,7 @@ def _seconds_in(retry_after: str) -> float:
 
 def author_list(names: Iterable[str | None]) -> tuple[str, ...]:
     stated = [shorten(name, 200) for name in (tidy(name or "") for name in names) if name]
-    return tuple(stated[:MOST_AUTHORS] + ["et al."] * (len(stated) > MOST_AUTHORS))
+    return (*stated[:MOST_AUTHORS], "et al.") if len(stated) > MOST_AUTHORS else tuple(stated)
 
 
 def iso_date(spelling: str | None) -> date | None:
