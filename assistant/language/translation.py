@@ -77,7 +77,7 @@ def translator(language: str) -> Translate:
 
     def translate(text: str, *arguments: object) -> str:
         if isinstance(text, Message):
-            text, arguments = text.id, text.arguments
+            arguments, text = text.arguments, text.id
         wording = catalogue.gettext(text) if text else ""  # The empty id is the catalogue's header.
         values = [translate(each) if isinstance(each, Message) else each for each in arguments]
         return wording.format(*values) if values else wording

@@ -153,4 +153,4 @@ def _end_of(text: str, one_sentence: bool) -> int | None:
 
 
 def _ends_in_abbreviation(sentence: str) -> bool:
-    return bool(re.search(r"(?:^|\s)(?:[A-Z]|Mr|Mrs|Dr|St|No|vs)\.$", sentence))
+    return bool(re.search(r"(?:^|[\s(])(?:[A-Z]|Mr|Mrs|Dr|St|No|vs)\.$", sentence))

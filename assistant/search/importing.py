@@ -35,7 +35,7 @@ class ImportResult:
     renamed: list[str] = field(default_factory=list)  # The names given to those that were kept beside it.
     is_over_limit: bool = False  # Some file did not fit in a visitor's storage.
 
-    def notes(self) -> list[str]:
+    def notes(self) -> Sequence[str]:
         return [Message("{} replaced the earlier document of that name.", name) for name in self.replaced] + [
             Message("A document of the same name was there, so the new one is {}.", name) for name in self.renamed
         ]

@@ -46,10 +46,8 @@ def solve(research: Research) -> Step[None]:
         blank = "" if text else blank + "\n"
     if not answer:
         answer = tidy((yield from research.model.line(_prompt(research, ANSWER), budget.sentence, "answer")).text)
-    if results := calculator.results_in(
-        sum_ := calculator.corrected(answer)
-    ):  # A sum is a step, and its result answers.
-        yield ev.Reasoned(text=sum_, calculated=tuple(result.text for result in results))
+    if sums := calculator.results_in(sum_ := calculator.corrected(answer)):  # A sum is a step, and its result answers.
+        yield ev.Reasoned(text=sum_, calculated=tuple(result.text for result in sums))
         answer = sum_.rpartition("=")[2].strip()
     if answer := calculator.corrected(answer) or (state.steps[-1].text if state.steps else ""):
         yield ev.Answered(claim=_verdict_on(state, answer))

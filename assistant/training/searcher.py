@@ -158,7 +158,7 @@ class SearchTraining:
         ]
 
     def _roll_out(self, environment: RolloutEnvironment, model: Any, questions: list[str]) -> list[Episode]:
-        policy = Policy(model, self._format, self._tuning.context, fitting.TEMPERATURE)
+        policy = Policy(model, self._format, self._tuning.budget.context, fitting.TEMPERATURE)
         return [environment.play(policy, self._tuning, question, self._format) for question in questions]
 
     def _reward(self, question: str, answer: str) -> float:

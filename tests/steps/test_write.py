@@ -101,7 +101,12 @@ def test_the_writer_keeps_only_a_whole_sentence_with_a_true_point(open_home, lin
 
 
 @pytest.mark.parametrize(
-    "sentence", ["The study found that the Arlo Dam leaks in winter.", "The Arlo Dam holds 1,000,000,000 litres."]
+    "sentence",
+    [
+        "The study found that the Arlo Dam leaks in winter.",
+        "The Arlo Dam holds 1,000,000,000 litres.",
+        "The Arlo Dam shelters a rare trout (S. Vey form) in its pool.",
+    ],
 )
 def test_a_true_sentence_is_kept_whole(open_home, sentence):
     question = "what is known about the arlo dam"
