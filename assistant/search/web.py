@@ -36,12 +36,6 @@ from storage.key_values import KeyValueStore
 
 PAGE_LIFETIME = 24 * 3600
 SEARCH_LIFETIME = 3600
-WHAT_AND_ADVICE = {
-    Blocked: (Message("blocked the search"), Message("Wait a while")),
-    Failed: (Message("failed"), Message("Try again later")),
-    TimedOut: (Message("timed out"), Message("Check the connection or try later")),
-    Offline: (Message("could not be reached"), Message("Check the connection or proxy")),
-}
 STORED_RESULTS = TypeAdapter(list[Result])
 Value = TypeVar("Value")
 
@@ -159,12 +153,15 @@ class Web:
 
 
 def _failure(name: str, error: SearchError) -> Warned:
-    what, advice = WHAT_AND_ADVICE[type(error)]
+    what, advice = {
+        Blocked: (Message("{} blocked the search", name), Message("Wait a while")),
+        Failed: (Message("{} failed", name), Message("Try again later")),
+        TimedOut: (Message("{} timed out", name), Message("Check the connection or try later")),
+        Offline: (Message("{} could not be reached", name), Message("Check the connection or proxy")),
+    }[type(error)]
     return Warned(
         text=Message(
-            "{} {} ({}), so the research went on without it. "
-            "{}, or choose another engine (LEADLINE_ENGINE, or Settings).",
-            name,
+            "{} ({}), so the research went on without it. {}, or choose another engine (LEADLINE_ENGINE, or Settings).",
             what,
             shorten(tidy(str(error)), 300),
             advice,

@@ -73,7 +73,7 @@ def test_doctor_reports_a_search_back_end_that_is_down(leadline, serve):
 
 
 def test_a_run_whose_process_died_is_listed_as_interrupted(leadline):
-    program = "from assistant import jobs, events, workspace; jobs.ask(workspace.Workspace(), 'Why?', events.Options())"
+    program = "from assistant.service import jobs, workspace; jobs.ask(workspace.Workspace(), 'Why?', jobs.Options())"
     subprocess.run([sys.executable, "-c", program], check=True)
     assert json.loads(leadline("runs", "--json")[1])[0]["status"] == "interrupted"
 
