@@ -6,7 +6,8 @@ import sys
 import time
 
 import pytest
-from homes import ToolkitWith
+from examples import PLAN, SAMPLE, TOPIC
+from homes import ToolkitWith, ask
 from replay import RECORDINGS, ReplayedModel
 from scripted import ScriptedModel
 
@@ -137,3 +138,9 @@ def leadline(models, monkeypatch, capsys, tmp_path):
         return ending.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def brief(open_home):
+    workspace = open_home(plan=PLAN[:2])
+    return workspace, workspace.run(ask(workspace, TOPIC, depth="standard", **SAMPLE)["id"])

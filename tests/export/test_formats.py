@@ -7,8 +7,7 @@ import sys
 import docx
 import pypdfium2
 import pytest
-from examples import PLAN, SAMPLE, TOPIC
-from homes import ask
+from homes import pdf_text
 from lxml import html
 
 from assistant.export.files import FORMATS, export, file_name
@@ -20,16 +19,6 @@ from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Credibility, Factor, Quote, Source
 from assistant.settings import load_settings
-
-
-def pdf_text(data):
-    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
-
-
-@pytest.fixture
-def brief(open_home):
-    workspace = open_home(plan=PLAN[:2])
-    return workspace, workspace.run(ask(workspace, TOPIC, depth="standard", **SAMPLE)["id"])
 
 
 def test_any_text_stays_text_through_markdown():

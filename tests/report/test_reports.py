@@ -1,9 +1,8 @@
 import re
 
 import pypdfium2
-import pytest
 from examples import PLAN, SAMPLE, TOPIC
-from homes import ask, stock
+from homes import ask, pdf_text, stock
 
 from assistant.export.files import export
 from assistant.export.record import record_of
@@ -12,16 +11,6 @@ from assistant.run import events as ev
 from assistant.run.types import Options
 from assistant.service import jobs
 from assistant.settings import load_settings
-
-
-def pdf_text(data):
-    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
-
-
-@pytest.fixture
-def brief(open_home):
-    workspace = open_home(plan=PLAN[:2])
-    return workspace, workspace.run(ask(workspace, TOPIC, depth="standard", **SAMPLE)["id"])
 
 
 def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):

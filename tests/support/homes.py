@@ -1,7 +1,9 @@
-"""Filling a home, and asking it."""
+"""Filling a home, asking it, and reading what it gives."""
 
 import json
 import time
+
+import pypdfium2
 
 from assistant.export.record import record_of
 from assistant.models.loading import LoadedModel
@@ -44,3 +46,7 @@ def wait_until(is_so):
 
 def cited(record):
     return [source["title"] for source in record["sources"] if source["cited"]]
+
+
+def pdf_text(data):
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(data)]
