@@ -36,7 +36,7 @@ def one_shot(workspace: Workspace, question: str) -> Row:
     """The top five paragraphs of the same hybrid search that the loop uses, best last."""
 
     def request() -> str:
-        hits = workspace.library.search(question, workspace.library.choose(None), 5)
+        hits = workspace.find(question, None, 5)
         passages = "".join(f"{hit.document.title}: {hit.passage.text}\n\n" for hit in reversed(hits))
         return f"{passages}Question: {question}"
 
@@ -48,7 +48,7 @@ def free_answer(workspace: Workspace, question: str, limit: int = 200) -> Row:
     model = workspace.language_model().model
     warm_up(workspace, Prompt(FREE_SYSTEM, (), ""))
     meter, started = Meter(), time.perf_counter()
-    hits = workspace.library.search(question, workspace.library.choose(None), 3)
+    hits = workspace.find(question, None, 3)
     passages = "".join(f"[{n}] {hit.document.title}: {hit.passage.text}\n\n" for n, hit in enumerate(hits, 1))
     prompt = Prompt(FREE_SYSTEM, (), f"{passages}Question: {question}")
     text = "".join(piece.text for piece in model.stream(prompt, limit, meter))

@@ -77,7 +77,7 @@ def time_search(data: Path, home: Path, count: int) -> list[object]:
     seconds = []
     for question in questions:
         started = time.perf_counter()
-        library.search(question, library.choose(None), 10)
+        workspace.find(question, None, 10)
         seconds.append(time.perf_counter() - started)
     table, found = lancedb.connect(home / "library").open_table("vectors").to_arrow(), []
     ids, stored = table["id"].to_pylist(), table["vector"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)

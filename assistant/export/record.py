@@ -9,7 +9,7 @@ from assistant.report.document import Report
 from assistant.report.layout import GROUNDS, distinct_disputes, lay_out
 from assistant.run.state import RunState
 from assistant.run.types import Claim
-from assistant.search.library import Hit
+from assistant.search.lookup import Hit
 from assistant.trust.explanation import explain
 
 FORMAT = 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from assistant.language.periods import span_of, years_in
+from assistant.language.periods import span_meant, span_of, years_in
 from assistant.language.rows import Entry, Row, scales_in
 from assistant.language.terms import terms
 from assistant.language.text import shorten
@@ -20,7 +20,7 @@ def asked_for(row: Row, text: str, with_earlier: bool = False) -> tuple[Entry, .
     """Those whose headings fit the text best: by the length of the period, then by year, then by their other words.
     A change needs the year before too."""
     entries, years = row.entries, years_in(text)
-    span = span_of(text) or ("year" if years else "")
+    span = span_meant(text)
     entries = tuple(entry for entry in entries if span and span_of(entry.heading) == span) or entries
     # A fiscal year is often named after another year than it ends in. So all that are asked for must be there.
     if years and years <= {year for entry in entries for year in years_in(entry.heading)}:
@@ -39,8 +39,7 @@ def is_misplaced(entry: Entry, row: Row, text: str, cited: Sequence[Entry]) -> b
     """Whether the text, which has the figures of the `cited` entries, speaks of another column than this one's."""
 
     def fit(each: Entry) -> set[object]:
-        span = span_of(text) or ("year" if years_in(text) else "")
-        spans = {span} & {span_of(each.heading)} - {""}
+        spans = {span_meant(text)} & {span_of(each.heading)} - {""}
         return {*spans, *years_in(text) & years_in(each.heading), *_words(text) & _words(each.heading)}
 
     others = [other for other in row.entries if other not in cited]

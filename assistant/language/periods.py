@@ -30,6 +30,11 @@ def span_of(text: str) -> str:
     return next((span for span, pattern in SPANS.items() if pattern.search(text)), "")
 
 
+def span_meant(text: str) -> str:
+    """A bare year means the whole of it."""
+    return span_of(text) or ("year" if years_in(text) else "")
+
+
 def stated_period(opening: str) -> str:
     """What a document says that it covers, such as "fiscal year ended August 29, 2021"."""
     near_years = (opening[max(0, year.start() - 70) : year.end() + 20] for year in YEAR.finditer(opening))

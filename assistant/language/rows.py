@@ -76,6 +76,11 @@ class Row:
         """Without its section's title, its column's heading and its other cells of words."""
         return self.label.removeprefix(f"{self.section}; " * bool(self.section)).partition("; ")[0].rpartition(": ")[2]
 
+    @property
+    def short_label(self) -> str:
+        """Without what qualifies it, as in "Receivables, net"."""
+        return self.own_label.partition(", ")[0].partition("(")[0]
+
 
 def row_text(cells: list[tuple[str, str]]) -> str:
     return "; ".join(f"{heading}: {value}" if heading else value for heading, value in cells if value)

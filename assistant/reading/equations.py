@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from lxml import etree
 
 from assistant.reading.marks import lowered, raised
+from assistant.reading.tags import tag_of
 
 SIMPLE = re.compile(r"[\w.,]{0,40}|\([^()]{0,200}\)")
 INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
@@ -16,10 +17,10 @@ def equation_text(element: etree._Element) -> str:
 
 
 def _linear(element: etree._Element) -> str:
-    name = _name(element)
+    name = tag_of(element)
     if name.endswith("Pr") or name in ("annotation", "annotation-xml", "mphantom", "del", "moveFrom"):
         return ""
-    children = [child for child in element if isinstance(child.tag, str) and not _name(child).endswith("Pr")]
+    children = [child for child in element if isinstance(child.tag, str) and not tag_of(child).endswith("Pr")]
     parts = [_linear(child) for child in children]
     first, second, third = (part.strip() for part in [*parts, "", "", ""][:3])
     match name:
@@ -54,12 +55,8 @@ def _linear(element: etree._Element) -> str:
     return ((element.text or "") if name in ("t", "mtext") else (element.text or "").strip()) + "".join(parts)
 
 
-def _name(element: etree._Element) -> str:
-    return element.tag.rpartition("}")[2].rpartition(":")[2]
-
-
 def _setting(element: etree._Element, name: str, default: str) -> str:
-    stated = (each for child in element if _name(child).endswith("Pr") for each in child if _name(each) == name)
+    stated = (each for child in element if tag_of(child).endswith("Pr") for each in child if tag_of(each) == name)
     return next(("".join(each.attrib.values()) or "".join(each.itertext()) for each in stated), default)
 
 

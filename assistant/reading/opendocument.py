@@ -16,6 +16,7 @@ from assistant.reading.equations import equation_text
 from assistant.reading.marks import Position, Span, in_font, spelt
 from assistant.reading.sheets import Place, dense, sheet_blocks
 from assistant.reading.tables import Cell, check_size, listed, table_blocks
+from assistant.reading.tags import tag_of
 
 Element: TypeAlias = etree._Element
 Style = dict[str, str]
@@ -43,10 +44,6 @@ def read_opendocument(archive: ZipFile) -> Document:
     return Document(blocks, title, author=author, published=published)
 
 
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
 def _attributes(element: Element | None) -> Style:
     return {} if element is None else {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
 
@@ -68,7 +65,7 @@ class _Reader:
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for element in parent:
-            match _name(element):
+            match tag_of(element):
                 case "p" | "h":
                     yield from self._paragraph(element, "")
                 case "list":
@@ -83,7 +80,7 @@ class _Reader:
 
     def _paragraph(self, element: Element, label: str) -> Iterator[Block]:
         attributes = _attributes(element)
-        is_heading = _name(element) == "h"
+        is_heading = tag_of(element) == "h"
         if is_heading and not label and attributes.get("is-list-header") != "true":
             label = self._label(self._outline, self._headings, _count(attributes, "outline-level"), attributes)
         if text := tidy(spelt(self._spans(element, {}))):
@@ -107,11 +104,11 @@ class _Reader:
             self._lists |= dict.fromkeys(filter(None, [name, attributes.get("id")]), counters)
         style = self._styles.get(name, style) if name else style
         for item in element:
-            for position, part in enumerate(part for part in item if _name(part) in ("p", "h", "list")):
-                if _name(part) == "list":
+            for position, part in enumerate(part for part in item if tag_of(part) in ("p", "h", "list")):
+                if tag_of(part) == "list":
                     yield from self._list(part, style, counters, level + 1)
                 else:
-                    is_counted = not position and _name(item) == "list-item"
+                    is_counted = not position and tag_of(item) == "list-item"
                     label = self._label(style, counters, level, _attributes(item)) if is_counted else ""
                     yield from self._paragraph(part, label)
 
@@ -134,7 +131,7 @@ class _Reader:
             for element in row:
                 attributes = _attributes(element)
                 width = _count(attributes, "number-columns-repeated")
-                if _name(element) == "table-cell" and (cell := self._cell(element, attributes)).text:
+                if tag_of(element) == "table-cell" and (cell := self._cell(element, attributes)).text:
                     check_size(len(cells) + height * width)
                     for down, across in ((down, across) for down in range(height) for across in range(width)):
                         cells[top + down, left + across] = Cell(cell.text, cell.is_heading)
@@ -143,7 +140,7 @@ class _Reader:
                 left += width
             top += height
         self._place, self.title = place, title
-        if _name(table.getparent()) == "spreadsheet":
+        if tag_of(table.getparent()) == "spreadsheet":
             return sheet_blocks(dense(cells, merges), f"sheet {_attributes(table).get('name', '')}")
         return table_blocks(dense(cells, merges), place)
 
@@ -157,7 +154,7 @@ class _Reader:
         weights = [
             (style | self._style(part)).get("font-weight") for part in element.iter("{*}p", "{*}span") if part.text
         ]
-        is_marked = _name(element.getparent().getparent()) == "table-header-rows"
+        is_marked = tag_of(element.getparent().getparent()) == "table-header-rows"
         return Cell(text, is_marked or set(weights) == {"bold"})
 
     def _spans(self, element: Element, inherited: Style) -> Iterator[Span]:
@@ -172,7 +169,7 @@ class _Reader:
         )
         yield Span(in_font(element.text or "", font) * is_printed, position)
         for child in element:
-            match _name(child):
+            match tag_of(child):
                 case "s" | "tab" | "line-break":
                     yield Span(" ")
                 case "note":

@@ -51,10 +51,14 @@ class _Group:
 
 def read_rtf(data: bytes) -> Document:
     reader, position = _Reader(), 0
+    # The format is ASCII, but a program that fills in a template leaves its own text unescaped.
+    is_unicode = data.decode(errors="ignore").encode() == data
     while match := TOKEN.search(data, position):
         word, number, escaped, sign, brace, text = match.groups()
         position = match.end() + (max(0, int(number or 0)) if word == b"bin" else 0)
-        if escaped or text:
+        if text and is_unicode and not text.isascii():
+            reader.take_unicode(text.decode(errors="replace"))
+        elif escaped or text:
             reader.take(text or bytes.fromhex(escaped.decode()))
         else:
             reader.obey((word or sign or b"").decode("latin-1"), int(number) if number else None, brace)
@@ -80,6 +84,11 @@ class _Reader:
     def take(self, data: bytes) -> None:
         self._bytes += data[self._to_skip :]
         self._to_skip = max(0, self._to_skip - len(data))
+
+    def take_unicode(self, text: str) -> None:
+        self._flush()
+        self._write(text[self._to_skip :])
+        self._to_skip = 0
 
     def obey(self, word: str, number: int | None, brace: bytes | None) -> None:
         self._flush()

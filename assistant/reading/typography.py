@@ -12,6 +12,10 @@ STRUCK = re.compile(r"(?i)text-decoration(?:-line)? ?: ?[^;]{0,40}line-through")
 SHIFTED = re.compile(r"(?i)vertical-align ?: ?(super|sub)\b")
 FONT = re.compile(r"(?i)font-family ?: ?([^;,]{1,40})")
 BOLD = re.compile(r"(?i)font-weight ?: ?(?:bold|[6-9]00)")
+LIST_STYLES = {"decimal-leading-zero": "01", "decimal": "1", "lower-roman": "i", "upper-roman": "I"}
+LIST_STYLES |= {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
+LIST_STYLES |= {"cjk-ideographic": "一", "simp-chinese-informal": "一"}
+LIST_STYLE = re.compile(rf"list-style(?:-type)? ?: ?[^;]{{0,40}}?({'|'.join(LIST_STYLES)})")
 CLASS_SELECTOR = re.compile(r"\w{0,20}\.([\w-]{1,80})")
 POSITIONS: dict[str, Position] = {"sup": "raised", "super": "raised", "sub": "lowered"}
 
@@ -21,7 +25,7 @@ def spell_out(tree: html.HtmlElement, css: str = "") -> None:
     for element in tree.xpath("//*[self::math or substring-after(name(), ':') = 'math']"):
         _replace(element, Span(equation_text(element), "equation"))
     for element in reversed(tree.xpath("//*[@class or @style or @face] | //s | //del | //strike | //sup | //sub")):
-        style = ";".join([*(classes.get(name, "") for name in element.classes), element.get("style", "")])
+        style = _style(element, classes)
         font, shift = FONT.search(style), SHIFTED.search(style)
         if element.tag in ("s", "del", "strike") or STRUCK.search(style) or "katex-html" in element.classes:
             if element.tag not in ("html", "body"):
@@ -36,7 +40,11 @@ def spell_out(tree: html.HtmlElement, css: str = "") -> None:
         elif BOLD.search(style):
             element.set("data-bold", "")
     for listing in tree.iter("ol"):
-        _number(listing)
+        _number(listing, classes)
+
+
+def _style(element: html.HtmlElement, classes: dict[str, str]) -> str:
+    return ";".join([*(classes.get(name, "") for name in element.classes), element.get("style", "")])
 
 
 def _class_styles(css: str) -> dict[str, str]:
@@ -60,7 +68,9 @@ def _replace(element: html.HtmlElement, span: Span) -> None:
     element.attrib.update(spans)
 
 
-def _number(listing: html.HtmlElement) -> None:
+def _number(listing: html.HtmlElement, classes: dict[str, str]) -> None:
+    styled = LIST_STYLE.findall(_style(listing, classes).lower())
+    style = LIST_STYLES[styled[-1]] if styled else listing.get("type", "1")
     items = listing.findall("li")
     step = -1 if "reversed" in listing.attrib else 1
     number = whole_number(listing.get("start"), len(items) if step < 0 else 1)
@@ -68,5 +78,5 @@ def _number(listing: html.HtmlElement) -> None:
         number = whole_number(item.get("value"), number)
         opening = item[0] if len(item) and item[0].tag == "p" and not (item.text or "").strip() else item
         if (item.text or "").strip() or any(child.tag != "a" or (child.tail or "").strip() for child in item):
-            opening.text = f"{numeral(number, listing.get('type', '1'))}. {opening.text or ''}"  # Not a mere link.
+            opening.text = f"{numeral(number, style)}. {opening.text or ''}"  # Not a mere link.
         number += step

@@ -15,6 +15,7 @@ from assistant.reading.document import SAFE_XML, Block, Document, heading_place,
 from assistant.reading.equations import equation_text
 from assistant.reading.marks import Position, Span, in_font, raised, spelt
 from assistant.reading.tables import EMPTY, Cell, Grid, listed, table_blocks
+from assistant.reading.tags import tag_of
 
 Element: TypeAlias = etree._Element
 OFF = ("0", "false", "off", "none")
@@ -39,16 +40,12 @@ def read_docx(data: bytes) -> Document:
     for note in (note for kind in ("footnotes", "endnotes") for notes in parts[kind] for note in notes):
         if text := reader.all_text(note):
             blocks.append(
-                Block(f"{reader.marks.get((_name(note), _value(note, '.', 'id')), '')} {text}", place="notes")
+                Block(f"{reader.marks.get((tag_of(note), _value(note, '.', 'id')), '')} {text}", place="notes")
             )
     for margin in ("header", "footer"):
         texts = dict.fromkeys(block.text for part in parts[margin] for block in reader.blocks(part))
         blocks += [Block(text, place=margin) for text in texts if not text.isdigit()]
     return Document(blocks, title, author=stated(file.core_properties.author), published=published)
-
-
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def _find(element: Element | None, path: str) -> Element | None:
@@ -66,9 +63,9 @@ def _value(element: Element | None, path: str, attribute: str = "val") -> str | 
 def _within(parent: Element, *names: str) -> Iterator[Element]:
     """Children of these kinds, also inside content controls and tracked insertions."""
     for child in parent:
-        if _name(child) in names:
+        if tag_of(child) in names:
             yield child
-        elif _name(child) not in UNPRINTED:
+        elif tag_of(child) not in UNPRINTED:
             yield from _within(child, *names)
 
 
@@ -85,7 +82,7 @@ class _Reader:
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for item in _within(parent, "p", "tbl"):
-            if _name(item) == "p":
+            if tag_of(item) == "p":
                 yield from self._paragraph(item)
             elif next(item.iterdescendants("{*}tbl"), None) is not None:  # One that holds another is only layout.
                 yield from self.blocks(item)
@@ -138,14 +135,14 @@ class _Reader:
         return f"{label} {text}".strip() if text else ""
 
     def _spans(self, run: Element) -> Iterator[Span]:
-        if _name(run) == "oMath":
+        if tag_of(run) == "oMath":
             yield Span(equation_text(run), "equation")
             return
         if any(self._setting(run, f"rPr/{mark}") not in (None, *OFF) for mark in ("strike", "dstrike", "vanish")):
             return
         position = POSITIONS.get(self._setting(run, "rPr/vertAlign"), "level")
         for part in _within(run, "t", "sym", "footnoteReference", "endnoteReference", *SIGNS):
-            if (name := _name(part)) == "t":
+            if (name := tag_of(part)) == "t":
                 yield Span(in_font(part.text or "", self._setting(run, "rPr/rFonts", "ascii")), position)
             elif name == "sym":
                 yield Span(
@@ -171,7 +168,7 @@ class _Reader:
         """The element's own, or else that of its style, its paragraph's style, or a style that those are based on."""
         if (own := _value(element, path, attribute)) is not None:
             return own
-        paragraph = element if _name(element) == "p" else next(element.iterancestors("{*}p"), None)
+        paragraph = element if tag_of(element) == "p" else next(element.iterancestors("{*}p"), None)
         for key in (_value(element, "rPr/rStyle"), _value(paragraph, "pPr/pStyle")):
             for _ in range(10):
                 if (style := self._styles.get(key) if key else None) is None:

@@ -144,6 +144,7 @@ class Read(Frozen):
     shown: tuple[Quote, ...]  # The best sentences, best first.
     relevant: tuple[Quote, ...]  # All that bears on the query, from set-aside sources too.
     excerpts: tuple[Excerpt, ...] = ()  # What the writer reads, where that is more than the best sentences.
+    rows: tuple[Quote, ...] = ()  # Of the tables that were found, whether or not they bear on the query.
 
 
 class Noted(Frozen):

@@ -36,6 +36,7 @@ class SearchRound:
     shown: tuple[Quote, ...] = ()
     relevant: tuple[Quote, ...] = ()
     excerpts: tuple[Excerpt, ...] = ()
+    rows: tuple[Quote, ...] = ()
     findings: list[Finding] = field(default_factory=list)
     dropped: bool = False
 
@@ -219,6 +220,7 @@ class RunState:
                 round_ = self.rounds[event.round]
                 round_.shown, round_.relevant, round_.is_read = event.shown, event.relevant, True
                 round_.excerpts = event.excerpts or tuple(Excerpt(quotes=(quote,)) for quote in event.shown)
+                round_.rows = event.rows or round_.rows
                 round_.retrieved = list(dict.fromkeys([quote.source for quote in event.relevant] + round_.retrieved))
             case ev.Noted():
                 self.findings.append(Finding(len(self.findings), event.round, event.claim))

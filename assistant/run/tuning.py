@@ -54,6 +54,15 @@ class Overlap:
 
 
 @dataclass(frozen=True)
+class Naming:
+    """What a query's words add to the log-odds of a table's row."""
+
+    label: float = 3.0  # From a label that it does not name at all to one that it names in full.
+    title_word: float = 1.2
+    other_period: float = 1.8  # Taken off for another year, and again for another length of period.
+
+
+@dataclass(frozen=True)
 class Retrieval:
     """Thresholds are the ranker's log-odds that a text answers a query."""
 
@@ -74,7 +83,7 @@ class Retrieval:
     account_passages: int = 12
     name_passages: int = 2  # On one command.
     rows_ranked: int = 2  # Of each piece of a table, picked by their words.
-    naming_weight: float = 3.0  # What it adds that a query names a row, its table and its period.
+    naming: Naming = Naming()
     rows_within: float = 2.0  # Of the best row.
     sequels: int = 2  # Passages after the best, of its section, that are read with it.
     spare_passages: int = 3  # Not read, but their sentences may confirm or dispute a finding.

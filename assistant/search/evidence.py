@@ -16,7 +16,7 @@ from assistant.run.events import Event
 from assistant.run.state import RunState, SearchRound
 from assistant.run.tuning import Breadth, Tuning
 from assistant.run.types import Quote
-from assistant.search.library import Hit
+from assistant.search.lookup import Hit
 from assistant.search.passages import Passage, library_passage, prose_in, web_passages
 from assistant.search.privacy import public_query
 from assistant.search.ranking import best_first, fuse, keyword_scores

@@ -71,9 +71,10 @@ def meant_by(query: str, files: Sequence[File], found: Sequence[tuple[int, str]]
     """`found` has the document and the text of the best passages. A word that is common in other documents' passages
     names no file: "earnings" is not the file earnings.pdf."""
     identities, asked = {file.document: identity_of(file) for file in files}, _asked(query)
-    texts = [(document, set(terms(text))) for document, text in found]
+    candidates = {name for identity in identities.values() for name in asked & identity.names}
+    texts = [(document, set(terms(text))) for document, text in found] if candidates else []
     names = set()
-    for name in asked & {name for identity in identities.values() for name in asked & identity.names}:
+    for name in candidates:
         holders = [
             document in identities and name in identities[document].names for document, text in texts if name in text
         ]

@@ -1,4 +1,4 @@
-"""The user's documents: storing, searching and deleting them."""
+"""The user's documents: storing, indexing and deleting them."""
 
 import hashlib
 import math
@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,15 +17,11 @@ from assistant.errors import DiskError, LeadlineError
 from assistant.language.addresses import local_path
 from assistant.language.periods import stated_period
 from assistant.language.rows import Row
-from assistant.language.terms import FUNCTION_WORDS
 from assistant.language.text import tidy
 from assistant.language.translation import Message
 from assistant.models.cache import Progress
 from assistant.models.encoders import Embedder
 from assistant.reading.document import Document, table_in
-from assistant.search.identity import known_as, meant_by
-from assistant.search.ranking import fuse
-from assistant.search.rows import by_label
 from storage.catalogue import Catalogue, Collection, Description, StoredDocument
 from storage.database import Database
 
@@ -34,7 +30,6 @@ if TYPE_CHECKING:
 
 DEFAULT_COLLECTION = "documents"
 EMBED_AT_ONCE = 512  # Passages, between two writes.
-SCANNED = 3000  # Passages of a document whose rows are looked through.
 OPENING = 1500  # Characters, in which a document says which period it covers.
 
 
@@ -49,15 +44,6 @@ class Origin:
     is_upload: bool = False
 
 
-@dataclass(frozen=True)
-class Hit:
-    passage: "StoredPassage"
-    document: StoredDocument
-    collection: Collection
-    known_as: str = ""  # What tells its document from others of the same title.
-    period: str = ""
-
-
 class Library:
     def __init__(
         self, database: Database, owner: str, embedder: Callable[[], Embedder], check_room: Callable[[int], None]
@@ -66,7 +52,7 @@ class Library:
         self.catalogue = Catalogue(database, owner)
         self._owner = owner
         self._folder = database.home / "library"
-        self._embedder = embedder
+        self.embedder = embedder
         self._lock = FileLock(database.home / "library.lock")
         self._embedding_lock = FileLock(database.home / "embedding.lock")
 
@@ -87,66 +73,9 @@ class Library:
             return [collection for collection in self.catalogue.collections() if collection.kind != "sample"]
         return [self.catalogue.collection(name) for name in names]
 
-    def search(self, query: str, collections: Sequence[Collection], limit: int, only: Sequence[int] = ()) -> list[Hit]:
-        """`only` confines the search to those documents."""
-        chosen = {collection.id: collection for collection in collections if collection.documents}
-        if not chosen or not tidy(query):
-            return []
-        files = self.catalogue.files(chosen)
-        hits = self._best(query, chosen, limit, only)
-        found = [(hit.document.id, hit.passage.body) for hit in hits]
-        if meant := meant_by(query, [file for file in files if not only or file.document in only], found):
-            others = [hit for hit in hits if hit.document.id not in meant.rivals]
-            hits = fuse([self._best(meant.rest, chosen, limit, meant.documents), others])
-        by_id = {file.document: file for file in files}
-        return [
-            replace(hit, known_as=known_as(file, query), period=file.period or "") if file else hit
-            for hit, file in ((hit, by_id.get(hit.document.id)) for hit in hits[:limit])
-        ]
-
-    def _best(self, query: str, chosen: dict[int, Collection], limit: int, only: Sequence[int]) -> list[Hit]:
-        """More than `limit`: some documents may be on their way in or out, and the rest show which words are common."""
-        depth = max(20, 2 * limit)
-        within = None if self.catalogue.are_all_there_is(chosen) else list(chosen)  # A filter slows the search.
-        rankings = [self.passages.by_keyword(_keywords(query), within, depth, only)]
-        if self.passages.embedder == self._embedder().name:
-            vector = self._embedder().embed([query], "query")[0]
-            rankings.append(self.passages.by_vector(vector, within, depth, only))
-        rankings.append(self._by_label(query, fuse(rankings)[:limit], limit))
-        best = fuse(rankings)[: max(limit + 5, 25)]
-        passages = {passage.id: passage for passage in self.passages.by_id(best) if passage.collection in chosen}
-        documents = self.catalogue.by_id({passage.document for passage in passages.values()})
-        ranked = [passages[key] for key in best if key in passages and passages[key].document in documents]
-        return [Hit(passage, documents[passage.document], chosen[passage.collection]) for passage in ranked]
-
-    def _by_label(self, query: str, best: list[int], limit: int) -> list[int]:
-        """In the documents of the best passages, if those show them to have tables."""
-        tabular = dict.fromkeys(each.document for each in self.passages.by_id(best) if table_in(each.text))
-        documents = self.catalogue.by_id(tabular).values()
-        small = [document.id for document in documents if document.passages <= SCANNED][:3]
-        return by_label(query, self.passages.of_documents(small), limit // 2) if small else []
-
     def read(self, document: int) -> list["StoredPassage"]:
         self.require([document])
         return self.passages.of_documents([document])
-
-    def read_through(self, collections: Sequence[Collection], only: Sequence[int], most: int) -> list[Hit]:
-        """The passages of those documents, or else of the collections, in order and thinned out to `most`."""
-        chosen = {collection.id: collection for collection in collections}
-        if only:
-            present = self.catalogue.by_id(only)
-            documents = {n: present[n] for n in only if n in present and present[n].collection in chosen}
-        else:
-            documents = {each.id: each for n in chosen for each in reversed(self.catalogue.documents(n))}
-        if not documents:
-            return []
-        from storage.passages import PASSAGES_PER_DOCUMENT
-
-        picked = zip(documents, spread([document.passages for document in documents.values()], most), strict=True)
-        keys = [number * PASSAGES_PER_DOCUMENT + position for number, positions in picked for position in positions]
-        found = {passage.id: passage for passage in self.passages.by_id(keys)}
-        passages = (found[key] for key in keys if key in found)
-        return [Hit(passage, documents[passage.document], chosen[passage.collection]) for passage in passages]
 
     def store(self, collection: Collection, origins: Sequence[Origin]) -> int:
         """Makes the origins' documents findable by keyword, all or none, and says how many were new."""
@@ -192,14 +121,14 @@ class Library:
     def is_fully_indexed(self) -> bool:
         if not any(collection.documents for collection in self.catalogue.collections()):
             return True
-        return not self.catalogue.without_vectors() and self.passages.embedder == self._embedder().name
+        return not self.catalogue.without_vectors() and self.passages.embedder == self.embedder().name
 
     def fill_vectors(self, progress: Progress, stop: threading.Event | None = None) -> None:
         """Embeds what lacks vectors: new documents, or every one after a change of embedding model."""
         with self._embedding_lock:
             if self.is_fully_indexed():
                 return
-            embedder = self._embedder()
+            embedder = self.embedder()
             with self._writing():
                 if self.passages.embedder != embedder.name:
                     self.catalogue.set_vectors("missing")
@@ -292,24 +221,6 @@ def _has_moved(document: StoredDocument) -> bool:
         return False
     is_upload = len(path.parts) <= 2 + path.parent.name.isdecimal()
     return not is_upload and not os.path.exists(path)  # noqa: PTH110 (Path.exists raises where it may not look.)
-
-
-def spread(sizes: Sequence[int], most: int) -> list[list[int]]:
-    """Evenly spaced positions in each of several lists, `most` in all. What a short one leaves goes to the others."""
-    if len(sizes) > most:
-        taken = {n * len(sizes) // most for n in range(most)}
-        return [[0] if n in taken and size else [] for n, size in enumerate(sizes)]
-    shares = [0] * len(sizes)
-    for done, n in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
-        shares[n] = min(sizes[n], most // (len(sizes) - done))
-        most -= shares[n]
-    return [[n * size // share for n in range(share)] for size, share in zip(sizes, shares, strict=True)]
-
-
-def _keywords(query: str) -> str:
-    """Without function words, whose long lists of matches slow the search; in capitals they are names."""
-    kept = [word for word in query.split() if word.lower() not in FUNCTION_WORDS or (word.isupper() and len(word) > 1)]
-    return tidy(" ".join(kept) or query)
 
 
 def _period(document: Document) -> str:

@@ -9,7 +9,7 @@ from assistant.language.terms import words
 from assistant.language.text import sentences, shorten, tidy
 from assistant.reading.document import Block, paragraphs_in, table_in
 from assistant.run.types import Quote, Signs, Source
-from assistant.search.library import Hit
+from assistant.search.lookup import Hit
 from assistant.search.providers.base import Result
 from assistant.trust.orders import ORDER, gives_orders, quoted_orders
 

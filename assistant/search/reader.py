@@ -1,15 +1,15 @@
 """From a query to what the writer reads: passages that are ranked whole, and then trimmed."""
 
-from collections import defaultdict
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
+from typing import TYPE_CHECKING
 
 import regex
 
 from assistant.language.terms import coverage, is_verbatim, terms
 from assistant.language.text import announces
-from assistant.reading.document import table_in
+from assistant.reading.document import Block, table_in
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound
 from assistant.run.tuning import Tuning
@@ -17,18 +17,20 @@ from assistant.run.types import Excerpt, Quote
 from assistant.search import scope
 from assistant.search.evidence import Evidence, Wanted
 from assistant.search.excerpts import Allowance, trimmed
-from assistant.search.library import Hit, spread
+from assistant.search.lookup import Hit, spread
 from assistant.search.passages import Passage, library_passage, quotes_in
 from assistant.search.ranking import best_first
 from assistant.search.resources import SearchResources
 from assistant.search.rows import naming
+
+if TYPE_CHECKING:
+    from storage.passages import StoredPassage
 
 
 class Reader:
     def __init__(self, workspace: SearchResources, state: RunState, evidence: Evidence, tuning: Tuning) -> None:
         self._tuning, self._breadths, self._overlap = tuning.retrieval, tuning.breadths, tuning.overlap
         self._workspace, self._state, self._evidence = workspace, state, evidence
-        self._tables: dict[tuple[int, int | None, str], dict[str, Quote]] = defaultdict(dict)
 
     def read(self, opening: ev.Searched, allowance: Allowance, question: str) -> Generator[ev.Event, None, SearchRound]:
         """One round. A query that finds little is tried again together with the question."""
@@ -46,7 +48,7 @@ class Reader:
         )
         found, best_table = [], next((passage for passage in best if table_in(passage.block.text)), None)
         for passage in best[: allowance.passages + self._tuning.spare_passages]:
-            whole = self._with_its_sequel(passage) if passage in (best[0], best_table) else passage
+            whole = self._extended(passage) if passage in (best[0], best_table) else passage
             found.append((yield from self._excerpt(whole, scores[passage], query, allowance.with_earlier)))
         yield self._reading(round_, [excerpt for excerpt in found if excerpt.quotes], allowance)
         return round_
@@ -89,10 +91,6 @@ class Reader:
         yield self._reading(round_, [excerpt for excerpt in excerpts if excerpt.quotes], allowance, keeps_order=True)
         return round_
 
-    def table_of(self, row: Quote) -> list[Quote]:
-        """The rows that were found with this one, whether or not the model was shown them."""
-        return list(self._tables[row.source, row.page, row.before].values())
-
     def library_relevance(self, question: str) -> float:
         """The log-odds that the library's best passage answers the question. It leaves no trace in the run."""
         passages = [library_passage(hit) for hit in self._evidence.hits(question, self._breadths.narrow.passages)]
@@ -127,40 +125,29 @@ class Reader:
 
     def _rows(self, passage: Passage, query: str) -> list[Quote]:
         rows = [quote for quote in quotes_in(passage, query) if quote.row] if table_in(passage.block.text) else []
-        return sorted(rows, key=lambda quote: -naming(query, quote) - coverage(query, quote.text))
+        weights = self._tuning.naming
+        return sorted(
+            rows, key=lambda quote: -naming(query, quote, weights) - weights.label * coverage(query, quote.text)
+        )
 
     def _row_scores(self, passage: Passage, rows: Sequence[Quote], query: str) -> list[float]:
         scores = self._evidence.relevance(query, [f"{passage.label}: {row.before} {row.text}" for row in rows])
         return [
-            score + self._tuning.naming_weight * (naming(query, row) - 1) * bool(row.row)
+            score + (naming(query, row, self._tuning.naming) if row.row else 0)
             for score, row in zip(scores, rows, strict=True)
         ]
 
-    def _with_its_sequel(self, passage: Passage) -> Passage:
-        """A section that announces an answer often gives it in its next passages, which name the question less."""
+    def _extended(self, passage: Passage) -> Passage:
         if not passage.hit:
             return passage
-        key, block = passage.hit.passage.id, passage.block
-        following = self._workspace.read(self._state.options.collections, [passage.hit.document.id])
-        sequel = [hit.passage for hit in following if key < hit.passage.id <= key + self._tuning.sequels]
-        same_page = [stored.text for stored in sequel if (stored.place, stored.page) == (block.place, block.page)]
-        if table_in(block.text):  # The rest of the same table, before and after.
-            opening = block.text.partition("\n")[0] + "\n"
-            near = (hit.passage for hit in following if abs(hit.passage.id - key) <= self._tuning.sequels)
-            pieces = (
-                stored.text.removeprefix(opening)
-                for stored in near
-                if stored.text.startswith(opening) and stored.page == block.page
-            )
-            return (
-                replace(passage, block=replace(block, text=opening + "\n".join(pieces)))
-                if len(opening) > 2
-                else passage
-            )
-        return replace(
-            passage,
-            block=replace(block, text="\n".join([block.text, *takewhile(lambda text: not table_in(text), same_page)])),
+        key = passage.hit.passage.id
+        document = self._workspace.read(self._state.options.collections, [passage.hit.document.id])
+        near = [hit.passage for hit in document if abs(hit.passage.id - key) <= self._tuning.sequels]
+        block = passage.block
+        text = (
+            _whole_table(block, near) if table_in(block.text) else _with_sequel(block, [n for n in near if n.id > key])
         )
+        return replace(passage, block=replace(block, text=text))
 
     def _excerpt(
         self, passage: Passage, relevance: float, query: str | None, with_earlier: bool = False
@@ -178,8 +165,6 @@ class Reader:
             scores = self._evidence.relevance(query, texts)
         ranked = zip(quotes, scores, strict=True)
         numbered = tuple(q.model_copy(update={"source": source, "relevance": round(s, 2)}) for q, s in ranked)
-        for quote in (quote for quote in numbered if quote.row):
-            self._tables[source, quote.page, quote.before].setdefault(quote.row, quote)
         return Excerpt(quotes=numbered, relevance=round(relevance, 2))
 
     def _reading(
@@ -205,8 +190,9 @@ class Reader:
         relevant |= {
             quote: None for each in found for quote in each.quotes if quote.relevance >= self._tuning.relevant_from
         }
+        rows = tuple(dict.fromkeys(quote for each in found for quote in each.quotes if quote.row))
         by_relevance = tuple(sorted(relevant, key=lambda quote: -quote.relevance))
-        return ev.Read(round=round_.number, shown=shown, relevant=by_relevance, excerpts=excerpts)
+        return ev.Read(round=round_.number, shown=shown, relevant=by_relevance, excerpts=excerpts, rows=rows)
 
     def _without_namesakes(self, found: list[Excerpt], query: str) -> list[Excerpt]:
         """A query that names "The Salt Tithe Affair" by its title is not about "The Salt Tithe (1951 film)"."""
@@ -236,6 +222,19 @@ class Reader:
         firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()
         chosen = sorted(ranked, key=lambda excerpt: allowance.is_broad and excerpt not in firsts)[: allowance.passages]
         return [excerpt for excerpt in ranked if excerpt in chosen]
+
+
+def _whole_table(block: Block, near: Sequence["StoredPassage"]) -> str:
+    """The pieces of one table share their first line, which is its caption."""
+    opening = block.text.partition("\n")[0] + "\n"
+    pieces = [each.text for each in near if each.text.startswith(opening) and each.page == block.page]
+    return opening + "\n".join(piece.removeprefix(opening) for piece in pieces) if len(opening) > 2 else block.text
+
+
+def _with_sequel(block: Block, following: Sequence["StoredPassage"]) -> str:
+    """A section that announces an answer often gives it in its next passages, which name the question less."""
+    same_page = [each.text for each in following if (each.place, each.page) == (block.place, block.page)]
+    return "\n".join([block.text, *takewhile(lambda text: not table_in(text), same_page)])
 
 
 def _holds(text: str, name: str) -> bool:

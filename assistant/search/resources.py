@@ -5,7 +5,7 @@ from typing import Protocol
 
 from assistant.models.encoders import Embedder
 from assistant.models.toolkit import Toolkit
-from assistant.search.library import Hit
+from assistant.search.lookup import Hit
 from assistant.settings import Settings
 from storage.catalogue import Collection, Holding
 from storage.key_values import KeyValueStore

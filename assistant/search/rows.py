@@ -9,6 +9,7 @@ from assistant.language.periods import span_of, years_in
 from assistant.language.rows import Row
 from assistant.language.terms import terms
 from assistant.reading.document import table_in
+from assistant.run.tuning import Naming
 from assistant.run.types import Quote
 
 if TYPE_CHECKING:
@@ -22,18 +23,19 @@ def _labels(text: str) -> tuple[frozenset[str], list[frozenset[str]]]:
     return frozenset(filter(str.isalpha, terms(title_of(caption)))), [frozenset(terms(label)) for label in own]
 
 
-def naming(query: str, row: Quote) -> float:
-    """Around 1: how fully the query names the row, its table and its period. The ranker scores rows much alike."""
-    asked = set(terms(query))
-    label = set(terms(Row.of(row.row).own_label.partition(", ")[0].partition("(")[0]))
+def naming(query: str, row: Quote, tuning: Naming) -> float:
+    """How fully the query names the row, its table and its period. The ranker scores rows much alike."""
+    asked, label = set(terms(query)), set(terms(Row.of(row.row).short_label))
     title = {term for term in terms(row.before.partition("(")[0]) if term.isalpha()} - label
     is_of_the_period = not years_in(query) or bool(years_in(query) & years_in(f"{row.text} {row.before}"))
-    is_of_the_span = span_of(row.text) in ("", span_of(query) or "year") and span_of(row.before) in (
-        "",
-        span_of(query) or "year",
-    )
+    is_of_the_span = {span_of(row.text), span_of(row.before)} <= {"", span_of(query) or "year"}
+    # A label of one word is named by chance more often than a longer one.
     fit = (len(label & asked) / len(label)) ** 2 * min(1, 0.5 + len(label) / 4) if label else 0
-    return fit + 0.5 + 0.4 * min(2, len(title & asked)) - 0.6 * (2 - is_of_the_period - is_of_the_span)
+    return (
+        tuning.label * (fit - 0.5)
+        + tuning.title_word * min(2, len(title & asked))
+        - tuning.other_period * (2 - is_of_the_period - is_of_the_span)
+    )
 
 
 def by_label(query: str, passages: Sequence["StoredPassage"], limit: int) -> list[int]:

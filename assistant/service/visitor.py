@@ -12,7 +12,7 @@ from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
 from assistant.run.types import SAMPLE
 from assistant.search.importing import ImportResult
-from assistant.search.library import Hit, spread
+from assistant.search.lookup import Hit, spread
 from assistant.search.ranking import fuse
 from assistant.service.workspace import Workspace
 from assistant.settings import VISITORS_MAY_SET, Hosting, Settings, load_settings

@@ -23,9 +23,11 @@ from assistant.report.layout import lay_out
 from assistant.run.events import Event, from_journal
 from assistant.run.state import RunState
 from assistant.run.types import SAMPLE, Options
+from assistant.search import lookup
 from assistant.search.fetch import Fetcher
 from assistant.search.importing import Importer, ImportResult, collection_name, outdated_files
-from assistant.search.library import Hit, Library
+from assistant.search.library import Library
+from assistant.search.lookup import Hit
 from assistant.search.watching import Watcher
 from assistant.settings import Settings, load_settings
 from assistant.trust import public_list
@@ -110,11 +112,11 @@ class Workspace:
 
     def find(self, query: str, names: Sequence[str] | None, limit: int, documents: Sequence[int] = ()) -> list[Hit]:
         """With `documents`, only in those of them that are still in the collections."""
-        return self.library.search(query, self.library.choose(names), limit, documents)
+        return lookup.search(self.library, query, self.library.choose(names), limit, documents)
 
     def read(self, names: Sequence[str] | None, documents: Sequence[int] = (), most: int = 2000) -> list[Hit]:
         """Passages in order, of `documents` or else of the collections. Over `most`, each document gets its share."""
-        return self.library.read_through(self.library.choose(names), documents, most)
+        return lookup.read_through(self.library, self.library.choose(names), documents, most)
 
     def add(
         self,

@@ -13,7 +13,7 @@ from assistant.run import events as ev
 from assistant.run.state import Finding
 from assistant.run.types import Quote
 from assistant.steps.research import Research, Step
-from assistant.trust.numbers import kind_of, missing_figures
+from assistant.trust.numbers import dimension_of, missing_figures
 
 REPORTING = re.compile(
     r".*?\b(show|indicat|suggest|f[io]u?nd|conclud|report|reveal|prov|confirm|claim|demonstrat|sa[yi])\w* that "
@@ -145,7 +145,7 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
 def _has_another_figure(research: Research, text: str, other: str) -> bool:
     """Nearly the same sentence, which a reader could take for a clash."""
     mine, theirs = (
-        {kind_of(q) for q in figures_in(one)[0] if q.text in missing_figures(one, two)} - {"date", "word"}
+        {dimension_of(q) for q in figures_in(one)[0] if q.text in missing_figures(one, two)} - {"date", "word"}
         for one, two in ((text, other), (other, text))
     )
     return bool(mine & theirs) and coverage(_wording(text), other) >= research.tuning.overlap.most

@@ -17,7 +17,7 @@ from assistant.steps.conclude import has_value
 from assistant.steps.conflicts import cross_examine
 from assistant.steps.expand import expected_names
 from assistant.steps.findings import note, sentences_for
-from assistant.steps.judging import is_answered, is_settled
+from assistant.steps.judging import is_answered, is_settled, is_worked_out
 from assistant.steps.research import Research, Step
 from assistant.steps.sift import sifted
 
@@ -124,8 +124,8 @@ def _needs_more(research: Research, part: int) -> bool:
     asked, chain = state.parts[part], state.rounds_of(part)
     if asked.sides:
         return len(chain) <= len(asked.sides)
-    if chain and chain[-1].kept and all(finding.claim.verdict == "inference" for finding in chain[-1].kept):
-        return False  # Code has gone through a whole table.
+    if chain and is_worked_out([finding.claim for finding in chain[-1].kept]):
+        return False
     if asked.form == "steps" and all(round_.query != research.transcript.clipped(asked.question) for round_ in chain):
         return not is_answered(research, part)  # The guessed names may all have been wrong.
     # Only the question itself may bring nothing and be put in other words. A trained searcher knows when to go on.

@@ -59,6 +59,11 @@ def is_settled(research: Research, part: int) -> bool:
     return _confidence(research, part) >= research.tuning.judging.settled_from
 
 
+def is_worked_out(findings: Sequence[Claim]) -> bool:
+    """Whether code went through a whole table for them. The writer's sentences are never inferences."""
+    return bool(findings) and all(claim.verdict == "inference" for claim in findings)
+
+
 def sides_left_open(research: Research, part: int) -> list[str]:
     """Those sides of a comparison on which no finding bears, whichever search it came from."""
     said = [with_subject(claim, research.state) for claim in research.state.found_for(part)]
@@ -74,7 +79,7 @@ def _confidence(research: Research, part: int) -> float:
     asked, findings, tuning = research.state.parts[part], research.state.found_for(part), research.tuning.judging
     if not findings:
         return 0
-    if all(claim.verdict == "inference" for claim in findings):  # Code went through a whole table for it.
+    if is_worked_out(findings):
         return 1
     cited = _cited(research, part)
     is_certain = _has_certain_passage(research, part, cited)

@@ -68,7 +68,8 @@ def extreme(research: Research, round_: SearchRound) -> Claim | None:
         items = [(entry.heading, entry, best) for entry in entries]
         measure = row.label
     else:
-        rows = [(Row.of(quote.row), quote) for quote in research.reader.table_of(best)]
+        table = (q for q in round_.rows if (q.source, q.page, q.before) == (best.source, best.page, best.before))
+        rows = [(Row.of(text), quote) for text, quote in {quote.row: quote for quote in table}.items()]
         rows = [(other, quote) for other, quote in rows if other.section == row.section or not other.section]
         items = [(other.own_label, e, q) for other, q in rows for e in other.entries if e.heading == entries[0].heading]
         measure = entries[0].heading

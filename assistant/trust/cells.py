@@ -38,7 +38,7 @@ def _spelt(value: str, claim: str) -> str:
 
 def _names_another_row(claim: str, row: Row) -> bool:
     """“Total assets” is not “Total current assets”, though an entailment model lets it pass."""
-    own = set(terms(row.own_label.partition("(")[0].partition(", ")[0])) - {"total"}
+    own = set(terms(row.short_label)) - {"total"}
     shared = {term for term in own if term in terms(claim) or len(term) < 2}
     is_comparable = language_of(claim) == language_of(row.label) and len(own) <= SHORT_LABEL
     return is_comparable and bool(shared) and shared != own

@@ -49,13 +49,18 @@ def with_other_figure(claim: str, evidence: str) -> list[str]:
     """The claim, with a figure that the evidence lacks swapped for one of its kind that the evidence gives."""
     claim = plain(claim)
     stated = [figure for kind in figures_in(evidence) for figure in kind if figure.text not in claim]
-    lacking = [figure for figure, matches in _matches(claim, evidence) if not matches and kind_of(figure) != "word"]
+    lacking = [
+        figure for figure, matches in _matches(claim, evidence) if not matches and dimension_of(figure) != "word"
+    ]
     return [
-        claim.replace(mine.text, other.text) for mine in lacking for other in stated if kind_of(mine) == kind_of(other)
+        claim.replace(mine.text, other.text)
+        for mine in lacking
+        for other in stated
+        if dimension_of(mine) == dimension_of(other)
     ][:2]
 
 
-def kind_of(figure: Figure) -> str | None:
+def dimension_of(figure: Figure) -> str | None:
     return "date" if isinstance(figure, Day) or figure.is_year else "word" if figure.incidental else figure.dimension
 
 

@@ -112,6 +112,8 @@ def test_clauses_get_the_numbers_that_they_are_printed_with():
     body = f'<text:list text:style-name="L">{(item + "</text:list></text:list-item>") * 2}</text:list>'
     assert texts(read(opendocument(body, style), "a.odt")) == ["I End", "I.1 Term", "II End", "II.1 Term"]
     assert texts(read("<ol type=a start=3><li>Rent<li><p>End</p></ol>", "a.html")) == ["c. Rent", "d. End"]
+    nested = "<style>.sub {list-style: lower-roman}</style><ol><li>Rent<ol class=sub><li>Due<li>Late</ol></ol>"
+    assert texts(read(nested, "a.html")) == ["1. Rent", "i. Due", "ii. Late"]
 
 
 @pytest.mark.parametrize(

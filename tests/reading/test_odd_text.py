@@ -126,3 +126,10 @@ def test_the_checks_survive_any_run_of_figures():
             assert 0 <= rigour_of(text).value <= 1
             assert in_the_claims_terms(text, other) and len(with_other_figure(text, other)) <= 2
             assert calculator.corrected(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_letters_that_are_not_escaped_in_rtf_are_read_as_they_were_saved(encoding):
+    data = (r"{\rtf1\ansi\ansicpg1252 " + "Zoë paid €40 at the caf" + r"\'e9.\par}").encode(encoding)
+    document = read(data, "a.rtf")
+    assert [block.text for block in document.blocks] == ["Zoë paid €40 at the café."]
