@@ -117,6 +117,25 @@ class Leadline:
         options = jobs.options_for(self._workspace, sources, collections, private=private)
         return Run(jobs.check_draft(self._workspace, jobs.name_for_check(text), well_formed(text), options), self._turn)
 
+    def table(
+        self,
+        columns: Sequence[str],
+        *,
+        collections: Sequence[str] | None = None,
+        documents: Sequence[DocumentName] | None = None,
+        search: str = "",
+        limit: int | None = None,
+        sources: Sources | None = None,
+        private: bool = False,
+    ) -> Run:
+        """Fills a row for each document, or for each result of `search`. It is the record's `table`."""
+        options = jobs.table_options(self._workspace, sources, collections, documents=documents, private=private)
+        return Run(jobs.tabulate(self._workspace, columns, options, search, limit), self._turn)
+
+    def add_columns(self, run_id: str, columns: Sequence[str]) -> Run:
+        """Starts a copy of a stored table, in which only what is new is filled."""
+        return Run(jobs.with_columns(self._workspace, self._workspace.events(tidy(run_id)), columns), self._turn)
+
     def resume(self, run_id: str) -> Run:
         return Run(jobs.resume(self._workspace, run_id), self._turn)
 

@@ -1,9 +1,13 @@
 """The types of what Leadline hands to other programs. Fields may be added, never renamed or removed."""
 
+from typing import Literal
+
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic can describe only this one.
 
 from assistant.run.events import Status
 from assistant.run.types import Route, Verdict
+
+CellStatus = Literal["stated", "not_stated", "pending"]
 
 
 class Quote(TypedDict):
@@ -20,6 +24,21 @@ class Claim(TypedDict):
     quote: str
     page: int | None
     quotes: list[Quote]
+
+
+class Cell(TypedDict):
+    status: CellStatus
+    claim: Claim | None
+
+
+class TableRow(TypedDict):
+    name: str
+    cells: list[Cell]
+
+
+class Table(TypedDict):
+    columns: list[str]
+    rows: list[TableRow]
 
 
 class Credibility(TypedDict):
@@ -89,6 +108,7 @@ class Record(TypedDict):
     traces: list[TraceUsed]
     markdown: str
     claims: list[Claim]
+    table: Table | None
     sources: list[Source]
     rounds: list[Round]
     conflicts: list[Conflict]

@@ -16,6 +16,7 @@ from assistant.system import user_path
 Language = Literal["en", "zh", "ja", "ko", "de", "fr", "es", "ru", "ar"]
 EngineName = Literal["duckduckgo", "brave", "mojeek", "startpage", "yahoo", "none"]
 ServiceName = Literal["wikipedia", "arxiv", "pubmed", "openalex"]
+CitationStyle = Literal["numeric", "apa", "chicago", "gb-t-7714"]
 SourceKind = Literal["web", "library"]
 Kind = TypeVar("Kind", bound=BaseSettings)
 
@@ -29,7 +30,8 @@ Listed = BeforeValidator(_split)
 # On a hosted app the rest are the host's alone: they name its models, its files or the addresses that it calls.
 VISITORS_MAY_SET = frozenset(
     """sources services allowed_sites blocked_sites published_since published_until credibility_threshold
-    claim_threshold traces dynamic_retrieval language interface_language paper appendix""".split()  # noqa: SIM905
+    claim_threshold traces dynamic_retrieval language interface_language paper appendix
+    citation_style""".split()  # noqa: SIM905
 )
 
 
@@ -65,6 +67,7 @@ class Settings(BaseSettings):
     interface_language: Literal["en", "zh"] | None = None
     paper: Literal["a4", "letter"] = "a4"
     appendix: bool = False
+    citation_style: CitationStyle = "numeric"
 
     @field_validator("home")
     @classmethod

@@ -41,6 +41,7 @@ def serve(
 
 COMMANDS: list[Callable[..., None]] = [
     research.ask,
+    research.table,
     research.resume,
     research.check,
     library.add,

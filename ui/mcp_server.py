@@ -155,6 +155,30 @@ def _add_long_work_tools(server: MCPServer, engine: Engine) -> None:
         return await _call(lambda: engine.keep(engine.leadline.check(text, sources=sources, collections=collections)))
 
     @server.tool()
+    async def start_table(
+        columns: list[str],
+        collections: Names = None,
+        documents: Documents = None,
+        search: str = "",
+        limit: int | None = None,
+        sources: Sources = None,
+    ) -> Progress:
+        """Start an evidence table, and return at once: a row for each document, or for each result of `search`, and
+        a checked cell for each column, named in plain words such as "sample size". It is the table of run_result."""
+        return await _call(
+            lambda: engine.keep(
+                engine.leadline.table(
+                    columns, collections=collections, documents=documents, search=search, limit=limit, sources=sources
+                )
+            )
+        )
+
+    @server.tool()
+    async def add_columns(run_id: str, columns: list[str]) -> Progress:
+        """Start a copy of an evidence table with more columns. The cells that it has are not filled again."""
+        return await _call(lambda: engine.keep(engine.leadline.add_columns(run_id, columns)))
+
+    @server.tool()
     async def run_status(run_id: str | None = None) -> list[Progress]:
         """How far a run has got. Without an id, the latest runs that were started here, oldest first."""
         return await _call(lambda: [engine.progress(each) for each in ([run_id] if run_id else engine.runs)])

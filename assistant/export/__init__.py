@@ -1,1 +1,1 @@
-"""A report as a file: Markdown, HTML, PDF, DOCX or BibTeX."""
+"""A report as a file, its references for a reference manager, and its table for a spreadsheet."""

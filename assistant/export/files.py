@@ -11,12 +11,15 @@ from assistant.export.bibtex import to_bibtex
 from assistant.export.html import to_html
 from assistant.export.markdown import to_markdown
 from assistant.export.pdf import load_weasyprint, to_pdf
+from assistant.export.ris import to_ris
+from assistant.export.sheets import to_csv, to_xlsx
 from assistant.files import atomic_write
 from assistant.report.layout import lay_out
 from assistant.run.state import RunState
 from assistant.settings import Settings
 
-FORMATS = {"pdf": "PDF", "md": "Markdown", "html": "HTML", "docx": "DOCX", "bib": "BibTeX"}
+FORMATS = {"pdf": "PDF", "md": "Markdown", "html": "HTML", "docx": "DOCX", "bib": "BibTeX", "ris": "RIS"}
+TABLE_FORMATS = {"csv": "CSV", "xlsx": "XLSX"}
 SYNONYMS = {"markdown": "md", "htm": "html"}
 WINDOWS_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")
 LONGEST_NAME = 120  # Bytes.
@@ -32,8 +35,12 @@ class Export:
     warnings: list[str] = field(default_factory=list)
 
 
+def formats_for(state: RunState) -> dict[str, str]:
+    return TABLE_FORMATS | FORMATS if state.table else FORMATS
+
+
 def export(state: RunState, ending: str, settings: Settings) -> Export:
-    report = lay_out(state)
+    report = lay_out(state, settings.citation_style)
     match _known(ending):
         case "pdf":
             return Export(*to_pdf(to_html(report, settings.appendix, settings.paper)))
@@ -45,6 +52,12 @@ def export(state: RunState, ending: str, settings: Settings) -> Export:
             return Export(to_docx(report, settings.appendix, settings.paper))
         case "bib":
             return Export(to_bibtex(report).encode())
+        case "ris":
+            return Export(to_ris(report).encode())
+        case "csv":
+            return Export(to_csv(state.table, report))
+        case "xlsx":
+            return Export(to_xlsx(state.table, report))
     return Export(to_markdown(report, settings.appendix).encode())
 
 
@@ -77,6 +90,8 @@ def file_name(question: str, ending: str) -> str:
 
 def _known(ending: str) -> str:
     name = ending.lower().lstrip(".")
-    if (name := SYNONYMS.get(name, name)) not in FORMATS:
-        raise UnknownFormat(f"“{ending}” is not a format. End the file's name in .{', .'.join(FORMATS)}.")
+    if (name := SYNONYMS.get(name, name)) not in FORMATS | TABLE_FORMATS:
+        raise UnknownFormat(
+            f"“{ending}” is not a format. End the file's name in .{', .'.join(FORMATS | TABLE_FORMATS)}."
+        )
     return name

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote as percent_encode
 
 from assistant.language.text import join_sentences, tidy
-from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Report, Span
+from assistant.report.document import SUMS_UP, Block, Bullets, Chart, Heading, Listing, Paragraph, Report, Span, Table
 
 SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|#$")
 NOT_ESCAPABLE = re.compile(r"<(?=\S)|&(?=#?\w+;)|~(?=~)|^=")  # Not every reader honours a backslash before these.
@@ -20,8 +20,9 @@ def escape(text: str) -> str:
 
 def to_markdown(report: Report, appendix: bool = False) -> str:
     def write(span: Span) -> str:
-        cites = "".join(f"[{n}]" for n in report.cites(span.claim)) if span.claim else ""
-        return " ".join(filter(None, [escape(span.text), cites, *(f"_({escape(mark)})_" for mark in span.marks)]))
+        cites = "".join(text if text == f"[{n}]" else f" {escape(text)}" for n, text in report.citation(span.claim))
+        marks = (mark if mark == SUMS_UP else f"_({escape(mark)})_" for mark in span.marks)
+        return " ".join(filter(None, [escape(span.text), cites.strip(), *marks]))
 
     parts = [f"# {escape(report.title)}", f"*{escape(report.byline)}*"]
     parts += [block_markdown(block, write) for block in report.blocks]
@@ -38,6 +39,9 @@ def block_markdown(block: Block, write: Callable[[Span], str]) -> str:
     if isinstance(block, Listing):
         fence = "`" * max(3, 1 + max(map(len, re.findall("`*", " ".join(block.lines)))))
         return "\n".join([fence, *block.lines, fence, *([write(block.citation)] if block.citation else [])])
+    if isinstance(block, Chart):
+        bars = [[Span(bar.label), bar.figure] for bar in block.bars]
+        return block_markdown(Table([[Span(block.title), Span("")], *bars]), write)
     if isinstance(block, Bullets):
         return "\n".join(f"- {join_sentences([write(span) for span in item])}" for item in block.items)
     if isinstance(block, Paragraph):
@@ -49,19 +53,26 @@ def block_markdown(block: Block, write: Callable[[Span], str]) -> str:
 
 
 def _references(report: Report) -> Iterator[str]:
-    for reference in report.references:
-        address = (
-            f"<{percent_encode(reference.source.link, safe=':/?#@!$&()*+,;=%~')}>" if reference.source.link else ""
-        )
-        score = report.translate(reference.credibility.label)
-        details = [escape(detail) for detail in [*report.details_of(reference), score]]
-        yield f"{reference.n}. " + " · ".join(
-            filter(None, [f"**{escape(reference.source.title)}**", address, *details])
-        )
+    for reference in report.bibliography:
+        link = reference.source.link
+        address = f"<{percent_encode(link, safe=':/?#@!$&()*+,;=%~')}>"
+        entry = ""
+        for text, is_italic in reference.entry:
+            inner = address.join(map(_escape_inside, text.split(tidy(link)))) if link else _escape_inside(text)
+            entry += f"*{inner}*" if is_italic else inner
+        details = [
+            escape(each) for each in [*report.details_of(reference), report.translate(reference.credibility.label)]
+        ]
+        yield f"{'-' if reference.label else f'{reference.n}.'} {' · '.join([entry, *details])}"
+
+
+def _escape_inside(text: str) -> str:
+    """Keeps the spaces that join it to its neighbours."""
+    return f"{' ' * text.startswith(' ')}{escape(text)}{' ' * text.endswith(' ')}"
 
 
 def _quotations(report: Report) -> Iterator[str]:
-    for claim in report.claims():
+    for claim in report.claims(with_charts=False):
         if claim.quotes:
             yield escape(claim.text)
             yield "\n>\n".join(

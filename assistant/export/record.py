@@ -7,7 +7,7 @@ from assistant.export.markdown import to_markdown
 from assistant.language.text import is_whole_sentence
 from assistant.report.document import Report
 from assistant.report.layout import GROUNDS, distinct_disputes, lay_out
-from assistant.run.state import RunState
+from assistant.run.state import EvidenceTable, RunState
 from assistant.run.types import Claim
 from assistant.search.lookup import Hit
 from assistant.trust.explanation import explain
@@ -19,7 +19,7 @@ def record_of(state: RunState) -> schema.Record:
     report = lay_out(state)
     numbers = report.numbers
     # A direct answer of a few words is no sentence; `answer_verdict` speaks for it.
-    claims = [c for c in report.claims() if c is not state.answer or is_whole_sentence(c.text)]
+    claims = [c for c in report.claims(with_charts=False) if c is not state.answer or is_whole_sentence(c.text)]
     return {
         "format": FORMAT,
         "id": state.id,
@@ -33,6 +33,7 @@ def record_of(state: RunState) -> schema.Record:
         "traces": [{"id": h.trace, "question": h.question, "similarity": h.similarity} for h in state.hints],
         "markdown": to_markdown(report),
         "claims": [_claim(claim, report) for claim in claims],
+        "table": _table(state.table, report) if state.table else None,
         "sources": [_source(state, n, number, number <= len(report.references)) for n, number in numbers.items()],
         "rounds": [
             {"thought": r.thought, "query": r.query, "sources": [numbers[n] for n in r.retrieved], "purpose": r.purpose}
@@ -59,6 +60,19 @@ def passage_of(hit: Hit) -> schema.Passage:
         "url": document.url,
         "page": passage.page,
         "place": passage.place,
+    }
+
+
+def _table(table: EvidenceTable, report: Report) -> schema.Table:
+    def cell(row: int, column: int) -> schema.Cell:
+        claim = table.cells.get((row, column))
+        status: schema.CellStatus = "stated" if claim else "not_stated" if (row, column) in table.cells else "pending"
+        return {"status": status, "claim": _claim(claim, report) if claim else None}
+
+    columns = range(len(table.columns))
+    return {
+        "columns": list(table.columns),
+        "rows": [{"name": row.name, "cells": [cell(n, c) for c in columns]} for n, row in enumerate(table.rows)],
     }
 
 

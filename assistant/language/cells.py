@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+from assistant.language.figures import dates_in
 from assistant.language.periods import span_meant, span_of, years_in
 from assistant.language.rows import Entry, Row, scales_in
 from assistant.language.terms import terms
@@ -62,6 +63,20 @@ def amount(entry: Entry, row: Row, caption: str) -> str:
     is_exempt = PER_UNIT.search(about) or excepted & set(terms(row.own_label)) or len(set(general)) > 1
     scale = own[0] if own else general[0] if general and not is_exempt else ""
     return f"{value}{' ' * scale.isascii()}{scale}" if scale and BARE.fullmatch(value) else value
+
+
+def by_date(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that have one, the earliest first."""
+    dated = [entry for entry in entries if dates_in(entry.heading)]
+    return sorted(dated, key=lambda entry: [part or 0 for part in dates_in(entry.heading)[0].parts])
+
+
+def series_of(entry: Entry) -> tuple[object, ...]:
+    """The same for cells that differ in nothing but their dates."""
+    heading = entry.heading
+    for day in dates_in(heading):
+        heading = heading.replace(day.text, "")
+    return span_of(heading), "%" in entry.value, frozenset(terms(heading)) - {"unaudit"}
 
 
 def title_of(caption: str) -> str:

@@ -6,7 +6,6 @@ import regex
 
 from assistant.language.terms import FUNCTION_WORDS, coverage, terms
 
-COMPARES = regex.compile(r"(?i)\b(compar\w+|versus|vs|differ\w*|better than)\b|比较|对比|区别|相比|异同")
 ABOUT_THE_PRESENT = regex.compile(
     r"(?i)\b(current(ly)?|latest|now|today|recent|nowadays|still|newest|this (year|month|week)|at present)\b"
     r"|目前|现在|最新|当前|今年|如今|现任|最近"

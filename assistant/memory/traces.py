@@ -36,7 +36,8 @@ def document_mark(collection: str, url: str, title: str) -> str:
 def leaves_a_trace(run: RunState) -> bool:
     """The sample is fiction, and teaches nothing. A revised copy did no reasoning of its own."""
     options, is_revised = run.options, run.revision not in (None, Cleared())
-    return options.traces and not (options.private or run.draft or is_revised or SAMPLE in (options.collections or ()))
+    is_research = not (run.draft or run.tabulates or is_revised)
+    return options.traces and is_research and not (options.private or SAMPLE in (options.collections or ()))
 
 
 class Memory:

@@ -27,7 +27,7 @@ from assistant.models.opening import BATCH, open_model
 from assistant.models.weighing import log_softmax, log_weights
 
 WORTH_SAVING = 128  # Tokens of fixed prefix.
-SAVED_PREFIXES = 32
+SAVED_PREFIXES = 48
 SUSPENDED = 3  # Prompts whose evaluation is kept in memory while the model turns to another task.
 UNSETTLED = 2  # Of a prompt's last tokens, so many may differ in the next prompt, which goes on from it.
 
@@ -175,8 +175,9 @@ class LlamaModel:
         with suppress(OSError), atomic_write(file) as partial:  # On a full disk, it is evaluated again next time.
             if not llama_cpp.llama_state_seq_save_file(self._llama.ctx, bytes(partial), 0, tokens, len(prefix)):
                 raise OSError
-        for stale in sorted(folder.iterdir(), key=lambda saved: -saved.stat().st_mtime)[SAVED_PREFIXES:]:
-            stale.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # Another process is saving or clearing too, and will finish this.
+            for stale in sorted(folder.iterdir(), key=lambda saved: -saved.stat().st_mtime)[SAVED_PREFIXES:]:
+                stale.unlink()
 
     def _keep(self, count: int) -> None:
         """Shortens the cache to this many tokens, or to fewer where the model cannot return to that place."""

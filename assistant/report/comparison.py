@@ -1,55 +1,130 @@
-"""The comparison table. Each cell is found by its own search, and is a few words of a quotation."""
+"""A report that compares: a section for each respect, a paragraph for each thing, and a table of both."""
 
-from assistant.language.questions import mentions
-from assistant.language.terms import coverage
-from assistant.models.bounded import as_text
-from assistant.models.prompts import in_language
-from assistant.report import prompts
+import regex
+
+from assistant.language.terms import coverage, holds_phrase, repeats, terms
+from assistant.language.translation import Message, translator
+from assistant.models.prompts import Task
+from assistant.report.cells import cell
 from assistant.run import events as ev
-from assistant.run.types import Claim
+from assistant.run.state import RunState, WrittenSection
+from assistant.run.types import Quote, Subject
 from assistant.steps.research import Research, Step
-from assistant.trust.checking import premise
-from assistant.trust.numbers import missing_figures
+from assistant.steps.understand import form_of
+
+COMPARED_TOKENS = 28  # For one list.
+SEPARATOR = regex.compile("[;；]")
+COMPARE = Task(
+    "Name the things that the topic compares, and the respects that it asks about. Then add further respects in which "
+    "to compare them, as far as the sources speak of them.",
+    (
+        (
+            "Topic: Compare the Orlen Viaduct, Calder Span and Skerra Bridge in length and cost\nThe sources say:\n"
+            "- The steel Orlen Viaduct opened in 1908.\n- Calder Span carries 9,000 cars a day.",
+            "Things: Orlen Viaduct; Calder Span; Skerra Bridge\nAsked: length; cost\n"
+            "Further: traffic; material; history; design; upkeep; safety",
+        ),
+        (
+            "Topic: is rail or barge freight better for moving grain\nThe sources say:\n"
+            "- Barges burn a third less fuel for each tonne.\n- Low water halted barges for 40 days in 2018.",
+            "Things: rail freight; barge freight\nAsked: none\n"
+            "Further: fuel use; reliability; cost; speed; capacity; emissions",
+        ),
+        (
+            "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
+            "Things: 冷焊; 热焊\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
+        ),
+    ),
+)
+
+
+def plan_comparison(research: Research, request: str, count: int) -> Step[list[str]]:
+    """No sub-questions, unless the topic compares things."""
+    state, question = research.state, research.transcript.question(None)
+    if form_of(research, question) not in ("comparison", "choice"):
+        return []
+    reply, lists = "", []
+    for label in ("Things", "Asked", "Further"):
+        reply += f"{label}:"
+        line = yield from research.model.fill(COMPARE.prompt(request, reply), COMPARED_TOKENS, "thought", "", False)
+        reply += f" {line}\n"
+        lists.append([item for each in SEPARATOR.split(line) if (item := each.strip(" .。"))])
+    things = [thing for thing in dict.fromkeys(lists[0]) if holds_phrase(request, thing)]
+    aspects = [aspect for aspect in lists[1] if coverage(aspect, question) > 0]
+    for aspect in lists[2]:
+        if len(aspects) < count and not coverage(aspect, " ".join(aspects)) and not repeats(aspect, things):
+            aspects.append(aspect)
+    if len(things) < 2 or not aspects:
+        return []
+    yield ev.Compared(things=tuple(things[: research.tuning.reports.most_things]), aspects=tuple(aspects))
+    return [_heading(state, aspect) for aspect in aspects]
+
+
+def questions_for(state: RunState, topic: int) -> list[str]:
+    """What is searched for a section: a question about each thing, or else its own."""
+    if not (state.compared and (aspect := aspect_of(state, topic))):
+        return [state.topics[topic]]
+    return [about(state, thing, aspect) for thing in state.compared.things]
+
+
+def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
+    """Those that a sentence names by what tells them from the others, or else the one that its source is about."""
+    things = state.compared.things if state.compared else ()
+    common = set.intersection(*(set(terms(thing)) for thing in things)) if things else set()
+    named = [thing for thing in things if (own := set(terms(thing)) - common) and own <= set(terms(text))]
+    return tuple(named or [thing for thing in things if holds_phrase(title, thing)][:1])
 
 
 def tabulate(research: Research) -> Step[None]:
-    request = research.transcript.question(None) + in_language(research.state.language)
-    things = research.model.unseen(prompts.TABULATE.prompt(request, "Things:"), 40, one_sentence=False)
-    points = research.model.unseen(
-        prompts.TABULATE.prompt(request, f"Things: {things}\nPoints:"), 40, one_sentence=False
-    )
-    columns, rows = _items(things, 4), []
-    for point in _items(points, 3) if len(columns) > 1 else []:
-        cells = []
-        for thing in columns:
-            cells.append((yield from _cell(research, thing, point)))
-        if any(cells):
-            rows.append((point, tuple(cells)))
-        if research.hurry.is_set():
-            break
-    if rows:
-        yield ev.Tabled(columns=tuple(columns), rows=tuple(rows))
+    """From the sentences that each thing's paragraph rests on."""
+    state = research.state
+    if not state.compared or (state.table and state.table.rows[0].name != state.compared.things[0]):
+        return
+    yield ev.Phase(name="compare")
+    things, topics = state.compared.things, {aspect_of(state, n): n for n in range(len(state.topics))}
+
+    def evidence(thing: str, aspect: str) -> list[Quote]:
+        points = (point for point in state.points or () if point.topic == topics[aspect])
+        quotes = (quote for point in points for excerpt in point.excerpts for quote in excerpt.quotes)
+        return [
+            q for q in quotes if state.is_usable(q) and thing in things_in(state, q.text, state.sources[q.source].name)
+        ]
+
+    # A respect in which one thing alone is known compares nothing.
+    columns = [aspect for aspect in topics if aspect and sum(bool(evidence(thing, aspect)) for thing in things) > 1]
+    if columns and not state.table:
+        yield ev.Framed(columns=tuple(columns), rows=tuple(Subject(name=thing) for thing in things))
+    for column, aspect in enumerate(state.table.columns if state.table else ()):
+        for row, thing in enumerate(things):
+            if state.table and (row, column) not in state.table.cells:
+                claim = yield from cell(research, thing, about(state, thing, aspect), evidence(thing, aspect))
+                yield ev.Filled(row=row, column=column, claim=claim)
+                yield from research.clock.tick(1)
 
 
-def _items(listed: str, most: int) -> list[str]:
-    return list(dict.fromkeys(filter(None, (item.strip(" .。") for item in listed.replace("；", ";").split(";")))))[
-        :most
-    ]
+def left_open(state: RunState, section: WrittenSection) -> list[str]:
+    """What is known of the other things, and not of these."""
+    if not (state.compared and section.topic is not None and (aspect := aspect_of(state, section.topic))):
+        return []
+    quotes = [quote for paragraph in section.paragraphs for claim in paragraph for quote in claim.quotes]
+    if state.table and aspect in state.table.columns:
+        column = state.table.columns.index(aspect)
+        quotes += [q for (_, at), cell in state.table.cells.items() if cell and at == column for q in cell.quotes]
+    known = {thing for quote in quotes for thing in things_in(state, quote.text, state.sources[quote.source].name)}
+    return [about(state, thing, aspect) for thing in state.compared.things if known and thing not in known]
 
 
-def _cell(research: Research, thing: str, point: str) -> Step[Claim | None]:
-    round_ = yield from research.evidence.search(ev.Searched(thought="", query=f"{thing} {point}", purpose="compare"))
-    for quote in round_.shown:
-        said = premise(quote, research.state.sources[quote.source])
-        if quote.relevance >= research.tuning.reports.answered_from and mentions(said, thing):
-            value = _extract(research, said, f"What is the {point} of {thing}?")
-            is_quoted = coverage(value, said) == 1 and not missing_figures(value, said)
-            if is_quoted and research.checker.judge(f"{thing}, {point}: {value}.", said).verdict == "supported":
-                return Claim(text=value, verdict="supported", quotes=(quote,))
-    return None
+def aspect_of(state: RunState, topic: int) -> str:
+    """Empty for a sub-question that the user wrote."""
+    aspects = state.compared.aspects if state.compared else ()
+    return next((aspect for aspect in aspects if _heading(state, aspect) == state.topics[topic]), "")
 
 
-def _extract(research: Research, text: str, question: str) -> str:
-    """A few words from the text, or nothing."""
-    value = research.model.unseen(prompts.EXTRACT.prompt(f"Text: {as_text(text)}\n{as_text(question)}"), 20)
-    return "" if prompts.NOT_STATED in value.lower() else value.removesuffix(".")
+def _heading(state: RunState, aspect: str) -> str:
+    *others, last = state.compared.things if state.compared else ("",)
+    listed = Message("{} and {}", ("、" if state.language == "zh" else ", ").join(others), last)
+    return translator(state.language)(Message("How do {} compare in {}?", listed, aspect))
+
+
+def about(state: RunState, thing: str, aspect: str) -> str:
+    return translator(state.language)(Message("{1} of {0}", thing, aspect))

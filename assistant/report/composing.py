@@ -1,118 +1,147 @@
-"""Writes a brief or a full report from what was gathered, a section at a time."""
+"""Puts the findings that have stood into sections, and sums them up: each section, then the whole, the summary last."""
 
-from assistant.language.identification import language_of
-from assistant.language.questions import COMPARES, names_in
+from collections import defaultdict
+from collections.abc import Sequence
+
 from assistant.language.terms import coverage
-from assistant.report.comparison import tabulate
-from assistant.report.outline import Outline
-from assistant.report.writing import conclude, write_section
+from assistant.language.text import join_sentences
+from assistant.report.synthesis import conclusion, digest, topic_sentence
 from assistant.run import events as ev
-from assistant.run.state import RunState, SearchRound
-from assistant.run.types import Claim, Quote, quoted
+from assistant.run.state import Finding, RunState, WrittenSection
+from assistant.run.types import Claim, ReportPart
 from assistant.search.ranking import best_first
-from assistant.steps.conflicts import confirm
-from assistant.steps.prose import is_fresh
 from assistant.steps.research import Research, Step
 
+KEY_FINDINGS = 4  # That a section's conclusion is drawn from.
+CLAUSES = 3  # Of a sentence of the conclusions or the summary.
 
-def write_report(research: Research) -> Step[None]:
-    state, size = research.state, research.tuning.reports.size(research.state.options.depth)
-    if COMPARES.search(state.question) and not (research.hurry.is_set() or state.table or state.sections):
-        yield ev.Phase(name="compare")
-        yield from tabulate(research)
-    topics, overview = range(len(state.topics)), _rounds(state, "overview")
-    outline = Outline(
-        research, [quote for topic in topics for f in state.kept_findings(topic) for quote in f.claim.quotes]
-    )
-    outlook = outline.take(_rounds(state, "outlook", "overview"), size.outlook, forecasts_only=True)
-    analysis = [outline.take(state.chain(topic), size.analysis) for topic in topics]
-    analysis = [outline.top_up(topic, analysis[topic], size.analysis) for topic in topics]
-    background = outline.take(overview, size.background)
-    by_source = outline.by_source(
-        _rounds(state, "gather", "gap", "overview"),
-        size.sources // research.tuning.reports.per_source,
-        research.tuning.reports.per_source,
-    )
-    assigned = [quote for quotes in [outlook, background, *by_source, *analysis] for quote in quotes]
-    yield from confirm(research, assigned)
+
+def compose(research: Research) -> Step[None]:
+    state = research.state
+    is_full = state.options.depth == "deep"
     yield ev.Phase(name="write")
-    yield from research.clock.expect(len(assigned) + len(topics) - len(state.written()))
-
-    sections: list[tuple[ev.ReportPart, int | None, Step[None]]] = [("summary", None, _summarise(research))]
-    if size.background:
-        sections.append(("background", None, write_section(research, state.question, background)))
-        sections.append(("sources", None, _review_sources(research, by_source)))
-    sections += [("analysis", topic, _analyse(research, topic, analysis[topic])) for topic in topics]
-    if size.background:
-        sections.append(("conclusions", None, _conclusions(research, outlook)))
-    begun = len(state.sections)  # By a run that was interrupted.
-    for position, (part, topic, writing) in enumerate(sections):
-        if position >= begun:
+    sections: list[tuple[ReportPart, int | None, Step[list[ev.Wrote]]]] = []
+    if is_full:
+        sections.append(("background", None, _plain(_paragraphs(state, "background", None))))
+    sections += [("analysis", topic, _analysis(research, topic)) for topic in range(len(state.topics))]
+    if is_full:
+        sections.append(("conclusions", None, _conclusions(research)))
+        sections.append(("summary", None, _summary(research)))
+    for part, topic, writing in sections:
+        begun = next((each for each in state.sections if (each.part, each.topic) == (part, topic)), None)
+        if begun and begun is not state.sections[-1]:  # By a run that is carried on.
+            continue
+        if not begun:
             yield ev.Section(part=part, topic=topic)
-        if position >= begun - 1:
-            yield from writing
-    if not state.answer and (premises := state.written()[:3]):
-        yield ev.Answered(claim=(yield from conclude(research, state.question, premises, "answer")) or premises[0])
+        written = [claim.text for claim in _claims(state.sections[-1])]
+        yield from (wrote for wrote in (yield from writing) if wrote.claim.text not in written)
+    yield from _lead(research)
 
 
-def _summarise(research: Research) -> Step[None]:
-    """Each sub-question's main finding, under the sentence that best answers the question as a whole."""
-    state = research.state
-    findings = [finding.claim for topic in range(len(state.topics)) for finding in state.kept_findings(topic)]
-    if findings and not state.answer and not COMPARES.search(state.question):
-        found = [claim.quotes[0].text for claim in findings]
-        unused = Outline(research, [])
-        overall = unused.best(_rounds(state, "overview"), research.tuning.reports.headlines, unused.is_brief)
-        overall = [quote for quote in overall if language_of(quote.text) == language_of(state.question)]
-        candidates = findings + [
-            quoted(quote) for quote in overall if is_fresh(research.tuning.overlap, quote.text, found)
-        ]
-        # All are given the subject's name, or the one that happens to repeat it would win.
-        subject = "".join(f"{name}: " for name in names_in(state.question)[:1])
-        scores = research.evidence.relevance(state.question, [subject + claim.text for claim in candidates])
-        yield ev.Answered(claim=candidates[best_first(scores)[0]])
-    for claim in findings:
-        if is_fresh(
-            research.tuning.overlap, claim.text, [said.text for said in [state.answer, *state.written()] if said]
-        ):
-            yield ev.Wrote(claim=claim)
+def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[list[Claim]]:
+    """A finding that took the place of a withdrawn one has no point, and joins the last of its search."""
+    points = state.points or ()
+    by_point = defaultdict[int, list[Claim]](list)
+    for finding in (finding for finding in state.findings if finding.claim.holds and not finding.withdrawn):
+        round_ = state.rounds[finding.round]
+        last = max((n for n, point in enumerate(points) if point.round == finding.round), default=-1)
+        number = last if finding.point is None else finding.point
+        place = (points[number].part, points[number].topic) if number >= 0 else ("analysis", round_.topic)
+        if place == (part, topic):
+            by_point[number].append(_with_those_who_agree(state, finding))
+    paragraphs = list[list[Claim]]()
+    for claims in (by_point[number] for number in sorted(by_point)):
+        is_joined = paragraphs and 1 in (len(claims), len(paragraphs[-1]))  # A sentence is no paragraph.
+        paragraphs[-1:] = [paragraphs[-1] + claims] if is_joined else [*paragraphs[-1:], claims]
+    return paragraphs
 
 
-def _review_sources(research: Research, by_source: list[list[Quote]]) -> Step[None]:
-    for quotes in by_source:
-        yield from write_section(research, research.state.question, quotes)
+def _with_those_who_agree(state: RunState, finding: Finding) -> Claim:
+    """A quotation is its own source's alone."""
+    agreeing = () if finding.claim.verbatim else tuple(filter(state.is_usable, finding.agreeing))
+    return finding.claim.model_copy(update={"quotes": (*finding.claim.quotes, *agreeing)})
 
 
-def _analyse(research: Research, topic: int, quotes: list[Quote]) -> Step[None]:
-    state = research.state
-    yield from write_section(research, state.topics[topic], quotes)
-    if topic in state.supposed:
-        evidence = [quote for round_ in state.chain(topic) for quote in round_.relevant]
-        evidence.sort(key=lambda quote: -research.evidence.closeness(quote, state.supposed[topic]))
-        claims = [
-            research.check(state.supposed[topic], [quote]) for quote in evidence[: research.tuning.reports.compared]
-        ]
-        claim = next((c for c in claims if c.holds), claims[0] if claims else research.check(state.supposed[topic], []))
-        if claim.holds and coverage(claim.text, claim.quotes[0].text) < research.tuning.overlap.related:
-            claim = Claim(text=claim.text, verdict="unsupported")
-        yield ev.Revised(topic=topic, claim=claim.model_copy(update={"reason": ""}))
+def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
+    yield from ()
+    return [ev.Wrote(claim=claim, new_paragraph=not n) for claims in paragraphs for n, claim in enumerate(claims)]
 
 
-def _conclusions(research: Research, outlook: list[Quote]) -> Step[None]:
-    state = research.state
-    analysed = [section for section in state.sections if section.part == "analysis" and section.paragraphs]
-    for section in analysed:
-        if len(premises := section.paragraphs[0][:3]) > 1:
-            claim = yield from conclude(research, state.question_of(section.topic), premises, "sentence")
-            if (
-                claim
-                and not claim.verbatim
-                and is_fresh(research.tuning.overlap, claim.text, [earlier.text for earlier in state.written()])
-            ):
-                yield ev.Wrote(claim=claim)
+def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
+    state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
+    findings, said = [claim for claims in paragraphs for claim in claims], _said_elsewhere(state)
+    leads = [claims[0] for claims in paragraphs]
+    for claims in paragraphs if len(paragraphs) > 1 else ():
+        if opening := (yield from topic_sentence(research, claims, said)):
+            claims.insert(0, opening)
+            said.append(opening.text)
         yield from research.clock.tick(1)
-    yield from write_section(research, state.question, outlook)
+    best = _best(research, state.topics[topic], findings)
+    key = list(dict.fromkeys([*sorted(leads, key=best.index), *best]))[:KEY_FINDINGS]
+    closing = yield from conclusion(research, key, said)
+    yield from research.clock.tick(2)
+    if topic in state.supposed and topic not in state.revised:
+        yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))
+    ending = [ev.Wrote(claim=closing, new_paragraph=True, sums_up=True)] if closing else []
+    return (yield from _plain(paragraphs)) + ending
 
 
-def _rounds(state: RunState, *purposes: ev.Purpose) -> list[SearchRound]:
-    return [round_ for round_ in state.rounds if round_.purpose in purposes]
+def _best(research: Research, question: str, claims: Sequence[Claim]) -> list[Claim]:
+    return [claims[n] for n in best_first(research.evidence.relevance(question, [claim.text for claim in claims]))]
+
+
+def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
+    """From each section, what bears most on the question that was asked. Then what is expected."""
+    state, drawn = research.state, list[Claim]()
+    for section in _analysed(state):
+        drawn += filter(None, [(yield from _answer_from(research, section))])
+    return (yield from _plain([drawn[:3], drawn[3:], *_paragraphs(state, "conclusions", None)]))
+
+
+def _answer_from(research: Research, section: WrittenSection) -> Step[Claim | None]:
+    """After the best finding, those that the section's own conclusion has left out."""
+    findings = _best(research, research.state.question, [c for c in _claims(section) if c.verdict == "supported"])
+    closing = section.closing.quotes if section.closing else ()
+    findings[1:] = sorted(findings[1:], key=lambda claim: claim.quotes[0] in closing)
+    yield from research.clock.tick(2)
+    return (yield from digest(research, findings[:CLAUSES]))
+
+
+def _lead(research: Research) -> Step[None]:
+    """From the first sections, which are on what the user asked."""
+    if (gists := _gists(research.state)) and not research.state.answer:
+        lead = yield from digest(research, gists[:CLAUSES], "answer")
+        yield ev.Answered(claim=lead or gists[0])
+
+
+def _summary(research: Research) -> Step[list[ev.Wrote]]:
+    yield from _lead(research)
+    gists, further = _gists(research.state), list[Claim]()
+    for start in range(CLAUSES, len(gists), CLAUSES):
+        further += filter(None, [(yield from digest(research, gists[start : start + CLAUSES]))])
+    return (yield from _plain([further]))
+
+
+def _gists(state: RunState) -> list[Claim]:
+    return [section.closing or _claims(section)[0] for section in _analysed(state)]
+
+
+def _tested(research: Research, guess: str, findings: Sequence[Claim]) -> Claim:
+    """What the model supposed, against what was found."""
+    found = join_sentences([claim.text for claim in findings])
+    verdict = research.checker.judge(guess, found).verdict
+    is_vague = verdict == "supported" and coverage(guess, found) < research.tuning.overlap.related
+    return Claim(text=guess, verdict="unsupported" if is_vague else verdict)
+
+
+def _analysed(state: RunState) -> list[WrittenSection]:
+    return [section for section in state.sections if section.part == "analysis" and section.paragraphs]
+
+
+def _claims(section: WrittenSection) -> list[Claim]:
+    return [claim for paragraph in section.paragraphs for claim in paragraph]
+
+
+def _said_elsewhere(state: RunState) -> list[str]:
+    """Than in the open section."""
+    return [claim.text for section in state.sections[:-1] for claim in _claims(section)]

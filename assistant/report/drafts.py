@@ -38,7 +38,8 @@ def check_draft(research: Research, draft: str) -> Step[None]:
 def editable_text(state: RunState) -> str:
     """The prose alone. Citations are attached by checking, so there are none to keep right by hand."""
     parts = [f"## {translator(state.language)(ANSWER)}", state.answer.text] if state.answer else []
-    for section in state.sections:
+    # A report's summary is written last, and read first.
+    for section in sorted(state.sections, key=lambda section: section.part != "summary" or state.edited):
         heading = heading_of(state, section)
         parts += [f"## {heading}"] if heading else []
         parts += [join_sentences([claim.text for claim in paragraph]) for paragraph in section.paragraphs]
@@ -66,7 +67,8 @@ def check_edits(research: Research, original: RunState, text: str) -> Step[None]
             else ev.Section(part="draft", title=heading)
         )
         for sentence, opens_paragraph in _sentences(body):
-            yield ev.Wrote(claim=(yield from check(sentence)), new_paragraph=opens_paragraph)
+            claim = yield from check(sentence)
+            yield ev.Wrote(claim=claim, new_paragraph=opens_paragraph, sums_up=bool(old and claim == old.closing))
 
 
 def _look_up(research: Research, sentence: str) -> Step[Claim]:

@@ -1,17 +1,33 @@
 """From a run's state to the report's blocks. Everything here but the checked sentences is written by code."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
-from assistant.report.document import Block, Bullets, Heading, Listing, Paragraph, Reference, Report, Span, Table
+from assistant.report.charts import charts_of_claims, charts_of_table
+from assistant.report.comparison import left_open
+from assistant.report.document import (
+    SUMS_UP,
+    Block,
+    Bullets,
+    Heading,
+    Listing,
+    Paragraph,
+    Reference,
+    Report,
+    Span,
+    Table,
+)
+from assistant.report.firmness import firmness, principal_sources
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
+from assistant.report.references import cite_all
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import SAMPLE, Claim, Quote, quoted
+from assistant.run.types import SAMPLE, Claim, Quote, Subject, quoted
+from assistant.settings import CitationStyle
 
 HEADINGS = {
     "summary": Message("Summary"),
@@ -26,9 +42,9 @@ ENDINGS = {
     "interrupted": Message("The run was interrupted before it finished."),
     "failed": Message("The run failed."),
 }
-NOTHING_MORE = Message("The sources gave nothing more on this.")
+NOT_STATED = Message("not stated")
 IF_EMPTY = {
-    "analysis": NOTHING_MORE,
+    "analysis": Message("This is a gap: no source that was found answers it."),
     "conclusions": Message("The evidence supports no conclusion beyond the summary."),
 }
 GROUNDS = {
@@ -36,14 +52,9 @@ GROUNDS = {
     "recency": Message("The first is preferred: its source is newer."),
     "undecided": Message("Neither source is clearly the better one."),
 }
-OUTCOMES = {
-    "supported": Message("The evidence bore this out."),
-    "contradicted": Message("The evidence overturned this."),
-    "unsupported": Message("No quotation confirms it."),
-}
 
 
-def lay_out(state: RunState) -> Report:
+def lay_out(state: RunState, style: CitationStyle = "numeric") -> Report:
     _ = translator(state.language)
     is_long = state.options.depth == "deep" and bool(state.sections) and state.route != "reasoning"
     byline = ["Leadline", str(state.today), _("Checked automatically")]
@@ -61,12 +72,13 @@ def lay_out(state: RunState) -> Report:
     quotes = [quote for claim in report.claims() for quote in claim.quotes]
     cited = list(dict.fromkeys(quote.source for quote in quotes))
     report.numbers = {n: number for number, n in enumerate(dict.fromkeys([*cited, *state.sources]), 1)}
-    for n in cited:
+    entries = cite_all([state.sources[n] for n in cited], style, state.language, state.today)
+    for n, entry in zip(cited, entries, strict=True):
         own = sorted((quote for quote in quotes if quote.source == n), key=lambda quote: quote.page or 0)
         places = [
             place for place in dict.fromkeys(map(report.place_of, own)) if place not in ("", state.sources[n].title)
         ]
-        report.references.append(Reference(report.numbers[n], state.sources[n], state.credibility[n], places))
+        report.references.append(Reference(report.numbers[n], state.sources[n], state.credibility[n], places, *entry))
     return report
 
 
@@ -89,6 +101,13 @@ class _Layout:
     def __init__(self, state: RunState) -> None:
         self.state = state
         self._ = translator(state.language)
+        written = {claim.text for claim in state.written() if state.topics}
+        by_claim = ((state.findings[dispute.finding], dispute) for dispute in distinct_disputes(state))
+        self._in_place = {
+            finding.claim.text: dispute
+            for finding, dispute in by_claim
+            if finding.claim.text in written and finding.claim.quotes[0] in dispute.preferred
+        }
 
     def blocks(self, is_long: bool) -> Iterator[Block]:
         state, _ = self.state, self._
@@ -134,103 +153,101 @@ class _Layout:
         yield from self.table(2)
         if self.state.status != "no_evidence":
             yield from self.loose_ends(2)
+        yield from self.legend()
 
     def six_parts(self) -> Iterator[Block]:
         state, _ = self.state, self._
-        # A heading that the user added stays under the part in which they put it.
         parts: dict[str, list[WrittenSection]] = {part: [] for part in HEADINGS}
         part = "summary"
-        for section in state.sections:
+        for section in state.sections:  # A heading that the user added stays under the part in which they put it.
             part = part if section.part == "draft" else section.part
             parts[part].append(section)
 
         def body(part: str) -> Iterator[Block]:
             for section in parts[part]:
                 if section.topic is not None or section.title:
-                    yield Heading(heading_of(state, section), 3)
+                    number = "" if section.topic is None else f"4.{section.topic + 1} "
+                    yield Heading(number + heading_of(state, section), 3)
                 yield from self.prose(section)
-                if not section.paragraphs and part in IF_EMPTY and state.status != "running":
+                if not section.paragraphs and part in IF_EMPTY and section is not state.sections[-1]:
                     yield self.note(_(IF_EMPTY[part]))
-                yield from self.supposition(section.topic)
 
         yield from body("summary")
+        yield from self.legend()
         yield Heading("1. " + _("Background and question"))
         yield from body("background")
         yield Paragraph([Span(_("The report takes up these questions:"))])
         yield Bullets([[Span(topic)] for topic in state.topics])
         yield Heading("2. " + _("What the sources say"))
         yield from body("sources")
-        if not any(section.paragraphs for section in parts["sources"]) and state.status != "running":
-            yield from self.contributions()
+        yield from principal_sources(state)
+        yield from self.table(3)
         yield Heading("3. " + _("Method and sources"))
         yield from method(state)
         yield Heading("4. " + _("Analysis"))
         yield from body("analysis")
-        yield from self.table(3)
         yield Heading("5. " + _("Conclusions and outlook"))
         yield from body("conclusions")
         yield from self.loose_ends(3)
 
-    def contributions(self) -> Iterator[Block]:
-        """Where the analysis has used all that the sources say, which of them speaks to which question."""
-        state, topics = self.state, defaultdict[int, dict[str, None]](dict)
-        for section in (section for section in state.sections if section.topic is not None):
-            for n in (n for paragraph in section.paragraphs for claim in paragraph for n in claim.sources):
-                topics[n][state.question_of(section.topic)] = None
-        if topics:
-            yield Paragraph([Span(self._("The analysis draws on these sources, for these questions:"))])
-            yield Bullets([[Span(f"“{state.sources[n].title}”:"), *map(Span, asked)] for n, asked in topics.items()])
-        else:
-            yield self.note(self._(NOTHING_MORE))
+    def legend(self) -> Iterator[Block]:
+        if self.state.topics and any(claim.verdict == "inference" for claim in self.state.said()):
+            yield self.note(f"{SUMS_UP} {self._('Sums up checked sentences, and was checked against them.')}")
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
+        state, claims_here = self.state, [claim for paragraph in section.paragraphs for claim in paragraph]
         for paragraph in section.paragraphs:
+            if paragraph == [section.closing]:
+                continue
             for is_code, run in groupby(paragraph, key=lambda claim: claim.is_code):
-                claims = [claim for claim in run if claim != self.state.answer]
-                spans, sources = list(map(self.span, claims)), {n for claim in claims for n in claim.sources}
+                claims = [claim for claim in run if claim != state.answer]
+                spans = [span for claim in claims for span in [self.span(claim), *self.against(claim)]]
+                sources = {n for claim in claims for n in claim.sources}
                 if is_code:
                     yield from (Listing(claim.text.splitlines(), Span("", claim)) for claim in claims)
                 elif section.part == "sources" and len(sources) == 1:
-                    yield Paragraph([Span(self._("From “{}”:", self.state.sources[sources.pop()].title)), *spans])
+                    yield Paragraph([Span(self._("From “{}”:", state.sources[sources.pop()].title)), *spans])
                 elif spans:
                     yield Paragraph(spans)
+        if section.part == "analysis":
+            yield from charts_of_claims(claims_here, self._)
+        if section.closing and section.closing != state.answer:
+            yield Paragraph([self.span(section.closing)], "closing")
+        if section.topic is not None and any(claim.holds and claim.quotes for claim in claims_here):
+            yield Paragraph([Span(self._(each)) for each in firmness(state, section)], "note")
 
-    def supposition(self, topic: int | None) -> Iterator[Block]:
-        state, _ = self.state, self._
-        if topic is not None and (claim := state.revised.get(topic)):
-            outcome = _(OUTCOMES.get(claim.verdict, OUTCOMES["unsupported"]))
-            yield Paragraph(
-                [
-                    Span(_("Supposed before searching:")),
-                    self.span(claim),
-                    Span(outcome),
-                ],
-                "note",
-            )
-        for finding in state.findings:
-            if (
-                finding.withdrawn
-                and finding.claim.holds
-                and topic is not None
-                and state.rounds[finding.round].topic == topic
-            ):
-                yield self.note(_("Withdrawn: “{}” {}", finding.claim.text, _(finding.withdrawn)))
+    def against(self, claim: Claim) -> list[Span]:
+        """In a report, the other side follows the sentence that it disputes."""
+        if not (dispute := self._in_place.get(claim.text)):
+            return []
+        return self.both_sides(dispute)[1:]
 
     def table(self, level: int) -> Iterator[Block]:
-        if table := self.state.table:
-            yield Heading(self._("Comparison"), level)
-            rows = [
-                [Span(point), *(self.span(cell) if cell else Span("—") for cell in cells)]
-                for point, cells in table.rows
-            ]
-            yield Table([[Span(""), *map(Span, table.columns)], *rows])
+        state, _ = self.state, self._
+        if not (table := state.table) or not table.rows:
+            return
+        if not state.tabulates:
+            yield Heading(
+                _("Comparison") if table.rows[0] == Subject(name=table.rows[0].name) else _("Evidence table"), level
+            )
+
+        def cell(row: int, column: int) -> Span:
+            if claim := table.cells.get((row, column)):
+                return self.span(claim)
+            return Span(_(NOT_STATED) if (row, column) in table.cells else "…")
+
+        columns = range(len(table.columns))
+        rows = [[Span(row.name), *(cell(n, column) for column in columns)] for n, row in enumerate(table.rows)]
+        yield Table([[Span(_("Source") if state.tabulates else ""), *map(Span, table.columns)], *rows])
+        if state.status != "running":
+            yield from charts_of_table(table)
 
     def loose_ends(self, level: int) -> Iterator[Block]:
         state, _ = self.state, self._
-        if disputes := distinct_disputes(state):
+        if disputes := [each for each in distinct_disputes(state) if each not in self._in_place.values()]:
             yield Heading(_("Where sources disagree"), level)
             yield Bullets([self.both_sides(dispute) for dispute in disputes])
-        cited = {quote.text for claim in [state.answer, *state.written()] if claim for quote in claim.quotes}
+        cited = {quote.text for claim in state.said() for quote in claim.quotes}
         standing = [finding for finding in state.findings if not finding.withdrawn]
         if distinct := {
             q.text: q for f in standing for q in f.distinct[:1] if q.text not in cited and state.is_usable(q)
@@ -239,7 +256,8 @@ class _Layout:
             yield Bullets([[self.span(quoted(quote))] for quote in distinct.values()])
         analysed = {section.topic for section in state.sections if section.paragraphs}
         unanswered = [text for n, text in enumerate(state.topics) if n not in analysed and not state.kept_findings(n)]
-        unanswered += [r.query for r in state.rounds if r.purpose == "gap" and not r.relevant and not r.dropped]
+        if missing := [each for section in state.sections for each in left_open(state, section)]:
+            unanswered.append(_("Nothing was found on: {}.", "; ".join(missing)))
         if unanswered and state.status == "done":
             yield Heading(_("Open questions"), level)
             yield Bullets([[Span(question)] for question in dict.fromkeys(unanswered)])
@@ -263,6 +281,8 @@ class _Layout:
         marks = [] if claim.verdict == "supported" else [self._(VERDICTS[claim.verdict])]
         if claim is self.state.answer and self.state.steps and claim.verdict == "unchecked":
             marks = [self._("reasoning")]
+        elif claim.verdict == "inference" and self.state.topics:
+            marks = [SUMS_UP]
         elif claim.reason and not claim.holds:
             marks = [f"{marks[0]}: {self._(claim.reason).rstrip('.。')}"]
         if claim.holds and is_forecast(claim.text):

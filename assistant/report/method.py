@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from assistant.language.translation import translator
-from assistant.report.document import Block, Bullets, Paragraph, Span, Table
-from assistant.report.names import PURPOSES
+from assistant.report.comparison import questions_for
+from assistant.report.document import Block, Bullets, Paragraph, Span
 from assistant.run.state import RunState
+
+# Their queries are sentences that were being tested, or the model's guesses.
+SIDE_SEARCHES = ("confirm", "settle", "unsure", "check", "gap")
 
 
 def method(state: RunState) -> Iterator[Block]:
@@ -16,13 +19,20 @@ def method(state: RunState) -> Iterator[Block]:
         _("Researched on {} with the model {}.", state.today, state.usage.model),
         _("{} searches found {} relevant sources: {} on the web and {} in the library.",
           len(state.rounds), len(state.sources), from_web, len(state.sources) - from_web),
+        _("Sentences written: {}. Of these, {} failed their check or lost to a better source, and were left out.",
+          len(state.findings), sum(bool(finding.withdrawn) for finding in state.findings)),
         _("Each cited sentence was checked automatically against its quotation, and credibility scores are estimates."),
     ]  # fmt: skip
     yield Paragraph([Span(sentence) for sentence in account])
-    rows = [[" → ".join([r.query, *r.widened]), _(PURPOSES[r.purpose]), str(len(r.retrieved))] for r in state.rounds]
-    yield Table([[Span(cell) for cell in row] for row in [[_("Query"), _("Purpose"), _("Sources")], *rows]])
+    queries = [query for r in state.rounds if r.purpose not in SIDE_SEARCHES for query in [r.query, *r.widened]]
+    if others := [query for query in dict.fromkeys(queries) if query not in (state.question, *_planned(state))]:
+        yield Paragraph([Span(_("Besides the questions above, it searched for: {}", " · ".join(others)))], "note")
     if aside:
         yield Paragraph([Span(_("These sources were set aside:"))])
         yield Bullets([[Span(f"{state.sources[n].title}: {_(reason)}")] for n, reason in aside.items()])
     if limits := [warning.text for warning in state.warnings if warning.search_failed]:
         yield Bullets([[Span(_(text))] for text in limits])
+
+
+def _planned(state: RunState) -> list[str]:
+    return [question for topic in range(len(state.topics)) for question in questions_for(state, topic)]

@@ -13,6 +13,7 @@ PURPOSES = {
     "overview": Message("Overview"),
     "outlook": Message("Outlook"),
     "unsure": Message("The model was unsure"),
+    "table": Message("Reading for the table"),
     "lookup": Message("Looking up a fact or formula"),
 }
 VERDICTS = {
@@ -21,6 +22,11 @@ VERDICTS = {
     "unsupported": Message("unsupported"),
     "contradicted": Message("contradicted"),
     "unchecked": Message("unchecked"),
+}
+OUTCOMES = {
+    "supported": Message("The evidence bore this out."),
+    "contradicted": Message("The evidence overturned this."),
+    "unsupported": Message("No quotation confirms it."),
 }
 STATUSES = {
     "done": Message("done"),
@@ -32,10 +38,13 @@ STATUSES = {
 }
 PHASES = {
     "search": Message("Searching"),
+    "sort": Message("Sorting the evidence"),
+    "note": Message("Writing and checking"),
+    "table": Message("Filling the table"),
     "gaps": Message("Filling gaps"),
     "cross-check": Message("Cross-checking"),
     "compare": Message("Comparing"),
-    "write": Message("Writing and checking"),
+    "write": Message("Drawing conclusions"),
     "solve": Message("Working it out"),
 }
 FORMS = {

@@ -1,208 +1,149 @@
-"""Assigns the evidence to the report's sections, each quotation to one, before anything is written."""
+"""Deals the evidence out to a report's sections, each sentence to one, and groups each section's into points."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 import numpy as np
-import regex
 
-from assistant.language.identification import language_of
-from assistant.language.questions import COMPARES
-from assistant.language.terms import coverage, terms
 from assistant.language.text import is_forecast
+from assistant.report.comparison import about, aspect_of, things_in
+from assistant.report.grouping import grouped
+from assistant.report.searching import candidates
+from assistant.report.sorting import BACKGROUND, headings_of, section_weights
 from assistant.run.state import SearchRound
-from assistant.run.tuning import Reports
-from assistant.run.types import Quote
-from assistant.steps.prose import can_stand_alone, is_fresh
-from assistant.steps.research import Research
+from assistant.run.tuning import Size
+from assistant.run.types import Excerpt, Point, ReportPart
+from assistant.search.ranking import best_first
+from assistant.steps.prose import FIRST_PERSON, is_fresh
+from assistant.steps.research import Research, Step
 
-VAGUE_SUBJECT = regex.compile(r"The (?P<noun>\p{Ll}+) (is|was|are|were|ha[sd]|have|would|will|did|aims|\w+ed)\b")
-ABBREVIATION = regex.compile(r"(?<!\()\b[A-Z]{4,}\b")
+
+@dataclass(frozen=True)
+class Placed:
+    excerpt: Excerpt
+    topic: int | None  # None for the background.
+    merit: float
+    things: tuple[str, ...]  # Those that it speaks of, in a comparison.
 
 
 class Outline:
-    def __init__(self, research: Research, already_said: Sequence[Quote]) -> None:
-        self._research = research
-        self._tuning = research.tuning.reports
-        self._taken = list(already_said)
+    def __init__(self, research: Research, size: Size) -> None:
+        self._research, self._state, self._tuning, self._size = research, research.state, research.tuning.reports, size
+        topics = range(len(self._state.topics))
+        aspects = [aspect_of(self._state, topic) for topic in topics]
+        unnamed = iter(headings_of(research, [self._state.topics[topic] for topic in topics if not aspects[topic]]))
+        self.headings = [aspect or next(unnamed) for aspect in aspects]
+        self._weights: dict[Excerpt, list[float]] = {}
+        self._placed: list[Placed] = []
+        self._vectors: dict[Excerpt, np.ndarray] = {}
 
-    def take(self, rounds: Sequence[SearchRound], most: int, forecasts_only: bool = False) -> list[Quote]:
-        """The best unused quotations of these rounds, spread over sources, in an order that reads on."""
-        return _threaded(
-            self._tuning, self.best(rounds, most, lambda quote: not forecasts_only or is_forecast(quote.text))
-        )
+    def sort(self, rounds: Sequence[SearchRound], most: int) -> Step[None]:
+        """The rounds take turns to offer their best sentence, until the model has read `most`."""
+        research, offers = self._research, zip_longest(*(candidates(self._research, round_) for round_ in rounds))
+        headings, known = [*self.headings, BACKGROUND], len(self._weights)
+        for excerpt in filter(None, chain.from_iterable(offers)):
+            if len(self._weights) >= known + most:
+                break
+            if self._is_new(excerpt) and self._is_on_a_thing(excerpt):
+                is_judged = not (research.tuning.is_weak or research.hurry.is_set())
+                self._weights[excerpt] = section_weights(research, headings, excerpt) if is_judged else []
+                yield from research.clock.tick(0.25)
+        # A broad heading is likely for everything, which must not win it everything.
+        usual = np.mean([each for each in self._weights.values() if each] or [[1] * (len(headings) + 1)], axis=0)
+        placed = (self._place(excerpt, weights, usual) for excerpt, weights in self._weights.items())
+        self._placed = sorted(filter(None, placed), key=lambda each: -each.merit)
 
-    def is_brief(self, quote: Quote) -> bool:
-        return len(quote.text) <= self._tuning.longest_lead
+    def thin_topics(self) -> list[int]:
+        counts = Counter(each.topic for each in self._placed)
+        return [topic for topic in range(len(self.headings)) if 3 * counts[topic] < self._size.analysis]
 
-    def top_up(self, topic: int, taken: list[Quote], most: int) -> list[Quote]:
-        """Adds what the other searches found that belongs to this sub-question."""
-        rounds = [
-            r for r in self._research.state.rounds if r.purpose in ("gather", "gap", "overview") and r.topic != topic
-        ]
-        merits = self._merits(rounds, is_placed=False) if taken and len(self._research.state.topics) > 1 else {}
-        fitting = {
-            q: merit
-            for q, merit in merits.items()
-            if merit > -self._tuning.far_behind and self._belongs(q.model_copy(update={"relevance": 0}), topic)
-        }
-        return _threaded(self._tuning, taken + self._pick(fitting, most - len(taken)))
-
-    def by_source(self, rounds: Sequence[SearchRound], sources: int, most: int) -> list[list[Quote]]:
-        """Unused quotations of the sources that have most to say."""
-        weights, merits, taken = (
-            Counter[int](),
-            self._merits(rounds, is_placed=False),
-            [quote.text for quote in self._taken],
-        )
-        for source, text in dict.fromkeys(
-            (q.source, q.text) for q, merit in merits.items() if merit > -self._tuning.far_behind
-        ):
-            weights[source] += is_fresh(self._research.tuning.overlap, text, taken)
-        chosen = [n for n, weight in weights.most_common(sources) if weight]
-        return [
-            self._pick(
-                {q: merit for q, merit in merits.items() if q.source == n and merit > -self._tuning.far_behind}, most
+    def points(self) -> Iterator[Point]:
+        """What one section cannot fill, the others may have, up to half as much again."""
+        size, placed = self._size, self._placed
+        outlook = [each for each in placed if is_forecast(each.excerpt.quotes[-1].text)][: size.outlook]
+        general = [each for each in placed if each.topic is None and each not in outlook]
+        yield from self._points("background", None, self._spread(general, size.background))
+        ranked = [
+            self._spread(
+                [each for each in placed if each.topic == topic and each not in outlook], 3 * size.analysis // 2
             )
-            for n in chosen
+            for topic in range(len(self.headings))
         ]
+        kept = list(filter(None, chain.from_iterable(zip_longest(*ranked))))[: size.analysis * len(ranked)]
+        for topic in range(len(ranked)):
+            yield from self._points("analysis", topic, [each for each in kept if each.topic == topic])
+        yield from self._points("conclusions", None, outlook)
 
-    def best(self, rounds: Sequence[SearchRound], most: int, wanted: Callable[[Quote], bool] = bool) -> list[Quote]:
-        return self._pick(
-            {q: merit for q, merit in self._merits(rounds).items() if merit > -self._tuning.far_behind and wanted(q)},
-            most,
+    def _place(self, excerpt: Excerpt, weights: list[float], usual: np.ndarray) -> Placed | None:
+        """By the model and the ranker together. Without the model, the ranker must be surer."""
+        research, things = self._research, self._things(excerpt)
+        if weights and weights[-1] >= self._tuning.none_from:
+            return None
+        logs = (
+            np.log(np.array(weights[:-1]) / np.sqrt(usual[:-1] + 1e-9) + 1e-9) if weights else np.zeros(len(usual) - 2)
         )
+        likeliest = best_first(logs.tolist())[: 3 if weights else None]
+        # Without its source's title, which would lend all of its sentences the same section.
+        text = " ".join(quote.text for quote in excerpt.quotes)
+        fits = {n: research.evidence.relevance(self._question(n, things), [text])[0] for n in likeliest}
+        best = max(fits, key=lambda n: logs[n] + self._tuning.ranker_weight * fits[n])
+        if fits[best] < (self._tuning.fits_from if weights else research.tuning.retrieval.on_topic_from):
+            return None
+        topic = best if best < len(self.headings) else None
+        if topic is None and FIRST_PERSON.search(text):  # One study's own work is no background.
+            return None
+        credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
+        return Placed(excerpt, topic, logs[best] + self._tuning.ranker_weight * (fits[best] + credibility), things)
 
-    def _pick(self, merit: dict[Quote, float], most: int) -> list[Quote]:
-        pool = list(merit)
-        chosen: list[Quote] = []
-        while pool and len(chosen) < most:
-            uses = Counter(quote.source for quote in self._taken)
-            pool.sort(key=lambda quote: merit[quote] - self._tuning.reuse_penalty * uses[quote.source])
-            if is_fresh(
-                self._research.tuning.overlap, (best := pool.pop()).text, [quote.text for quote in self._taken]
-            ):
+    def _question(self, section: int, things: Sequence[str]) -> str:
+        state = self._state
+        if section >= len(state.topics):
+            return state.question
+        return about(state, things[0], aspect) if (aspect := aspect_of(state, section)) else state.topics[section]
+
+    def _things(self, excerpt: Excerpt) -> tuple[str, ...]:
+        state = self._state
+        return things_in(state, " ".join(q.text for q in excerpt.quotes), state.sources[excerpt.quotes[0].source].name)
+
+    def _is_on_a_thing(self, excerpt: Excerpt) -> bool:
+        return not self._state.compared or bool(self._things(excerpt))
+
+    def _is_new(self, excerpt: Excerpt) -> bool:
+        said, overlap = [quote.text for each in self._weights for quote in each.quotes], self._research.tuning.overlap
+        return all(q.text not in said and (q.row or is_fresh(overlap, q.text, said)) for q in excerpt.quotes)
+
+    def _spread(self, placed: list[Placed], most: int) -> list[Placed]:
+        """The best, over several sources and things. What only says a point again is cited with it later."""
+        chosen, rest = list[Placed](), list(placed)
+        while rest and len(chosen) < most:
+            sources, things = Counter(e.excerpt.quotes[0].source for e in chosen), Counter(e.things for e in chosen)
+            uses = [sources[each.excerpt.quotes[0].source] + things[each.things] * bool(each.things) for each in rest]
+            best = rest.pop(
+                best_first([e.merit - self._tuning.reuse_penalty * n for e, n in zip(rest, uses, strict=True)])[0]
+            )
+            cosines = [float(self._vector(best.excerpt) @ self._vector(each.excerpt)) for each in chosen]
+            is_alike = self._research.embedder.calibrated(max(cosines, default=0)) >= self._tuning.same_point_from
+            if best.excerpt.quotes[-1].row or not is_alike:
                 chosen.append(best)
-                self._taken.append(best)
         return chosen
 
-    def _merits(self, rounds: Sequence[SearchRound], is_placed: bool = True) -> dict[Quote, float]:
-        state = self._research.state
-        found = [
-            (quote, round_)
-            for round_ in filter(self._is_answered, rounds)
-            for quote in round_.relevant
-            if quote.relevance >= self._needed(quote, round_) and state.is_usable(quote) and can_stand_alone(quote)
-            if self._has_its_subject(quote) and self._explains_itself(quote)
-        ]
-        if not found:
-            return {}
-        signals = np.array([self._signals(quote, state.question_of(round_.topic)) for quote, round_ in found])
-        standardised = (signals - signals.mean(axis=0)) / (signals.std(axis=0) + 1e-6)
-        merits = zip(found, standardised.mean(axis=1).tolist(), strict=True)
-        return {
-            quote: merit if quote.section is None else max(merit, 0)
-            for (quote, round_), merit in merits
-            if not is_placed or self._belongs(quote, round_.topic)
-        }
+    def _points(self, part: ReportPart, topic: int | None, placed: list[Placed]) -> Iterator[Point]:
+        """In a comparison, each thing has its paragraph, after any sentences on several."""
+        state = self._state
+        things = state.compared.things if state.compared and topic is not None else ()
+        for thing in ["", *things]:
+            own = [e.excerpt for e in placed if not things or (e.things == (thing,) if thing else len(e.things) > 1)]
+            vectors = np.array(list(map(self._vector, own)))
+            for group in grouped(vectors, len(own) if topic is None else self._tuning.paragraph) if own else ():
+                excerpts = tuple(own[n] for n in group)
+                rounds = state.chain(topic) if topic is not None else []
+                round_ = next((each for each in rounds if excerpts[0].quotes[-1] in each.relevant), None)
+                number = (round_ or next(iter(rounds), state.rounds[0])).number
+                yield Point(part=part, topic=topic, round=number, excerpts=excerpts)
 
-    def _needed(self, quote: Quote, round_: SearchRound) -> float:
-        if language_of(quote.text) == language_of(round_.query):
-            return self._tuning.worth_writing_from
-        return self._research.tuning.retrieval.certain_across_languages
-
-    def _belongs(self, quote: Quote, topic: int | None) -> bool:
-        """Every search finds the sentences that name the report's subject. Each goes only where it fits best."""
-        topics = self._research.state.topics
-        if topic is None or len(topics) < 2:
-            return True
-        rounds = [round_ for round_ in self._research.state.rounds if round_.purpose == "gather"]
-        claims = [
-            (q.section, r.topic) for r in rounds for q in r.relevant if q.text == quote.text and q.section is not None
-        ]
-        if claims:
-            return max(claims)[1] == topic
-        fit = self._closeness(quote) - self._usual_closeness
-        is_apt = fit[topic] >= self._tuning.fits_from or quote.relevance >= self._tuning.apt_from
-        return bool(is_apt and fit[topic] >= fit.max() - self._tuning.nearly_as_well)
-
-    def _closeness(self, quote: Quote) -> np.ndarray:
-        return np.array([self._research.evidence.closeness(quote, topic) for topic in self._research.state.topics])
-
-    @cached_property
-    def _usual_closeness(self) -> np.ndarray:
-        """For each sub-question. A vague one is near to everything, which must not win it everything."""
-        state = self._research.state
-        found = {
-            quote.text: quote for round_ in state.rounds if round_.purpose == "gather" for quote in round_.relevant
-        }
-        return np.mean([self._closeness(quote) for quote in list(found.values())[::3]], axis=0)
-
-    def _has_its_subject(self, quote: Quote) -> bool:
-        """“The plan was dropped” needs a heading, a title or the question to say which plan."""
-        state = self._research.state
-        opening, title = VAGUE_SUBJECT.match(quote.text), state.sources[quote.source].title
-        is_named = opening and coverage(opening["noun"], f"{state.question} {title}") > 0
-        return not opening or quote.section is not None or bool(is_named)
-
-    def _explains_itself(self, quote: Quote) -> bool:
-        """An abbreviation must be spelt out, or be common among the sources, for the reader to know it."""
-        unexplained = ABBREVIATION.findall(quote.text) if quote.section is None else []
-        return all(
-            self._abbreviations[letters] > 2 or letters in self._research.state.question for letters in unexplained
-        )
-
-    @cached_property
-    def _abbreviations(self) -> Counter[str]:
-        texts = {quote.text for quote in self._research.state.evidence()}
-        return Counter(letters for text in texts for letters in set(ABBREVIATION.findall(text)))
-
-    def _is_answered(self, round_: SearchRound) -> bool:
-        """Sentences about the report's subject, with none of the words that set this query apart, answer nothing."""
-        question = self._research.state.question
-        # In a comparison, which of the things a query names is what sets it apart.
-        own = set(terms(round_.query)) - set(terms("" if COMPARES.search(question) else question))
-        return any(quote.relevance >= self._tuning.answered_from for quote in round_.relevant) and (
-            round_.topic is None
-            or not own
-            or any(
-                own & set(terms(q.text))
-                or q.relevance >= self._research.tuning.retrieval.convincing_from
-                or q.section is not None
-                for q in round_.relevant
-            )
-        )
-
-    def _signals(self, quote: Quote, topic: str) -> list[float]:
-        """How well it answers, how near it is to the report's subject and to the section's, and whether it has the
-        words that set the section apart."""
-        question, evidence = self._research.state.question, self._research.evidence
-        own_words = (set(terms(topic)) - set(terms(question))) & set(terms(quote.text))
-        return [
-            evidence.worth(quote),
-            evidence.closeness(quote, question),
-            evidence.closeness(quote, topic),
-            len(own_words),
-        ]
-
-
-def _threaded(tuning: Reports, quotes: list[Quote]) -> list[Quote]:
-    """The best first, and after each the one most like it."""
-    texts = [quote.text for quote in quotes]
-    quotes = sorted(quotes, key=lambda quote: quote.before in texts)  # None begins that follows on from another.
-    ordered, rest = quotes[:1], quotes[1:]
-    while rest:
-        last = ordered[-1]
-        ordered.append(
-            max(
-                rest,
-                key=lambda quote: (
-                    coverage(quote.text, last.text)
-                    + tuning.same_source_bonus * (quote.source == last.source)
-                    + (quote.before == last.text)
-                ),
-            )
-        )
-        rest.remove(ordered[-1])
-    return ordered
+    def _vector(self, excerpt: Excerpt) -> np.ndarray:
+        if excerpt not in self._vectors:
+            self._vectors[excerpt] = self._research.embedder.embed([excerpt.quotes[-1].text])[0]
+        return self._vectors[excerpt]

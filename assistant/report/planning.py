@@ -1,93 +1,107 @@
-"""Splits a topic into sub-questions, from a survey of what the sources have to say."""
+"""Splits a topic into sub-questions: those that the user asked, and then what the sources show to belong to it."""
 
-from dataclasses import replace
-
-from assistant.language.identification import language_of
-from assistant.language.questions import mentions, names_in
-from assistant.language.terms import terms, words
-from assistant.language.text import is_whole_sentence
+from assistant.language.terms import coverage, terms
+from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.bounded import as_text
-from assistant.models.prompts import in_language
-from assistant.report import prompts
-from assistant.report.outline import Outline
+from assistant.models.prompts import Task, in_language
+from assistant.report.comparison import plan_comparison
+from assistant.report.grouping import grouped
+from assistant.report.searching import candidates, search
 from assistant.run import events as ev
-from assistant.run.state import RunState, SearchRound
-from assistant.run.types import Quote
+from assistant.run.state import SearchRound
+from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
+from assistant.steps.understand import split
 
-SAYING = "\nThe sources say:"
-ASKING = "affect effect impact change current main role long term potential"  # These set no question apart.
+# These set no question apart.
+ASKING = "affect effect impact change current main role long term potential report explain describe overview know"
+# Its examples are far apart, because a single one draws every plan towards its own subject.
+PLAN = Task(
+    "Split the topic into short, distinct questions that a report on it must answer. First cover every part of the "
+    "topic as it is asked, then its other sides, as far as the sources speak of them. Each question names the subject "
+    "and is broad enough for several sources to answer.",
+    (
+        (
+            "Topic: Why did the Corvane dynasty fall?\nThe sources say:\n"
+            "- The salt miners rose against the Corvane rulers in 1611.\n"
+            "- By 1620 the crown owed ten years of revenue to foreign banks.",
+            """1. What weakened the finances of the Corvane dynasty?
+2. Which revolts did the Corvane dynasty face?
+3. What part did foreign powers play in the Corvane collapse?
+4. How was the Corvane dynasty governed?
+5. How did the last Corvane ruler lose the throne?
+6. What replaced the Corvane dynasty?""",
+        ),
+        (
+            "Topic: brill syndrome, its causes and how to prevent it\nThe sources say:\n"
+            "- Vaccines and clean water are the main defences against Brill syndrome.\n"
+            "- A 2019 survey in Calder found the syndrome rarer among those who eat little salt.\n"
+            "- Screening, though costly, is now required by law in several countries.",
+            """1. What causes Brill syndrome?
+2. How well do vaccines prevent Brill syndrome?
+3. How does diet lower the risk of Brill syndrome?
+4. What can screening do against Brill syndrome?
+5. Which public policies have reduced Brill syndrome?
+6. What makes Brill syndrome hard to prevent?""",
+        ),
+    ),
+)
 
 
 def plan(research: Research, count: int) -> Step[None]:
     """Planned from the topic alone, a report asks what no source answers. So the sources are surveyed first."""
     state, question = research.state, research.transcript.question(None)
-    overview = yield from research.evidence.search(
-        ev.Searched(thought="", query=question, purpose="overview"), research.tuning.breadths.broad
-    )
+    overview = yield from search(research, ev.Searched(thought="", query=question, purpose="overview"))
     research.clock.reset()
-    survey, listed, topics = _survey(research, overview, count), list[str](), list[str]()
+    request = f"Topic: {question}{_survey(research, overview)}{in_language(state.language)}"
+    topics = yield from plan_comparison(research, request, count)
+    if not topics:
+        topics = [] if research.tuning.is_weak else (yield from split(research, question))
+        yield from _fill_up(research, request, topics, count)
+    yield ev.Planned(topics=tuple(covering(question, topics)))
+
+
+def covering(question: str, topics: list[str]) -> list[str]:
+    """A plan that leaves out something that was asked gets the question itself as a section."""
+    left_out = set(terms(question)) - set(terms(" ".join([ASKING, *topics])))
+    is_whole = topics and 3 * len(left_out) <= len(set(terms(question)))
+    return topics if is_whole else [question, *topics]
+
+
+def _fill_up(research: Research, request: str, topics: list[str], count: int) -> Step[None]:
+    question, listed = research.state.question, list(topics)
     for _ in range(count + research.tuning.reports.spare_attempts):
-        request = f"Topic: {question}{survey}{in_language(state.language)}"
+        if len(topics) >= count:
+            return
         reply = "".join(f"{number}. {line}\n" for number, line in enumerate(listed, 1)) + f"{len(listed) + 1}."
-        topic = yield from research.model.fill(prompts.PLAN.prompt(request, reply), 40, "thought")
+        topic = yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought")
         listed.append(topic)
-        if (
-            is_whole_sentence(topic)
-            and _is_distinct(topic, topics, question)
-            and not prompts.PLAN.leaks_into(topic, request)
-        ):
+        is_apt = is_whole_sentence(topic) and coverage(topic, request) > 0 and not PLAN.leaks_into(topic, request)
+        if is_apt and _is_distinct(topic, topics, question):
             topics.append(topic)
             yield ev.Planned(topics=tuple(topics))
-        elif survey.startswith(SAYING):  # It has used those sentences up, and goes on from what it knows.
-            survey, listed = "", list(topics)
-        if len(topics) == count:
-            break
-    if not topics:
-        yield ev.Planned(topics=(state.question,))
 
 
 def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
-    """Whether most of what it adds to the question has not been asked already."""
+    """Whether it takes up a word of the question that no other has, or most of what it adds to it is new."""
+    asked, taken = set(terms(question)) - set(terms(ASKING)), set(terms(" ".join(earlier)))
     own = set(terms(topic)) - set(terms(f"{question} {ASKING}"))
-    return bool(own) and len(own & set(terms(" ".join(earlier)))) < len(own) / 2
+    return bool(set(terms(topic)) & asked - taken) or 2 * len(own & taken) < len(own)
 
 
-def _survey(research: Research, overview: SearchRound, count: int) -> str:
-    """The sources' own headings if they have enough, and otherwise their most telling sentences."""
-    state = research.state
+def _survey(research: Research, overview: SearchRound) -> str:
+    """The most typical sentence of each cluster of them, the largest cluster first."""
+    state, most = research.state, research.tuning.reports.surveyed
+    offered = [excerpt.quotes[-1] for excerpt in candidates(research, overview)]
+    # One long paper would otherwise get a section for each of its steps.
+    share = max(2, 2 * most // max(1, len({quote.source for quote in offered})))
+    quotes = [q for n, q in enumerate(offered) if sum(other.source == q.source for other in offered[:n]) < share]
     if state.options.guards_queries:  # The sub-questions will go to the web.
-        overview = replace(
-            overview, relevant=tuple(q for q in overview.relevant if not state.sources[q.source].confidential)
-        )
-    if len(headings := _headings(state, overview)[: research.tuning.reports.most_headings]) >= count:
-        return f"\nThe sources cover: {'; '.join(headings)}"
-    quotes = Outline(research, []).best([overview], 3 * count, lambda quote: _is_general(research, quote))
-    vectors = research.embedder.embed([quote.text for quote in quotes] or [""])
-    chosen = [0] if quotes else []
-    while len(chosen) < min(count + 1, len(quotes)):  # Each next one is the least like those before it.
-        chosen.append(int((vectors @ vectors[chosen].T).max(axis=1).argmin()))
-    quotes = [quotes[n] for n in chosen]
-    return SAYING + "".join(f"\n- {as_text(quote.text)}" for quote in quotes) if quotes else ""
-
-
-def _is_general(research: Research, quote: Quote) -> bool:
-    """Shown a sentence about one firm or one study, the model gives that firm a section."""
-    state = research.state
-    title = state.sources[quote.source].title
-    names = names_in(quote.text) + ([title] if title.istitle() and quote.text.startswith(title) else [])
-    is_brief = len(quote.text) <= research.tuning.reports.longest_lead
-    return is_brief and all(mentions(state.question, name) or name.isupper() for name in names)
-
-
-def _headings(state: RunState, overview: SearchRound) -> list[str]:
-    """Those of the most relevant passages, less what only names the topic again. Titles would lead the plan astray."""
-    known, headings = set(terms(state.question)), []
-    in_sections = [quote for quote in overview.relevant if quote.section is not None and state.is_usable(quote)]
-    for quote in sorted(in_sections, key=lambda quote: -(quote.section or 0)):
-        heading = as_text(quote.place or "")
-        is_legible = len(words(heading)) <= 10 and language_of(heading) == language_of(state.question)
-        if is_legible and set(terms(heading)) - known:
-            known |= set(terms(heading))
-            headings.append(heading)
-    return headings
+        quotes = [quote for quote in quotes if not state.sources[quote.source].confidential]
+    if not (quotes := quotes[: 4 * most]):
+        return ""
+    vectors = research.embedder.embed([quote.text for quote in quotes])
+    clusters = sorted(grouped(vectors, -(-len(quotes) // most)), key=len, reverse=True)
+    typical = (cluster[int((vectors[cluster] @ vectors[cluster].mean(axis=0)).argmax())] for cluster in clusters)
+    lines = (shorten(as_text(without_pointers(quotes[n].text)), 200) for n in typical)
+    return "\nThe sources say:" + "".join(f"\n- {line}" for line in lines)

@@ -1,110 +1,79 @@
-"""Writes a section a sentence at a time, each from one quotation and checked against it before it stands."""
+"""Has the writer put each point's evidence into sentences, which are the report's findings."""
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+import regex
 
+from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
-from assistant.language.terms import coverage, words
-from assistant.language.text import is_whole_sentence
-from assistant.models.bounded import as_text
-from assistant.models.prompts import in_language
-from assistant.report import prompts
+from assistant.models.bounded import Completion
 from assistant.run import events as ev
-from assistant.run.types import Claim, Quote, quoted
-from assistant.steps.conclude import check_conclusion
-from assistant.steps.dynamic_retrieval import search_without, uncertain_words
-from assistant.steps.prose import CONNECTIVE, DANGLING, can_stand_alone, is_fresh, unconnected
+from assistant.run.state import RunState
+from assistant.run.types import Claim, Point, Source
+from assistant.steps.checks import Brief
+from assistant.steps.findings import rescue
+from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, without_pointers
 from assistant.steps.research import Research, Step
-from assistant.trust.fidelity import is_distorted
+from assistant.steps.tables import with_its_table
+from assistant.steps.write import write
+from assistant.trust.names import PRONOUN
+
+THE_AUTHORS = regex.compile(r"(?i)^the authors(?! of)(?= )")
+ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
 
-def write_section(research: Research, heading: str, quotes: Sequence[Quote]) -> Step[None]:
-    """Adds what the quotations say to the open section. The prompt starts afresh with each paragraph."""
+def write_points(research: Research) -> Step[None]:
     state = research.state
-    # A run that is carried on may be in the middle of this very section.
-    cited = [quote.text for claim in [state.answer, *state.written()] if claim for quote in claim.quotes]
-    own = [quote for paragraph in state.sections[-1].paragraphs for claim in paragraph for quote in claim.quotes]
-    reached = max((position for position, quote in enumerate(quotes) if quote in own), default=0)
-    last = next(reversed(state.sections[-1].paragraphs), [])
-    so_far, length = "", len(last) if any(quote in quotes for claim in last for quote in claim.quotes) else 0
-    for position, quote in enumerate(quotes):
-        if position < reached or quote.text in cited or not state.is_usable(quote):
-            continue
-        if length >= research.tuning.reports.paragraph and len(quotes) - position > 1:
-            so_far, length = "", 0
-        claim = yield from restate(research, heading, quote, so_far)
-        if not reads_well(research, claim):
-            claim = quoted(quote)
+    reached = max((finding.point or 0 for finding in state.findings), default=0)  # By a run that is carried on.
+    for number, point in list(enumerate(state.points or ()))[reached:]:
+        yield from _write_point(research, number, point)
+        yield from research.clock.tick(len(point.excerpts))
+
+
+def _write_point(research: Research, number: int, point: Point) -> Step[None]:
+    state, round_ = research.state, research.state.rounds[point.round]
+    cited = [quote for finding in state.findings if finding.point == number for quote in finding.claim.quotes]
+    done = max((n for n, each in enumerate(point.excerpts, 1) if each.quotes[-1] in cited), default=0)
+    excerpts = [each for each in point.excerpts[done:] if all(map(state.is_usable, each.quotes))]
+    said = [finding.claim.text for finding in state.findings if not finding.withdrawn]
+    question = research.transcript.clipped(round_.query)
+    brief = Brief(question, "explanation", excerpts, len(excerpts), said, is_for_a_report=True)
+
+    def keep(claim: Claim) -> Step[None]:
         if reads_well(research, claim):
-            yield ev.Wrote(claim=claim, new_paragraph=length == 0)
-            length += 1
-            # A copy is left out of the prompt, where it would teach the model to copy.
-            so_far += "" if _is_near_copy(research, claim) else f"{_note(research, quote)} {as_text(claim.text)}\n"
-        yield from research.clock.tick(1)
+            yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state), point=number)
 
+    def search_again(failed: Claim, draft: Completion) -> Step[Claim | None]:
+        return (yield from rescue(research, round_, failed, draft))
 
-def restate(research: Research, heading: str, quote: Quote, so_far: str = "", may_search: bool = True) -> Step[Claim]:
-    """The quotation in the model's words if they are faithful to it, and otherwise as it stands."""
-    if language_of(quote.text) != language_of(heading):
-        # Names cannot be checked across scripts, so the model is shown none to borrow.
-        may_search, heading, so_far = False, "", ""
-    request = f"Section: {research.model.clip(as_text(heading), 60)}{in_language(research.state.language)}"
-    prompt = prompts.WRITE.prompt(request, so_far + _note(research, quote))
-    draft = yield from research.model.draft(prompt, research.budget.sentence, "sentence")
-    if may_search and (unsure := uncertain_words(research, draft, quote.text)):
-        side_round = yield from search_without(research, draft.text, unsure, None)
-        for best in side_round.shown[:1] if side_round else ():
-            if (
-                best.relevance >= research.tuning.retrieval.convincing_from
-                and best.text != quote.text
-                and can_stand_alone(best)
-            ):
-                return (yield from restate(research, heading, best, so_far, may_search=False))
-    text = unconnected(draft.text) if is_whole_sentence(draft.text) else ""
-    if not text or is_distorted(text, quote.text):
-        return quoted(quote)
-    claim = research.check(text, [quote], is_own=True)
-    return claim if claim.holds else quoted(quote)
-
-
-def _note(research: Research, quote: Quote) -> str:
-    """Without its source's title, which a small model would make the subject of anything."""
-    return f"Note: {research.model.clip(as_text(unconnected(quote.text)), research.budget.quote)}\nSentence:"
-
-
-def _is_near_copy(research: Research, claim: Claim) -> bool:
-    return (
-        SequenceMatcher(None, words(claim.text), words(claim.quotes[0].text)).ratio()
-        >= research.tuning.overlap.contains
-    )
+    yield from write(research, brief, keep, search_again)
 
 
 def reads_well(research: Research, claim: Claim) -> bool:
-    written = research.state.written()
-    quoted_enough = sum(earlier.verbatim for earlier in written) + 1 > max(
-        1, research.tuning.reports.quoted_share * (len(written) + 1)
-    )
-    is_foreign = language_of(claim.text) != language_of(research.state.question)
-    if claim.verbatim and (is_foreign or quoted_enough):
+    """In the report's language and voice. A few sentences may be quotations, if they can be understood alone."""
+    state, text = research.state, claim.text
+    if (state.language == "zh") != (language_of(text) == "zh"):
         return False
-    leans = any(opening.match(claim.text) for opening in (DANGLING, CONNECTIVE))
-    return not leans and is_fresh(research.tuning.overlap, claim.text, [earlier.text for earlier in written])
+    if not claim.verbatim or research.tuning.is_weak:
+        return not claim.verbatim or can_stand_alone(claim.quotes[0])
+    quoted = sum(finding.claim.verbatim for finding in state.findings if not finding.withdrawn)
+    planned = sum(len(point.excerpts) for point in state.points or ())
+    has_room = quoted < max(1, int(research.tuning.reports.quoted_share * planned))
+    leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
+    is_plain = text == without_pointers(text) and not leans
+    return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 
 
-def conclude(research: Research, question: str, premises: Sequence[Claim], shown_as: str) -> Step[Claim | None]:
-    """One sentence drawn from checked ones, or None if it does not follow from them."""
-    listed = "".join(f"\n- {as_text(claim.text)}" for claim in premises)
-    request = f"Question: {as_text(question)}{listed}{in_language(research.state.language)}"
-    text = yield from research.model.sentence(prompts.CONCLUDE.prompt(request), research.budget.sentence, shown_as)
-    if not text or not (claim := check_conclusion(research, text, premises)).holds:
-        return None
-    return claim if _keeps_to(research, claim, [premise.text for premise in premises]) else None
+def attributed(claim: Claim, state: RunState) -> Claim:
+    """Code names the study, as it writes every reference."""
+    if claim.verbatim:
+        return claim
+    text = THE_AUTHORS.sub("The authors of one study", claim.text)
+    if author := _author(state.sources[claim.sources[0]]):
+        named = {"One study": f"A study by {author}", "一项研究": f"{author} 的研究"}
+        text = ONE_STUDY.sub(lambda match: named.get(match[0], f"a study by {author}"), text, 1)
+    return claim.model_copy(update={"text": text})
 
 
-def _keeps_to(research: Research, claim: Claim, also_said: Sequence[str]) -> bool:
-    """Whether a freely written sentence has few words of its own. It is in those that it outruns its evidence."""
-    said = " ".join([*also_said, *(quote.text for quote in claim.quotes)])
-    return (
-        language_of(said) != language_of(claim.text)
-        or coverage(claim.text, said) >= research.tuning.reports.grounded_from
-    )
+def _author(source: Source) -> str:
+    first, *others = authors_in(source.authors, source.author) or [Author("", False)]
+    name = first.parts[0] if first.is_person else first.name
+    return f"{name} {ET_AL}" if others else name

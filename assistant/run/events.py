@@ -7,13 +7,38 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from assistant.language.translation import MESSAGES, Translatable, for_storage
-from assistant.run.types import Claim, Credibility, Excerpt, Frozen, Hint, Options, Part, Quote, Route, Source, Usage
+from assistant.run.types import (
+    Claim,
+    Credibility,
+    Excerpt,
+    Frozen,
+    Hint,
+    Options,
+    Part,
+    Point,
+    Quote,
+    ReportPart,
+    Route,
+    Source,
+    Subject,
+    Usage,
+)
 
 Status = Literal["done", "no_evidence", "stopped", "interrupted", "running", "failed"]
 Purpose = Literal[
-    "gather", "gap", "belief", "settle", "confirm", "check", "compare", "overview", "outlook", "unsure", "lookup"
+    "gather",
+    "gap",
+    "belief",
+    "settle",
+    "confirm",
+    "check",
+    "compare",
+    "overview",
+    "outlook",
+    "unsure",
+    "lookup",
+    "table",
 ]
-ReportPart = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
 
 
 class Token(Frozen):
@@ -40,6 +65,10 @@ class Started(Frozen):
     language: str
     problem: str = ""  # The question with its line breaks, where it has any.
     draft: str = ""  # The user's own text, when the run is to check it and `question` only names it.
+    columns: tuple[str, ...] = ()  # When the run is to fill an evidence table, which `question` only names.
+    rows: tuple[int, ...] = ()  # That table's documents,
+    search: str = ""  # or the search whose results they are.
+    most_rows: int = 0
 
 
 class Loaded(Frozen):
@@ -82,9 +111,24 @@ class Planned(Frozen):
     awaiting_review: bool = False
 
 
+class Compared(Frozen):
+    """What a report compares, and in which respects."""
+
+    kind: Literal["compared"] = "compared"
+    things: tuple[str, ...]
+    aspects: tuple[str, ...]
+
+
+class Outlined(Frozen):
+    """The evidence, dealt out to a report's paragraphs. Points are numbered from 0."""
+
+    kind: Literal["outlined"] = "outlined"
+    points: tuple[Point, ...]
+
+
 class Phase(Frozen):
     kind: Literal["phase"] = "phase"
-    name: Literal["search", "gaps", "cross-check", "compare", "write", "solve"]
+    name: Literal["search", "gaps", "cross-check", "compare", "write", "solve", "sort", "note", "table"]
 
 
 class Estimated(Frozen):
@@ -153,6 +197,7 @@ class Noted(Frozen):
     kind: Literal["noted"] = "noted"
     round: int
     claim: Claim
+    point: int | None = None  # Of a report.
 
 
 class Weighed(Frozen):
@@ -214,6 +259,7 @@ class Wrote(Frozen):
     kind: Literal["wrote"] = "wrote"
     claim: Claim
     new_paragraph: bool = False
+    sums_up: bool = False  # It closes the section with what the evidence shows.
 
 
 class Revised(Frozen):
@@ -224,7 +270,24 @@ class Revised(Frozen):
     claim: Claim
 
 
+class Framed(Frozen):
+    """An evidence table's headings. A later one adds columns, and the cells stay."""
+
+    kind: Literal["framed"] = "framed"
+    columns: tuple[str, ...]
+    rows: tuple[Subject, ...]
+
+
+class Filled(Frozen):
+    kind: Literal["filled"] = "filled"
+    row: int
+    column: int
+    claim: Claim | None  # None for "not stated".
+
+
 class Tabled(Frozen):
+    """A whole table at once, as stored runs may have it."""
+
     kind: Literal["tabled"] = "tabled"
     columns: tuple[str, ...]
     rows: tuple[tuple[str, tuple[Claim | None, ...]], ...]
@@ -257,6 +320,8 @@ Event = Annotated[
     | Recalled
     | Warned
     | Planned
+    | Compared
+    | Outlined
     | Phase
     | Estimated
     | Supposed
@@ -276,6 +341,8 @@ Event = Annotated[
     | Section
     | Wrote
     | Revised
+    | Framed
+    | Filled
     | Tabled
     | Cleared
     | Finished,

@@ -5,7 +5,21 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.run import events as ev
-from assistant.run.types import Claim, Credibility, Excerpt, Hint, Options, Part, Quote, Route, Source, Usage
+from assistant.run.types import (
+    Claim,
+    Credibility,
+    Excerpt,
+    Hint,
+    Options,
+    Part,
+    Point,
+    Quote,
+    ReportPart,
+    Route,
+    Source,
+    Subject,
+    Usage,
+)
 
 
 @dataclass
@@ -13,6 +27,7 @@ class Finding:
     id: int
     round: int
     claim: Claim
+    point: int | None = None
     agreeing: tuple[Quote, ...] = ()
     opposing: tuple[Quote, ...] = ()
     distinct: tuple[Quote, ...] = ()
@@ -47,10 +62,18 @@ class SearchRound:
 
 @dataclass
 class WrittenSection:
-    part: ev.ReportPart
+    part: ReportPart
     topic: int | None
     title: str
     paragraphs: list[list[Claim]] = field(default_factory=list)
+    closing: Claim | None = None  # The last of its sentences, where that sums up the others.
+
+
+@dataclass
+class EvidenceTable:
+    columns: tuple[str, ...]
+    rows: tuple[Subject, ...]
+    cells: dict[tuple[int, int], Claim | None] = field(default_factory=dict)  # By row and column, once filled.
 
 
 @dataclass
@@ -60,6 +83,7 @@ class RunState:
     question: str = ""  # As it is researched.
     problem: str = ""
     draft: str = ""
+    tabulates: ev.Started | None = None  # The request, in a run that is only an evidence table.
     options: Options = field(default_factory=Options)
     today: date = field(default_factory=date.today)
     language: str = "en"
@@ -72,6 +96,8 @@ class RunState:
     hints: tuple[Hint, ...] = ()
     steps: list[ev.Reasoned] = field(default_factory=list)
     plan: ev.Planned | None = None
+    compared: ev.Compared | None = None
+    points: tuple[Point, ...] | None = None
     phase: str | None = None
     seconds_left: float | None = None
     supposed: dict[int, str] = field(default_factory=dict)
@@ -84,7 +110,7 @@ class RunState:
     answer: Claim | None = None
     unanswered: list[str] = field(default_factory=list)
     sections: list[WrittenSection] = field(default_factory=list)
-    table: ev.Tabled | None = None
+    table: EvidenceTable | None = None
     revision: ev.Cleared | None = None
     working: ev.Working | None = None
     typing: list[ev.Token] = field(default_factory=list)
@@ -137,6 +163,12 @@ class RunState:
     def written(self) -> list[Claim]:
         return [claim for section in self.sections for paragraph in section.paragraphs for claim in paragraph]
 
+    def said(self) -> list[Claim]:
+        return [*filter(None, [self.answer]), *self.written()]
+
+    def cells(self) -> list[Claim]:
+        return [cell for cell in self.table.cells.values() if cell] if self.table else []
+
     def has_read_private(self) -> bool:
         read = (self.sources[quote.source] for round_ in self.rounds for quote in round_.relevant)
         return any(source.confidential for source in read) or any(hint.confidential for hint in self.hints)
@@ -165,6 +197,7 @@ class RunState:
                 self.asked = self.question = event.question
                 self.problem, self.draft = event.problem, event.draft
                 self.options, self.today, self.language = event.options, event.today, event.language
+                self.tabulates = event if event.columns else None
             case ev.Loaded():
                 self.usage = Usage(model=event.model)
             case ev.Restated():
@@ -179,6 +212,10 @@ class RunState:
                 self.warnings.append(event)
             case ev.Planned():
                 self.plan = event
+            case ev.Compared():
+                self.compared = event
+            case ev.Outlined():
+                self.points = event.points
             case ev.Phase():
                 self.phase = event.name
             case ev.Estimated():
@@ -223,7 +260,7 @@ class RunState:
                 round_.rows = event.rows or round_.rows
                 round_.retrieved = list(dict.fromkeys([quote.source for quote in event.relevant] + round_.retrieved))
             case ev.Noted():
-                self.findings.append(Finding(len(self.findings), event.round, event.claim))
+                self.findings.append(Finding(len(self.findings), event.round, event.claim, event.point))
                 self.rounds[event.round].findings.append(self.findings[-1])
             case ev.Weighed():
                 self.findings[event.finding].agreeing = event.agreeing
@@ -250,12 +287,23 @@ class RunState:
                 if event.new_paragraph or not paragraphs:
                     paragraphs.append([])
                 paragraphs[-1].append(event.claim)
+                self.sections[-1].closing = event.claim if event.sums_up else None
             case ev.Revised():
                 self.revised[event.topic] = event.claim
+            case ev.Framed():
+                self.table = EvidenceTable(event.columns, event.rows, self.table.cells if self.table else {})
+            case ev.Filled() if self.table:
+                self.table.cells[event.row, event.column] = event.claim
             case ev.Tabled():
-                self.table = event
+                cells = {(r, c): cell for r, (_, row) in enumerate(event.rows) for c, cell in enumerate(row)}
+                self.table = EvidenceTable(event.columns, tuple(Subject(name=name) for name, _ in event.rows), cells)
             case ev.Cleared():
                 self.status, self.error, self.revision = "running", "", event
                 self.answer, self.sections = None, []
                 if not event.edited:  # The user edits the prose; the rest stands.
-                    self.table, self.revised, self.steps, self.unanswered = None, {}, [], []
+                    self.revised, self.steps, self.unanswered = {}, [], []
+                if self.table:
+                    filled = self.table.cells.items()
+                    self.table.cells = {
+                        at: cell for at, cell in filled if not cell or event.without not in cell.sources
+                    }

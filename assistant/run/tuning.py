@@ -12,10 +12,11 @@ class Budget:
     sentence: int = 96  # One written sentence, of a thought or of a report.
     query: int = 48
     quote: int = 160
-    quotes: int = 4  # How many sentences of one search a report, or a worked solution, is shown.
+    quotes: int = 4  # How many sentences of one search a worked solution is shown.
     fact: int = 340  # What is read of one search for a fact.
     dense_fact: int = 520  # The same in a script that takes more tokens, or where all of a study's results count.
     account: int = 1300  # What is read for a why, a how, a list, a comparison or a summary.
+    document: int = 750  # One that is no longer is read whole for its row of an evidence table.
     rounds: int = 6  # For one part of a question.
     solution: int = 1200  # All the steps of a worked solution.
     hints: int = 700  # All that is shown of past reasoning.
@@ -27,7 +28,6 @@ class Breadth:
 
     passages: int
     sentences: int = 0
-    sections: int = 0  # How many passages under headings are also judged whole, as an account needs.
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,6 @@ class Breadths:
     glimpse: Breadth = Breadth(4, 8)
     narrow: Breadth = Breadth(6, 20)
     wide: Breadth = Breadth(12, 36)
-    sectioned: Breadth = Breadth(12, 36, 6)
-    broad: Breadth = Breadth(24, 80, 11)
 
 
 @dataclass(frozen=True)
@@ -76,8 +74,6 @@ class Retrieval:
     behind_for_a_fact: float = 3.0  # The same for a passage.
     behind_for_an_account: float = 7.0
     filled_within: float = 2.0  # A passage this near the best one may be read whole.
-    section_from: float = -3.5  # For a section that is taken whole.
-    section_within: float = 1.5  # Of the best section.
     credibility_weight: float = 3.0  # What the logarithm of a source's score adds to relevance.
     fact_passages: int = 3
     account_passages: int = 12
@@ -161,7 +157,7 @@ class Conflicts:
     leans_from: float = 0.02  # The entailment models' probability of a contradiction.
     clashes_from: float = 0.5  # The model's probability.
     weak_below: float = 0.5  # The credibility of a source that needs a second.
-    most_confirmed: int = 20  # Quotations of a report.
+    most_confirmed: int = 20  # Findings of a report.
     clear_lead: float = 0.1  # In credibility.
     seconder_weight: float = 0.1  # What a second and a third source count for.
     newer_by: int = 180  # Days.
@@ -175,34 +171,31 @@ class Size:
     topics: int
     analysis: int  # For each topic.
     background: int = 0
-    sources: int = 0
     outlook: int = 0
 
 
 @dataclass(frozen=True)
 class Reports:
-    """How evidence is dealt out to the sections of a brief or a full report."""
+    """How a brief or a full report is planned, and how evidence is dealt out to its paragraphs."""
 
-    brief: Size = Size(topics=3, analysis=6)
-    full: Size = Size(topics=6, analysis=12, background=7, sources=18, outlook=5)
-    longest_lead: int = 190  # Characters, for a sentence of the summary.
-    same_source_bonus: float = 0.2  # Keeps one source's sentences together.
-    most_headings: int = 10  # That the planner is shown.
+    brief: Size = Size(topics=3, analysis=5)
+    full: Size = Size(topics=6, analysis=11, background=4, outlook=3)
+    surveyed: int = 10  # Sentences that the planner is shown.
     spare_attempts: int = 6  # At a sub-question.
-    lead_attempts: int = 3  # At a sub-question's main finding.
-    answered_from: float = -2.0  # Log-odds, of a search's best sentence or a table's cell.
-    worth_writing_from: float = -3.5  # Log-odds. Below it a section would be padded, not informed.
-    apt_from: float = 3.0  # Log-odds at which a sentence fits its sub-question whatever its vector.
-    far_behind: float = 0.6  # In standard deviations below the average candidate.
-    fits_from: float = 0.083  # This and the next are in calibrated similarity.
-    nearly_as_well: float = 0.04
-    reuse_penalty: float = 0.15  # For each time that a source is already cited.
-    headlines: int = 4  # Sentences of the overview that may head the report.
-    compared: int = 4  # Quotations that a supposition is held against.
-    per_source: int = 3  # Sentences.
-    paragraph: int = 4  # Sentences.
-    grounded_from: float = 0.8  # The share of a conclusion's terms that its premises must have.
-    quoted_share: float = 0.3  # Of all sentences.
+    most_things: int = 5  # That are compared.
+    passages: int = 24  # That are ranked for a sub-question.
+    tries: int = 2  # Sentences that the model sorts, for each that is wanted.
+    none_from: float = 0.4  # The model's probability that a sentence belongs in no section.
+    fits_from: float = -6.0  # The ranker's log-odds for the section that it is put in.
+    ranker_weight: float = 0.5  # Beside the logarithm of the model's probability.
+    reuse_penalty: float = 0.3  # For each sentence that a source has already given.
+    same_point_from: float = 0.8  # In calibrated similarity.
+    title_words: int = 4  # The writer is not shown a longer title.
+    paragraph: int = 4  # Sentences, on average.
+    follows_from: float = 0.75  # The probability that a summing-up follows from its sentences.
+    grounded_from: float = 0.4  # The share of its terms that they must have.
+    quoted_share: float = 0.1  # Of all sentences.
+    right_from: float = 0.5  # The model's probability that a value belongs in its column.
 
     def size(self, depth: str) -> Size:
         return self.full if depth == "deep" else self.brief
@@ -250,6 +243,7 @@ WEAK = Tuning(
         fact=220,
         dense_fact=300,
         account=500,
+        document=500,
         rounds=5,
         solution=360,
         hints=260,

@@ -13,6 +13,7 @@ Form = Literal["value", "choice", "yes_no", "calculation", "list", "explanation"
 FACTUAL: tuple[Form, ...] = ("value", "choice", "yes_no", "calculation")  # Settled by a few facts, a hop at a time.
 CLOSED: tuple[Form, ...] = ("yes_no", "choice")  # The question offers the answers.
 Verdict = Literal["supported", "inference", "unsupported", "contradicted", "unchecked"]
+ReportPart = Literal["summary", "background", "sources", "analysis", "conclusions", "draft"]
 SAMPLE = "sample"  # The name of the fictional collection.
 
 
@@ -84,6 +85,10 @@ class Source(Frozen):
     period: str = ""  # That it says it covers.
 
     @property
+    def paper(self) -> Paper:
+        return (self.signs and self.signs.paper) or Paper()
+
+    @property
     def identity(self) -> str:
         return ", ".join(filter(None, [self.known_as, self.period]))
 
@@ -94,8 +99,7 @@ class Source(Frozen):
     @property
     def subject(self) -> str:
         """Without the period, which is not that of every figure in a report."""
-        undated = " ".join(word for word in self.known_as.split() if not any(map(str.isdigit, word)))
-        return " · ".join(filter(None, [undated, self.title]))
+        return " · ".join(filter(None, [_undated(self.known_as), _undated(self.title) if self.period else self.title]))
 
     @property
     def link(self) -> str:
@@ -139,7 +143,6 @@ class Quote(Frozen):
     page: int | None = None
     place: str | None = None
     relevance: float = 0
-    section: float | None = None  # The relevance of its whole section, where that section answers the query.
     is_code: bool = False
     row: str = ""  # Of a table, as printed. Then `before` is the caption, and `text` what the cells asked for say.
 
@@ -153,6 +156,23 @@ class Excerpt(Frozen):
 
     quotes: tuple[Quote, ...]
     relevance: float = 0
+
+
+class Point(Frozen):
+    """What one paragraph of a report is written from: an excerpt for each sentence."""
+
+    part: ReportPart
+    topic: int | None
+    round: int  # The search that its findings are noted under.
+    excerpts: tuple[Excerpt, ...]
+
+
+class Subject(Frozen):
+    """What a row of an evidence table is about: a document, a web page, or one of the things that a report compares."""
+
+    name: str
+    document: int | None = None
+    url: str = ""
 
 
 class Claim(Frozen):
@@ -192,6 +212,10 @@ class Hint(Frozen):
     answer: str = ""
     advice: str = ""
     confidential: bool = False
+
+
+def _undated(name: str) -> str:
+    return " ".join(word for word in name.split() if not any(map(str.isdigit, word)))
 
 
 def quoted(quote: Quote) -> Claim:

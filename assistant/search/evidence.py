@@ -5,17 +5,16 @@ import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from assistant.language.periods import years_in
-from assistant.language.terms import coverage, terms
-from assistant.language.text import is_forecast, shorten
+from assistant.language.terms import terms
+from assistant.language.text import shorten
 from assistant.reading.document import TABLE, Block
 from assistant.run import events as ev
 from assistant.run.events import Event
 from assistant.run.state import RunState, SearchRound
 from assistant.run.tuning import Breadth, Tuning
 from assistant.run.types import Quote
+from assistant.search.identity import series_of
 from assistant.search.lookup import Hit
 from assistant.search.passages import Passage, library_passage, prose_in, web_passages
 from assistant.search.privacy import public_query
@@ -40,8 +39,7 @@ class Wanted:
 
     def suits(self, quote: Quote) -> bool:
         """An overview is in a paragraph's opening, and a worked example has an equation."""
-        suited = {"overview": not quote.before, "outlook": is_forecast(quote.text), "lookup": "=" in quote.text}
-        return suited.get(self.purpose, False)
+        return {"overview": not quote.before, "lookup": "=" in quote.text}.get(self.purpose, False)
 
 
 class Evidence:
@@ -58,10 +56,9 @@ class Evidence:
         self._state = state
         self._earlier = earlier
         self._rater = rater
-        self._tuning, self._breadths, self._overlap = tuning.retrieval, tuning.breadths, tuning.overlap
+        self._tuning, self._breadths = tuning.retrieval, tuning.breadths
         self._stop = stop
         self._ranker = workspace.models.ranker()
-        self._vectors: dict[tuple[str, str], np.ndarray] = {}
         options = state.options
         self._collections = options.collections if "library" in options.sources else ()
         cache = None if options.private else workspace.web_cache
@@ -79,7 +76,6 @@ class Evidence:
         breadth: Breadth | None = None,
         shown: int = 3,
         apart_from: Sequence[int] = (),
-        ranked_by: str = "",
     ) -> Generator[Event, None, SearchRound]:
         """One round, which shows the best sentences. `apart_from` are sources to pass over."""
         for earlier in self._state.rounds:  # A run that is carried on repeats no search.
@@ -88,37 +84,45 @@ class Evidence:
         yield opening
         round_, query = self._state.rounds[-1], opening.query
         passed_over = {self._state.sources[n].url for n in apart_from}
-        wanted = Wanted(ranked_by or query, breadth or self._breadths.narrow, opening.purpose, passed_over)
+        wanted = Wanted(query, breadth or self._breadths.narrow, opening.purpose, passed_over)
         relevant, passages = [], (yield from self.passages(query, wanted))
-        for passage, quote in self._with_sections(self._best_sentences(passages, wanted), passages, wanted):
+        for passage, quote in self._best_sentences(passages, wanted):
             n = yield from self.number(passage)
             relevant.append(quote.model_copy(update={"source": n}))
         yield ev.Read(round=round_.number, shown=self.choose(relevant, shown), relevant=tuple(relevant))
         return round_
 
     def hits(self, query: str, limit: int) -> list[Hit]:
-        """A later query stays with the reports that the question names, though it may not name them itself."""
-        files = " ".join(source.known_as for source in self._state.sources.values() if source.period)
-        names = [word for word in self._state.question.split() if not years_in(word) and coverage(word, files) == 1]
-        if not any(coverage(name, query) for name in names):
-            query = " ".join([query, *names])
-        return self._workspace.find(query, self._collections, limit, self._state.options.documents)
+        """A later query of an answer stays with the reports that it has drawn on, unless it names others."""
+        state = self._state
+        hits = self._workspace.find(query, self._collections, limit, state.options.documents)
+        cited = [state.sources[n] for finding in state.kept_findings() for n in finding.claim.sources]
+        reports = {series_of(source.url): source for source in cited if source.period}
+        if not reports or any(hit.is_named for hit in hits):
+            return hits
+        names = dict.fromkeys(w for each in reports.values() for w in each.known_as.split() if not years_in(w))
+        hits = self._workspace.find(" ".join([query, *names]), self._collections, limit, state.options.documents)
+        return [hit for hit in hits if not hit.period or series_of(hit.document.url) in reports]
 
     def passages(self, query: str, wanted: Wanted) -> Generator[Event, None, list[Passage]]:
         """What the earlier runs, the library and the web have, best first."""
         breadth = wanted.breadth
         rankings = [self._from_earlier_runs(query, breadth)]
         rankings.append([library_passage(hit) for hit in self.hits(query, breadth.passages)])
-        if self._web:
-            public, held = public_query(query, self._state, self._earlier)
-            if held:
-                yield ev.HeldBack(words=tuple(held))
-            if terms(public):
-                results, warnings = self._web.search(public)
-                yield from warnings
-                passages = [passage for result in results for passage in web_passages(result)]
-                rankings.append(self._best_passages(query, list(filter(wanted.admits, passages)), breadth))
+        passages = yield from self.from_the_web(query)
+        rankings.append(self.best_passages(query, list(filter(wanted.admits, passages)), breadth))
         return list(filter(wanted.admits, fuse(rankings)))
+
+    def from_the_web(self, query: str) -> Generator[Event, None, list[Passage]]:
+        """The whole of each page that is found."""
+        if not self._web:
+            return []
+        public, held = public_query(query, self._state, self._earlier)
+        if held:
+            yield ev.HeldBack(words=tuple(held))
+        results, warnings = self._web.search(public) if terms(public) else ([], [])
+        yield from warnings
+        return [passage for result in results for passage in web_passages(result)]
 
     def choose(self, quotes: Sequence[Quote], most: int) -> tuple[Quote, ...]:
         """What the model gets to read: usable, distinct and close to the best."""
@@ -135,25 +139,10 @@ class Evidence:
             max(0.01, self._state.credibility[quote.source].score)
         )
 
-    def closeness(self, quote: Quote, question: str) -> float:
-        """A label that only names the run's subject would make all of its sentences alike."""
-        label = quote.place or self._state.sources[quote.source].title
-        said = (
-            quote.text if coverage(label, self._state.question) >= self._overlap.related else f"{label}: {quote.text}"
-        )
-        cosine = float(self._vector(said, "document") @ self._vector(question, "query"))
-        return self._workspace.embedder().calibrated(cosine)
-
-    def _vector(self, text: str, role: str) -> np.ndarray:
-        if (text, role) not in self._vectors:
-            embedder = self._workspace.embedder()
-            self._vectors[text, role] = embedder.embed([text], role, self._stop)[0]
-        return self._vectors[text, role]
-
     def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._ranker.relevance(shorten(query, 400), texts, self._stop)
 
-    def _best_passages(self, query: str, passages: list[Passage], breadth: Breadth) -> list[Passage]:
+    def best_passages(self, query: str, passages: list[Passage], breadth: Breadth) -> list[Passage]:
         """Keywords pick from everything; meaning ranks their picks and each page's opening, in any language."""
         if len(passages) <= breadth.passages:
             return passages
@@ -174,8 +163,7 @@ class Evidence:
         candidates = [
             (rank, passage, quote) for rank, passage in enumerate(passages) for quote in prose_in(passage, query)
         ]
-        # A title that repeats a report's subject would win its document every sub-question.
-        texts = [f"{(breadth.sections and p.heading) or p.source.title}: {quote.text}" for _, p, quote in candidates]
+        texts = [f"{p.source.title}: {quote.text}" for _, p, quote in candidates]
         keyword = keyword_scores(query, texts)
         top = max(keyword, default=0) or 1
         promise = [
@@ -195,29 +183,6 @@ class Evidence:
             if scores[n] >= self._tuning.relevant_from
         ]
 
-    def _with_sections(
-        self, found: list[tuple[Passage, Quote]], passages: list[Passage], wanted: Wanted
-    ) -> list[tuple[Passage, Quote]]:
-        """Within a section on the very point, few sentences name that point, and yet all of them bear on it."""
-        headed = [passage for passage in passages if passage.heading][: wanted.breadth.sections]
-        scores = self.relevance(wanted.question, [f"{passage.heading}: {passage.block.text}" for passage in headed])
-        is_survey = wanted.purpose == "overview"  # It is after the headings, and takes only each section's opening.
-        needed = max(self._tuning.section_from, max(scores, default=0) - self._tuning.section_within)
-        by_text = {(passage, quote.text): quote for passage, quote in found}
-        for passage, score in zip(headed, scores, strict=True):
-            for quote in prose_in(passage, wanted.question)[: 1 if is_survey else None if score >= needed else 0]:
-                alone = by_text.get((passage, quote.text))
-                relevance = max(
-                    alone.relevance if alone else self._tuning.relevant_from,
-                    self._tuning.relevant_from if is_survey else self._tuning.promising_from,
-                )
-                by_text[passage, quote.text] = quote.model_copy(
-                    update={"relevance": relevance, "section": round(score, 2)}
-                )
-        return sorted(
-            ((passage, quote) for (passage, _), quote in by_text.items()), key=lambda pair: -pair[1].relevance
-        )
-
     def _from_earlier_runs(self, query: str, breadth: Breadth) -> list[Passage]:
         """A follow-up starts with what the questions before it found."""
         passages = [
@@ -228,7 +193,7 @@ class Evidence:
             for quote in filter(run.is_usable, round_.relevant)
             if not quote.is_code
         ]
-        return self._best_passages(query, list(dict.fromkeys(passages)), breadth)
+        return self.best_passages(query, list(dict.fromkeys(passages)), breadth)
 
     def number(self, passage: Passage) -> Generator[Event, None, int]:
         source = passage.source

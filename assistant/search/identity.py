@@ -42,13 +42,17 @@ def _names(text: str) -> set[str]:
     return {term for term in terms(f"{text} {JOINTS.sub(' ', text)}") if len(term) > 1 and not years_in(term)}
 
 
+def series_of(address: str) -> frozenset[str]:
+    return frozenset(filter(str.isalpha, _names(" ".join(path_parts(address)))))
+
+
 @lru_cache(maxsize=100_000)
 def identity_of(file: File) -> Identity:
     path = " ".join(parts := path_parts(file.address))
     years = years_in(path) or years_in(f"{file.period or ''} {file.title}")
     names = _names(f"{path} {file.title}" if years else path)
     whole = {fold(parts[-1]), fold(unquote(file.address.rpartition("/")[2]))}
-    return Identity(frozenset(names | whole), frozenset(years), frozenset(filter(str.isalpha, _names(path))))
+    return Identity(frozenset(names | whole), frozenset(years), series_of(file.address))
 
 
 def known_as(file: File, query: str) -> str:

@@ -26,6 +26,7 @@ class Hit:
     collection: Collection
     known_as: str = ""  # What tells its document from others of the same title.
     period: str = ""
+    is_named: bool = False  # Whether the query names its file.
 
 
 def search(
@@ -42,8 +43,11 @@ def search(
         others = [hit for hit in hits if hit.document.id not in meant.rivals]
         hits = fuse([_best(library, meant.rest, chosen, limit, meant.documents), others])
     by_id = {file.document: file for file in files}
+    named = meant.documents if meant and meant.rest != query else []
     return [
-        replace(hit, known_as=known_as(file, query), period=file.period or "") if file else hit
+        replace(hit, known_as=known_as(file, query), period=file.period or "", is_named=file.document in named)
+        if file
+        else hit
         for hit, file in ((hit, by_id.get(hit.document.id)) for hit in hits[:limit])
     ]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from assistant.language.cells import asked_for, statement
+from assistant.language.cells import asked_for, statement, title_of
 from assistant.language.rows import Row
 from assistant.language.terms import words
 from assistant.language.text import sentences, shorten, tidy
@@ -65,9 +65,8 @@ def quotes_in(passage: Passage, query: str = "", with_earlier: bool = False) -> 
         parts = _harmless_sentences(paragraph)
         for before, text, after in zip(["", *parts], parts, [*parts[1:], ""], strict=False):
             if len(words(text)) > 1 and text not in (block.place, passage.source.title) and text[-1] not in "?？":
-                quotes.append(
-                    Quote(source=0, text=text, before=before, after=after, page=block.page, place=block.place)
-                )
+                place = title_of(caption) or block.place  # A row of words is still under its table's title.
+                quotes.append(Quote(source=0, text=text, before=before, after=after, page=block.page, place=place))
     return quotes
 
 

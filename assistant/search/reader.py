@@ -12,11 +12,12 @@ from assistant.language.text import announces
 from assistant.reading.document import Block, table_in
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound
-from assistant.run.tuning import Tuning
+from assistant.run.tuning import Breadth, Tuning
 from assistant.run.types import Excerpt, Quote
 from assistant.search import scope
 from assistant.search.evidence import Evidence, Wanted
 from assistant.search.excerpts import Allowance, trimmed
+from assistant.search.identity import series_of
 from assistant.search.lookup import Hit, spread
 from assistant.search.passages import Passage, library_passage, quotes_in
 from assistant.search.ranking import best_first
@@ -35,17 +36,55 @@ class Reader:
     def read(self, opening: ev.Searched, allowance: Allowance, question: str) -> Generator[ev.Event, None, SearchRound]:
         """One round. A query that finds little is tried again together with the question."""
         yield opening
-        query, round_ = opening.query, self._state.rounds[-1]
-        wanted = Wanted(
-            query, self._breadths.account if allowance.is_broad else self._breadths.fact, opening.purpose, set()
-        )
+        query = opening.query
+        breadth = self._breadths.account if allowance.is_broad else self._breadths.fact
+        wanted = Wanted(query, Breadth(max(breadth.passages, allowance.passages)), opening.purpose, set())
         scores = self._scores(query, (yield from self._evidence.passages(query, wanted)))
         if query != question and max(scores.values(), default=self._tuning.relevant_from) < self._tuning.promising_from:
             yield ev.Widened(query=(wider := f"{query} {question}"))
             scores |= self._scores(query, (yield from self._evidence.passages(wider, wanted)))
+        return (yield from self._read_best(scores, allowance))
+
+    def read_document(
+        self, whole: Sequence[Passage], opening: ev.Searched, allowance: Allowance
+    ) -> Generator[ev.Event, None, SearchRound]:
+        """A round on what bears on the query in one document."""
+        yield opening
+        query, breadth = opening.query, self._breadths.fact
+        if hit := whole[0].hit:
+            hits = self._workspace.find(query, self._state.options.collections, breadth.passages, [hit.document.id])
+            passages = list(map(library_passage, hits))
+        else:
+            passages = self._evidence.best_passages(query, list(whole), breadth)
+        return (yield from self._read_best(self._scores(query, passages), allowance))
+
+    def read_whole(self, whole: Sequence[Passage], opening: ev.Searched) -> Generator[ev.Event, None, SearchRound]:
+        """A round on all of a short document."""
+        yield opening
+        round_, excerpts = self._state.rounds[-1], []
+        for passage in whole:
+            excerpts.append((yield from self._excerpt(passage, 0, None)))
+        quotes = tuple(quote for excerpt in excerpts for quote in excerpt.quotes)
+        read = tuple(excerpt for excerpt in excerpts if excerpt.quotes)
+        yield ev.Read(round=round_.number, shown=quotes[:1], relevant=quotes, excerpts=read)
+        return round_
+
+    def on_the_subject(self, query: str, passages: Sequence[Passage]) -> list[Passage]:
+        """Best first. An index gives its nearest passages for any query, however far they are."""
+        scores = self._scores(query, passages)
+        return sorted((p for p in scores if scores[p] >= self._tuning.relevant_from), key=lambda p: -scores[p])
+
+    def passages_of(self, document: int) -> list[Passage]:
+        """None, if it has been deleted."""
+        return list(map(library_passage, self._workspace.read(self._state.options.collections, [document])))
+
+    def _read_best(self, scores: dict[Passage, float], allowance: Allowance) -> Generator[ev.Event, None, SearchRound]:
+        round_ = self._state.rounds[-1]
+        query = round_.query
         best = sorted(
             (passage for passage in scores if scores[passage] >= self._tuning.relevant_from), key=lambda p: -scores[p]
         )
+        best = _of_one_issuer(best) if allowance.is_on_one_subject else best
         found, best_table = [], next((passage for passage in best if table_in(passage.block.text)), None)
         for passage in best[: allowance.passages + self._tuning.spare_passages]:
             whole = self._extended(passage) if passage in (best[0], best_table) else passage
@@ -222,6 +261,14 @@ class Reader:
         firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()
         chosen = sorted(ranked, key=lambda excerpt: allowance.is_broad and excerpt not in firsts)[: allowance.passages]
         return [excerpt for excerpt in ranked if excerpt in chosen]
+
+
+def _of_one_issuer(passages: Sequence[Passage]) -> list[Passage]:
+    """Every company's report has "SG&A fell", and none says whose. Those named count, or else the best one's."""
+    reports = [passage for passage in passages if passage.source.period]
+    named = [passage for passage in reports if passage.hit and passage.hit.is_named]
+    series = {series_of(passage.source.url) for passage in named or reports[:1]}
+    return [passage for passage in passages if not passage.source.period or series_of(passage.source.url) in series]
 
 
 def _whole_table(block: Block, near: Sequence["StoredPassage"]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+import regex
+
 from assistant.language.cells import title_of
 from assistant.language.periods import span_of, years_in
 from assistant.language.rows import Row
@@ -15,17 +17,24 @@ from assistant.run.types import Quote
 if TYPE_CHECKING:
     from storage.passages import StoredPassage
 
+INITIALS = regex.compile(r"\b(?:\p{Lu}\.?){2,4}(?!\w)")
+
+
+def _terms(text: str) -> set[str]:
+    """A row called "U.S." has no other word, and "US" is no pronoun."""
+    return {*terms(INITIALS.sub(" ", text)), *(each.replace(".", "").lower() for each in INITIALS.findall(text))}
+
 
 @lru_cache(maxsize=5000)
 def _labels(text: str) -> tuple[frozenset[str], list[frozenset[str]]]:
     caption, rows = table_in(text) or ("", [])
     own = (row.own_label for row in map(Row.of, rows) if row.entries)
-    return frozenset(filter(str.isalpha, terms(title_of(caption)))), [frozenset(terms(label)) for label in own]
+    return frozenset(filter(str.isalpha, terms(title_of(caption)))), [frozenset(_terms(label)) for label in own]
 
 
 def naming(query: str, row: Quote, tuning: Naming) -> float:
     """How fully the query names the row, its table and its period. The ranker scores rows much alike."""
-    asked, label = set(terms(query)), set(terms(Row.of(row.row).short_label))
+    asked, label = _terms(query), _terms(Row.of(row.row).short_label)
     title = {term for term in terms(row.before.partition("(")[0]) if term.isalpha()} - label
     is_of_the_period = not years_in(query) or bool(years_in(query) & years_in(f"{row.text} {row.before}"))
     is_of_the_span = {span_of(row.text), span_of(row.before)} <= {"", span_of(query) or "year"}
@@ -41,7 +50,7 @@ def naming(query: str, row: Quote, tuning: Naming) -> float:
 def by_label(query: str, passages: Sequence["StoredPassage"], limit: int) -> list[int]:
     """The ids of those whose row or title the query names: the fuller the name, the table's title and the period, the
     earlier."""
-    asked, years, span, scores = set(terms(query)), years_in(query), span_of(query), {}
+    asked, years, span, scores = _terms(query), years_in(query), span_of(query), {}
     for passage in passages:
         caption, labels = _labels(passage.text)
         fits = [len(label & asked) ** 2 / len(label) for label in labels if 2 * len(label & asked) > len(label)]

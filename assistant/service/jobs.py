@@ -14,8 +14,8 @@ from assistant.language.terms import words
 from assistant.language.text import INVISIBLE, shorten, tidy
 from assistant.language.translation import Message, translator
 from assistant.report import drafts
-from assistant.report.composing import write_report
-from assistant.report.deep import deep_research
+from assistant.report.deep import deep_research, write_report
+from assistant.report.evidence_table import fill_table
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import SAMPLE, Options
@@ -31,6 +31,7 @@ from assistant.trust.credibility import EXCLUDED
 
 LONGEST_QUESTION = 4000
 LONGEST_DRAFT = 200_000
+MOST_ROWS, USUAL_ROWS, MOST_COLUMNS, LONGEST_COLUMN = 500, 15, 20, 200
 
 
 def options_for(
@@ -63,6 +64,13 @@ def options_for(
     except ValidationError as error:
         fault = error.errors()[0]
         raise LeadlineError(f"{fault['loc'][0]} cannot be {fault['input']!r}: {fault['msg']}.") from error
+
+
+def table_options(
+    workspace: Workspace, sources: Sequence[str] | None, collections: Sequence[str] | None, **choices: Any
+) -> Options:
+    """To name a collection is to mean its documents, and not the web's."""
+    return options_for(workspace, ["library"] if collections and sources is None else sources, collections, **choices)
 
 
 def name_for_check(draft: str, language: str = "en") -> str:
@@ -98,6 +106,59 @@ def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -
         question=tidy(name), options=options, today=date.today(), language=language_to_write(draft), draft=draft
     )
     return Session(workspace, [started], _carry_on)
+
+
+def tabulate(
+    workspace: Workspace, columns: Sequence[str] | str, options: Options, search: str = "", limit: int | None = None
+) -> Session:
+    """An evidence table of the first results of `search`, or else of all the documents that the options name."""
+    headings, search = _headings(columns), tidy(search)
+    if not 0 < (MOST_ROWS if limit is None else limit) <= MOST_ROWS or len(search) > LONGEST_QUESTION:
+        raise LeadlineError(Message("A table has between 1 and {} rows, from a search of a few words.", MOST_ROWS))
+    if not search or options.documents:
+        options = options.model_copy(update={"sources": ("library",)})
+    _check_sources(workspace, options)
+    rows = () if search else options.documents or sorted({h.document for h in workspace.holdings(options.collections)})
+    if not (search or rows):
+        raise LeadlineError(Message("There are no documents for the table. Add some, or give a search."))
+    if len(rows) > MOST_ROWS and not limit:
+        raise LeadlineError(
+            Message("A table has at most {} rows, and there are {} documents. Give a search.", MOST_ROWS, len(rows))
+        )
+    language = options.language or workspace.settings.language or language_to_write(" ".join([search, *headings]))
+    about = search or ", ".join(options.collections or ()) or ", ".join(headings)
+    started = ev.Started(
+        question=translator(language)(Message("Evidence table: {}", shorten(about, 100))),
+        options=options,
+        today=date.today(),
+        language=language,
+        columns=headings,
+        rows=tuple(rows)[:limit],
+        search=search,
+        most_rows=limit or len(rows) or USUAL_ROWS,
+    )
+    return Session(workspace, [started], _carry_on)
+
+
+def with_columns(workspace: Workspace, events: Sequence[ev.Event], columns: Sequence[str] | str) -> Session:
+    """A copy of an evidence table with more columns. Only those are filled."""
+    state = RunState.of("", events)
+    if not (state.tabulates and state.table):
+        raise LeadlineError(Message("There is no evidence table with that id, or it has no rows yet."))
+    if (headings := _headings([*state.table.columns, *_headings(columns)])) == state.table.columns:
+        raise LeadlineError(Message("The table has that column already."))
+    kept = _reopened(events)
+    while _is_half_a_step(kept[-1]):
+        kept.pop()
+    return Session(workspace, [*kept, ev.Framed(columns=headings, rows=state.table.rows)], _carry_on)
+
+
+def _headings(columns: Sequence[str] | str) -> tuple[str, ...]:
+    given = [tidy(column) for column in ([columns] if isinstance(columns, str) else columns)]
+    headings = tuple(dict.fromkeys(filter(words, given)))
+    if not 0 < len(headings) <= MOST_COLUMNS or max(map(len, headings)) > LONGEST_COLUMN:
+        raise LeadlineError(Message("Name between 1 and {} columns, each in a few words.", MOST_COLUMNS))
+    return headings
 
 
 def without_source(workspace: Workspace, events: Sequence[ev.Event], source: int) -> Session:
@@ -144,7 +205,9 @@ def _carry_on(session: Session, research: Research) -> Step[None]:
     if revision.without is not None:
         excluded = state.credibility[revision.without].model_copy(update={"set_aside": EXCLUDED})
         yield ev.Rated(source=revision.without, credibility=excluded)
-    if revision.edited:
+    if state.tabulates:
+        yield from fill_table(research, state.tabulates)
+    elif revision.edited:
         original = RunState.of(state.id, session.events[: session.events.index(revision)])
         yield from drafts.check_edits(research, original, revision.text)
     elif state.draft:
@@ -161,7 +224,7 @@ def _carry_on(session: Session, research: Research) -> Step[None]:
 def _orient(session: Session, research: Research, is_report: bool) -> Step[None]:
     """What the question means, what kind it is, and what is remembered of its like."""
     state, happened = research.state, {event.kind for event in session.events}
-    if research.earlier and "restated" not in happened:
+    if research.earlier and not research.earlier[-1].tabulates and "restated" not in happened:
         yield from restate(research)
     yield from (ev.Warned(text=reason) for reason in research.adapters[1])
     if not is_report and "routed" not in happened:

@@ -2,12 +2,12 @@
 
 import copy
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from assistant.errors import LeadlineError
 from assistant.run import events as ev
 from assistant.run.state import RunState
-from assistant.run.types import Options
+from assistant.run.types import Depth, Options
 from assistant.service import jobs
 from assistant.service.session import Session
 from assistant.service.worker import Worker
@@ -62,8 +62,15 @@ class Runs:
             return list(session.events)
         return self._workspace.events(self._workspace.journal.entry(run_id).id)
 
-    def follow_up(self, run_id: str, question: str) -> str:
-        changes = {"depth": "quick", "follows": run_id, "route": None}
+    def add_columns(self, run_id: str, columns: Sequence[str]) -> str:
+        """A table that is still being filled goes on in the copy."""
+        events = self.events(run_id)
+        added = self.submit(lambda: jobs.with_columns(self._workspace, events, columns))
+        self.stop(run_id)
+        return added
+
+    def follow_up(self, run_id: str, question: str, depth: Depth = "quick") -> str:
+        changes = {"depth": depth, "follows": run_id, "route": None}
         return self.ask(question, self.state(run_id).options.model_copy(update=changes))
 
     def ask_again(self, run_id: str, **changes: object) -> str:

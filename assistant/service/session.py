@@ -106,7 +106,7 @@ class Session:
                 and self.workspace.journal.has(self.state.id)
             ):
                 self.workspace.memory.remember(self.state)
-            status = "done" if self.state.answer or self.state.written() else "no_evidence"
+            status = "done" if self.state.answer or self.state.written() or self.state.cells() else "no_evidence"
         except Stopped:
             status = "stopped"
         except LeadlineError as failure:

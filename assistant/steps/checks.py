@@ -9,6 +9,7 @@ from assistant.language.terms import coverage, terms
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
 from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
+from assistant.steps.prose import DANGLING, POINTER
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import is_distorted
@@ -23,6 +24,7 @@ class Brief:
     excerpts: Sequence[Excerpt]
     sentences: int  # At most.
     said: Sequence[str] = ()  # What is not to be said again.
+    is_for_a_report: bool = False  # Then it speaks in its own voice, and says whose a finding is.
 
 
 def makes_a_point(research: Research, brief: Brief, claim: Claim) -> bool:
@@ -48,6 +50,11 @@ def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
     return all(coverage(label, claim.text) >= research.tuning.overlap.related for label in comparable)
 
 
+def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
+    """A report's reader has neither the source's other sentences nor its figures."""
+    return not (brief.is_for_a_report and (DANGLING.match(claim.text) or POINTER.search(claim.text)))
+
+
 def keeps_the_sense(research: Research, _brief: Brief, claim: Claim) -> bool:
     return not (research.tuning.is_weak and is_distorted(claim.text, _quotation(claim)))
 
@@ -57,6 +64,7 @@ SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     makes_a_point: Message("It makes no point of its own."),
     adds_nothing: UNSAID,
     names_its_rows: UNSAID,
+    stands_alone: Message("It leans on something that the reader has not seen."),
     keeps_the_sense: Message("It does not keep the source's sense."),
 }
 

@@ -13,7 +13,7 @@ from assistant.language.translation import Message, translator
 from assistant.models.prompts import Task, in_language
 from assistant.run.types import CLOSED, Claim, Quote
 from assistant.search.ranking import best_first
-from assistant.steps.judging import findings_and_question
+from assistant.steps.judging import findings_and_question, rests_on_a_certain_passage
 from assistant.steps.prose import DANGLING, is_fresh
 from assistant.steps.research import Research, Step
 from assistant.trust.names import missing_names
@@ -184,7 +184,9 @@ def _decision(research: Research, part: int, findings: Sequence[Claim]) -> Step[
         reason = yield from model.fill(DECIDE.prompt(request, "Reason:"), research.budget.sentence, None, opening)
     prompt = DECIDE.prompt(request, f"Reason: {reason}\nAnswer:")
     if asked.form == "yes_no":
-        text = DECISIONS[best_first(model.choose(prompt, [f" {decision}" for decision in DECISIONS]))[0]]
+        # Of a passage on the very question, the model says "not stated" where it means that the results are mixed.
+        weights = model.choose(prompt, [f" {decision}" for decision in DECISIONS])
+        text = DECISIONS[best_first(weights[:-1] if rests_on_a_certain_passage(research, part) else weights)[0]]
     else:
         text = (yield from model.fill(prompt, research.budget.query, "answer")).removesuffix(".") or reason
     if text == UNDECIDED:

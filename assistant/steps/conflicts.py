@@ -42,20 +42,16 @@ def _examine(research: Research, finding: Finding, overturned: set[int]) -> Step
         yield ev.Noted(round=finding.round, claim=quoted(quote))
 
 
-def confirm(research: Research, quotes: Sequence[Quote]) -> Step[None]:
-    """Looks up what a report is about to take from its weakest sources. What loses is then no longer usable."""
-    merit = research.rater.own_merit
-    doubtful = sorted(
-        (quote for quote in quotes if _is_weak(research, quote)),
-        key=lambda q: merit(q.source),
-    )
-    for quote in doubtful[: research.tuning.conflicts.most_confirmed]:
-        if not research.hurry.is_set() and research.state.is_usable(quote):
+def confirm(research: Research) -> Step[None]:
+    """Looks up what a report has taken from the weakest web pages, so that the cross-examination has more to go on."""
+    state, merit = research.state, research.rater.own_merit
+    standing = [finding for finding in state.findings if finding.claim.holds and not finding.withdrawn]
+    weak = [finding.claim.quotes[0] for finding in standing if all(_is_weak(research, q) for q in _side_of(finding))]
+    doubtful = [quote for quote in weak if not state.sources[quote.source].collection]
+    for quote in sorted(doubtful, key=lambda quote: merit(quote.source))[: research.tuning.conflicts.most_confirmed]:
+        if not research.hurry.is_set():
             searched = ev.Searched(thought="", query=quote.text, purpose="confirm")
-            round_ = yield from research.evidence.search(searched, apart_from=[quote.source])
-            if not round_.findings:
-                yield ev.Noted(round=round_.number, claim=quoted(quote))
-                yield from _examine(research, research.state.findings[-1], set())
+            yield from research.evidence.search(searched, apart_from=[quote.source])
 
 
 def _search_again(research: Research, finding: Finding) -> Step[None]:
@@ -65,6 +61,7 @@ def _search_again(research: Research, finding: Finding) -> Step[None]:
     query = f"{round_.query.rstrip('?？')} {research.transcript.wording.authoritative}"
     if (
         round_.purpose != "confirm"
+        and not research.hurry.is_set()
         and (finding.opposing or weak)
         and all(other.query != query for other in state.rounds)
     ):

@@ -1,5 +1,7 @@
 """What a round found: the writer's sentences on its passages, and the searches that a failed one sets off."""
 
+from functools import partial
+
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import Completion, as_text
 from assistant.run import events as ev
@@ -36,26 +38,10 @@ def note(research: Research, round_: SearchRound, about: str = "") -> Step[None]
     def keep(claim: Claim) -> Step[None]:
         yield ev.Noted(round=round_.number, claim=with_its_table(claim))
 
-    def rescue(failed: Claim, draft: Completion) -> Step[Claim | None]:
-        """What the model believes is no evidence, but where it is unsure of a name or a figure, that is searched."""
-        given = " ".join([question, round_.query, *map(research.premise, round_.relevant)])
-        unsure = uncertain_words(research, draft, given)
-        side_round = (yield from search_without(research, failed.text, unsure, round_.topic)) if unsure else None
-        if side_round and (claim := research.check(failed.text, side_round.relevant)).holds:
-            return claim
-        yield ev.Noted(round=round_.number, claim=failed)
-        yield ev.Withdrawn(finding=state.findings[-1].id, reason=failed.reason)
-        instead = (
-            [quote for quote in side_round.shown if quote.relevance >= research.tuning.retrieval.convincing_from]
-            if side_round
-            else []
-        )
-        return quoted(instead[0]) if instead else None
-
     if found := extreme(research, round_):
         yield from keep(found)
         return
-    yield from write(research, brief, keep, rescue)
+    yield from write(research, brief, keep, partial(rescue, research, round_))
     if changed := change(research, round_):
         yield from keep(changed)
     if _may_lead_on(research, round_, best := round_.shown[0]):
@@ -66,6 +52,20 @@ def note(research: Research, round_: SearchRound, about: str = "") -> Step[None]
             and helpfulness(research, question, quote) >= research.tuning.judging.adds_from
         ):
             yield from keep(quoted(quote))
+
+
+def rescue(research: Research, round_: SearchRound, failed: Claim, draft: Completion) -> Step[Claim | None]:
+    """What the model believes is no evidence, but where it is unsure of a name or a figure, that is searched."""
+    state = research.state
+    given = " ".join([state.parts[round_.part].question, round_.query, *map(research.premise, round_.relevant)])
+    unsure = uncertain_words(research, draft, given)
+    side_round = (yield from search_without(research, failed.text, unsure, round_.topic)) if unsure else None
+    if side_round and (claim := research.check(failed.text, side_round.relevant)).holds:
+        return claim
+    yield ev.Noted(round=round_.number, claim=failed)
+    yield ev.Withdrawn(finding=state.findings[-1].id, reason=failed.reason)
+    shown = side_round.shown if side_round else ()
+    return next((quoted(q) for q in shown if q.relevance >= research.tuning.retrieval.convincing_from), None)
 
 
 def sentences_for(research: Research, part: int) -> int:

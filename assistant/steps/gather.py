@@ -77,7 +77,8 @@ def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
             return None
     searched = ev.Searched(thought=corrected(thought), query=query, part=part)
     sift = partial(_sift, research, part, query if asked.sides else question)
-    allowance = replace(allowance, sift=sift, with_earlier=asked.form != "value")
+    is_on_one_subject = asked.form not in ("choice", "list", "comparison", "summary")
+    allowance = replace(allowance, sift=sift, with_earlier=asked.form != "value", is_on_one_subject=is_on_one_subject)
     return (yield from research.reader.read(searched, allowance, question))
 
 

@@ -81,12 +81,11 @@ def _confidence(research: Research, part: int) -> float:
         return 0
     if is_worked_out(findings):
         return 1
-    cited = _cited(research, part)
-    is_certain = _has_certain_passage(research, part, cited)
+    is_certain = rests_on_a_certain_passage(research, part)
     # The ranker is as certain of a passage that holds only the first hop to a value.
     if is_certain and asked.form not in ("value", "calculation"):
         return 1
-    if _lacks_a_name(research, part, cited):
+    if _lacks_a_name(research, part, _cited(research, part)):
         return 0
     yes = _by_the_ranker(research, part) if research.tuning.is_weak else _by_the_model(research, part)
     # Whether the findings decide a question comes out when it is decided.
@@ -116,10 +115,11 @@ def _lacks_a_name(research: Research, part: int, cited: Sequence[Excerpt]) -> bo
     return not all(named) if asked.form == "choice" else bool(named) and not any(named)
 
 
-def _has_certain_passage(research: Research, part: int, cited: Sequence[Excerpt]) -> bool:
+def rests_on_a_certain_passage(research: Research, part: int) -> bool:
     """Whether a cited passage answers the question as it was asked, by the ranker. It must have all that the question
     names, unless it decides a yes or no and no other passage comes near it."""
     first, asked = research.state.rounds_of(part)[0], research.state.parts[part]
+    cited = _cited(research, part)
     stands_alone = asked.form == "yes_no" and len(first.excerpts) == 1
     certain = [e for e in cited if e in first.excerpts and e.relevance >= research.tuning.retrieval.certain_from]
     return any(stands_alone or all(_named(research, asked.question, excerpt.quotes)) for excerpt in certain)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from assistant.language.terms import coverage, terms, words
-from assistant.language.text import is_whole_sentence
+from assistant.language.text import CITATION_MARK, is_whole_sentence
 from assistant.run.state import RunState
 from assistant.run.tuning import Overlap
 from assistant.run.types import Claim, Quote
@@ -24,6 +24,13 @@ CONNECTIVE = regex.compile(
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
     r"|In (addition|fact|contrast|turn|particular)|On the other hand), (?P<first>\w)"
 )
+# Where a source points to another part of itself.
+POINTER = regex.compile(
+    r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|Refs?)\.? ?[(\[]?[A-Z]?\d"
+    r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
+    r"|\b(?:shown|see|described|discussed|mentioned|listed) (?:above|below)\b|[图表] ?\d|附录"
+)
+ASIDE = regex.compile(r" ?[(（][^()（）]{0,120}[)）]")
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
@@ -38,22 +45,31 @@ def is_fresh(overlap: Overlap, text: str, said: Sequence[str]) -> bool:
     )
 
 
-def can_stand_alone(quote: Quote) -> bool:
-    text = unconnected(quote.text)
-    is_prose = (
+def is_prose(text: str) -> bool:
+    return (
         len(words(text)) >= 6
         and (is_whole_sentence(text) or ": " in text)
         and not text[0].islower()
         and text[0] != "("
         and not text.endswith("...")
+        and not CITED_TITLE.fullmatch(text)
     )
-    return is_prose and not CITED_TITLE.fullmatch(text) and not DANGLING.match(text)
+
+
+def can_stand_alone(quote: Quote) -> bool:
+    text = unconnected(quote.text)
+    return is_prose(text) and not DANGLING.match(text)
 
 
 def with_subject(claim: Claim, state: RunState) -> str:
     """For the model. A quotation that leans on its neighbours gets its source's title."""
     leans = claim.verbatim and not claim.is_code and DANGLING.match(claim.text)
     return f"{state.sources[claim.quotes[0].source].title}: {claim.text}" if leans else claim.text
+
+
+def without_pointers(text: str) -> str:
+    """Less the source's own citations, and its asides that point elsewhere in it."""
+    return ASIDE.sub(lambda aside: "" if POINTER.search(aside[0]) else aside[0], CITATION_MARK.sub("", text))
 
 
 def unconnected(text: str) -> str:

@@ -21,6 +21,7 @@ from assistant.trust.numbers import missing_figures
 
 FENCE = "```"
 BY_REASONING = "Worked out by reasoning, not taken from a source."
+FROM_MEMORY = Message("Known: {}", Message("nothing was found, so I rely on what I remember."))
 SHARE = regex.compile(r"-?\d\.\d{1,12}")  # A ratio, which may be given in percent.
 CLOSING = regex.compile(r"(?i)\W*(final )?(answer|答案)\W*[:：]\W*?\s*(?P<answer>.*?)\**$")
 
@@ -81,7 +82,7 @@ def _looked_up(research: Research, draft: Completion, in_code: bool) -> Step[boo
             round_ = yield from research.evidence.search(ev.Searched(thought="", query=query, purpose="lookup"))
             found = yield from _take_note(research, round_)
         if not found:
-            yield ev.Reasoned(text=Message("Known: {}", Message("nothing was found, so I rely on what I remember.")))
+            yield ev.Reasoned(text=FROM_MEMORY)
         return True
     given = " ".join([_prompt(research, "").request, _solution(state), *(r.text for r in calculator.results_in(text))])
     unsure = [word for word in uncertain_words(research, draft, given) if word[0].isdigit()]
@@ -129,6 +130,7 @@ def _verdict_on(state: RunState, answer: str) -> Claim:
     given = " ; ".join([state.question, *(claim.text for claim in findings), results, "100"])  # For a percentage.
     reached = " ; ".join([results, *(claim.text for claim in findings)])
     is_reached = bool(regex.search(r"\d", answer)) and not missing_figures(answer, reached)
-    if findings and is_reached and not missing_figures(_solution(state), given):
+    is_remembered = any(step.text == FROM_MEMORY for step in state.steps)
+    if findings and is_reached and not is_remembered and not missing_figures(_solution(state), given):
         return Claim(text=answer, verdict="inference", quotes=tuple(q for claim in findings for q in claim.quotes))
     return Claim(text=answer, verdict="unchecked", reason=BY_REASONING)

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from assistant.language.cells import amount, asked_for, title_of
+from assistant.language.cells import amount, asked_for, by_date, series_of, title_of
 from assistant.language.figures import dates_in, figures_in
-from assistant.language.periods import span_of
 from assistant.language.rows import TOTAL, Entry, Row
-from assistant.language.terms import coverage, terms
+from assistant.language.terms import coverage
 from assistant.language.translation import Message, translator
 from assistant.models.prompts import Task
 from assistant.run.state import SearchRound
@@ -107,15 +106,14 @@ def _is_total(name: str, values: Sequence[float], n: int) -> bool:
 def _change(research: Research, quote: Quote, query: str) -> Claim | None:
     """Between the two latest of the periods that were read, where they differ in nothing but their dates."""
     row = Row.of(quote.row)
-    dated = [entry for entry in asked_for(row, query, with_earlier=True) if dates_in(entry.heading)]
-    dated.sort(key=lambda entry: [part or 0 for part in dates_in(entry.heading)[0].parts])
+    dated = by_date(asked_for(row, query, with_earlier=True))
     if len(dated) < 2:
         return None
     later = dated[-1]
     alike = [
         e
         for e in dated
-        if _kind(e) == _kind(later) and dates_in(e.heading)[0].parts != dates_in(later.heading)[0].parts
+        if series_of(e) == series_of(later) and dates_in(e.heading)[0].parts != dates_in(later.heading)[0].parts
     ]
     if not alike or "%" in later.value:
         return None
@@ -137,10 +135,3 @@ def _change(research: Research, quote: Quote, query: str) -> Claim | None:
         else Message("{} fell by {}, from {} ({}) to {} ({}).", *said)
     )
     return Claim(text=translator(research.state.language)(text), verdict="inference", quotes=(quote,))
-
-
-def _kind(entry: Entry) -> tuple[object, ...]:
-    heading = entry.heading
-    for day in dates_in(heading):
-        heading = heading.replace(day.text, "")
-    return span_of(heading), "%" in entry.value, set(terms(heading)) - {"unaudit"}

@@ -158,7 +158,7 @@ def understand(research: Research) -> Step[None]:
             yield ev.Routed(route="reasoning")
             return
         is_whole = research.tuning.is_weak or form in ("comparison", "steps")  # These find their own parts.
-        asked = [] if is_whole else (yield from _split(research, question))
+        asked = [] if is_whole else (yield from split(research, question))
         parts = [Part(question=text, form=_likeliest_form(_form_weights(research, text), weights)) for text in asked]
         sides = (
             (yield from _lines(research, SIDES, question, "", research.tuning.asking.most_parts))
@@ -168,6 +168,10 @@ def understand(research: Research) -> Step[None]:
         yield ev.Understood(parts=tuple(parts) or (Part(question=state.question, form=form, sides=tuple(sides)),))
     route: Route = "mixed" if any(part.form == "calculation" for part in state.parts) else "knowledge"
     yield ev.Routed(route=state.options.route or route)
+
+
+def form_of(research: Research, question: str) -> Form:
+    return _likeliest_form(_form_weights(research, question))
 
 
 def _form_weights(research: Research, question: str) -> list[float]:
@@ -204,7 +208,7 @@ def _library_answers(research: Research, question: str) -> bool:
     )
 
 
-def _split(research: Research, question: str) -> Step[list[str]]:
+def split(research: Research, question: str) -> Step[list[str]]:
     """Nothing, if the question asks for one thing."""
     counts = [str(count) for count in range(1, research.tuning.asking.most_parts + 1)]
     asking, is_chinese = research.tuning.asking, language_of(question) == "zh"

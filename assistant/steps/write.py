@@ -18,7 +18,14 @@ from assistant.run.types import FACTUAL, Claim, Excerpt, Quote, quoted
 from assistant.search.ranking import best_first
 from assistant.steps.checks import Brief, checked, drawn_on
 from assistant.steps.commands import commands_for, is_about_a_command
-from assistant.steps.prose import can_stand_alone, in_third_person, is_fresh, without_last_clause
+from assistant.steps.prose import (
+    FIRST_PERSON,
+    can_stand_alone,
+    in_third_person,
+    is_fresh,
+    without_last_clause,
+    without_pointers,
+)
 from assistant.steps.research import Research, Step
 from assistant.steps.write_examples import ASKING, DONE, SKIP, task_for
 from assistant.trust.numbers import missing_figures
@@ -33,7 +40,7 @@ Rescue = Callable[[Claim, Completion], Step[Claim | None]]
 def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]], rescue: Rescue) -> Step[None]:
     """Hands each sentence that holds to `keep`. One that fails gives way to its quotation, or is dropped."""
     prompt, said, turns = _prompt(research, brief), list(brief.said), Counter[int]()
-    while len(said) < len(brief.said) + brief.sentences and not (research.hurry.is_set() and turns):
+    while len(said) < len(brief.said) + brief.sentences and not _is_cut_short(research, brief, turns):
         if (n := _next_passage(research, prompt, brief, turns)) is None:
             return
         turns[n] += 1
@@ -57,6 +64,11 @@ def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]],
             turns[n] = research.tuning.writing.most_from_a_passage
 
 
+def _is_cut_short(research: Research, brief: Brief, turns: Counter[int]) -> bool:
+    """In a report, "Write it now" ends the searching, and not the writing."""
+    return research.hurry.is_set() and bool(turns) and not brief.is_for_a_report
+
+
 def _prompt(research: Research, brief: Brief) -> Prompt:
     state, passages = research.state, []
     for number, excerpt in enumerate(brief.excerpts, 1):
@@ -68,18 +80,25 @@ def _prompt(research: Research, brief: Brief) -> Prompt:
             dict.fromkeys(filter(None, ["" if len(title) > 20 and title in text else title, first.place]))
         )
         about = [state.sources[first.source].identity, shorten(heading, 90), first.before if first.row else ""]
-        passages.append(f"[{number}] {as_text(' · '.join(filter(None, about)))}: {text}\n\n")
-    asking = [f"Question: {brief.question}", ASKING.get(brief.form)]
-    request = "".join(passages) + "\n".join(filter(None, asking)) + in_language(state.language)
+        if brief.is_for_a_report and not first.row:
+            # A short title may be the subject of "it". The model would write about a long one instead.
+            about = [title if len(words(title)) <= research.tuning.reports.title_words else ""]
+        label = as_text(" · ".join(filter(None, about)))
+        passages.append(
+            f"[{number}] {label}: {text}\n\n" if label or not brief.is_for_a_report else f"[{number}] {text}\n\n"
+        )
+    # A report's evidence is already sorted, and shown the question, the model would bend it to fit.
+    asking = [] if brief.is_for_a_report else [f"Question: {brief.question}", ASKING.get(brief.form)]
+    request = ("".join(passages) + "\n".join(filter(None, asking))).rstrip() + in_language(state.language)
     return replace(
-        task_for(brief.form, state.language).prompt(request),
+        task_for(brief.form, state.language, brief.is_for_a_report).prompt(request),
         adapters=research.collection_adapters(),
     )
 
 
 def _shown(research: Research, quote: Quote) -> str:
     text = research.model.clip(as_text(quote.text), 2 * research.budget.quote)
-    return f"`{text}`" if quote.is_code else CITATION_MARK.sub("", text)
+    return f"`{text}`" if quote.is_code else without_pointers(text)
 
 
 def _next_passage(research: Research, prompt: Prompt, brief: Brief, turns: Counter[int]) -> int | None:
@@ -132,7 +151,12 @@ def _claims(
     if is_about_a_command(draft.text):
         return commands_for(research, brief, draft.text, quotes, said)
     known = " ".join([brief.question, *(research.premise(quote) for quote in quotes)])
-    text = _without_preamble(in_third_person(corrected(CITATION_MARK.sub("", draft.text))), known)
+    text = corrected(CITATION_MARK.sub("", draft.text))
+    if FIRST_PERSON.search(text) and research.state.sources[quotes[0].source].period:
+        # An organisation's "we" is not its report's authors, so its own words are shown.
+        fresh = [claim for claim in _quotations(research, brief, text, quotes) if claim.text not in said]
+        return fresh[:1]
+    text = _without_preamble(in_third_person(text), known)
     claims = []
     is_sentence = is_whole_sentence(text) and len(words(text)) > 2
 

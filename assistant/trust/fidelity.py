@@ -10,6 +10,7 @@ ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
 AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
 WHICH = regex.compile(r", which [^,]*,")
 QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
+COMPARING = regex.compile(r"(?i)\b(?:than|compared|versus|vs|exceed\w*|outperform\w*|unlike|relative to)\b")
 
 
 def is_distorted(claim: str, quotation: str) -> bool:
@@ -35,6 +36,19 @@ def drops_a_qualifier(claim: str, quotation: str) -> bool:
         if is_lost and len(kept & set(terms(quotation[match.end() :])) - set(terms(quotation[: match.start()]))) > 0:
             return True
     return False
+
+
+def cuts_a_qualifier(claim: str, quotation: str) -> bool:
+    """For a summing-up, which stands alone: “no emissions” is not “no emissions during operation”."""
+    kept = set(terms(claim))
+    return any(
+        set(terms(quotation[: match.start()])[-1:]) & kept and kept.isdisjoint(terms(match["what"]) or kept)
+        for match in QUALIFIER.finditer(quotation)
+    )
+
+
+def adds_a_comparison(claim: str, quotation: str) -> bool:
+    return bool(COMPARING.search(claim)) and not COMPARING.search(quotation)
 
 
 def loses_its_agent(claim: str, quotation: str) -> bool:

@@ -83,7 +83,8 @@ def _is_derived(one: str, other: str) -> bool:
 
 
 def _looks_alike(one: str, other: str) -> bool:
-    return min(len(one), len(other)) > 4 and one[:4] == other[:4] and not DERIVED.search(one)
+    is_cut_short = len(one) == 4 and other.startswith(one)
+    return (is_cut_short or min(len(one), len(other)) > 4) and one[:4] == other[:4] and not DERIVED.search(one)
 
 
 def _could_be(one: list[str], other: list[str]) -> bool:

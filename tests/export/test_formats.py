@@ -51,7 +51,7 @@ def awkward():
     rating = Credibility(score=0.5, authority=factor, recency=factor, consistency=factor, rigour=factor)
     claim = Claim(text=text, verdict="contradicted", quotes=[Quote(source=1, text=text)])
     state = RunState("id", text, text, status="done", answer=claim, sources={1: source}, credibility={1: rating})
-    state.table = ev.Tabled(columns=["a", "b", "c" * 200], rows=[("short", [claim]), ("y" * 200, [None, claim, claim])])
+    state.apply(ev.Tabled(columns=["a", "b", "c" * 200], rows=[("short", [claim]), ("y" * 200, [None, claim, claim])]))
     return state
 
 

@@ -53,8 +53,8 @@ def test_a_translation_shows_every_argument(language):
 
 
 def test_a_stored_message_is_translated_and_the_users_words_in_it_are_not():
-    text = Message("Withdrawn: “{}” {}", "Retracted {0}", Message("Set aside: {}", "Search"))
+    text = Message("{} and {}", "Retracted {0}", Message("Set aside: {}", "Search"))
     event = ev.Warned(text=text)
-    assert event.model_dump(mode="json")["text"] == "Withdrawn: “Retracted {0}” Set aside: Search"
+    assert event.model_dump(mode="json")["text"] == "Retracted {0} and Set aside: Search"
     stored = copy.deepcopy(ev.from_journal(ev.to_journal(event)))
-    assert (stored, translator("zh")(stored.text)) == (event, "已撤回：“Retracted {0}”已搁置：Search")
+    assert (stored, translator("zh")(stored.text)) == (event, "Retracted {0}和已搁置：Search")

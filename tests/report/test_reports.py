@@ -1,16 +1,24 @@
 import re
 
+import numpy as np
 import pypdfium2
+import pytest
 from examples import PLAN, SAMPLE, TOPIC
 from homes import ask, pdf_text, stock
 
 from assistant.export.files import export
 from assistant.export.record import record_of
 from assistant.report.drafts import editable_text
+from assistant.report.grouping import grouped
+from assistant.report.planning import covering
+from assistant.report.writing import attributed
 from assistant.run import events as ev
-from assistant.run.types import Options
+from assistant.run.state import RunState
+from assistant.run.types import Claim, Options, Quote, Source
 from assistant.service import jobs
 from assistant.settings import load_settings
+from assistant.steps.prose import without_pointers
+from benchmarks.loopback import Page
 
 
 def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
@@ -27,9 +35,9 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
         "6. R",
     ]
     assert len({claim["text"] for claim in held}) == len(held) > 8
-    assert all(round_["query"] in text for round_ in record["rounds"])
     assert PLAN[2] in text.partition("Open questions")[2]
-    assert {claim["verdict"] for claim in record["claims"] if "Whales" in claim["text"]} == {"unsupported"}
+    assert "Whales" not in text  # The model's guess, and what it offered for every conclusion.
+    assert {claim.verdict for claim in workspace.run(record["id"]).revised.values()} == {"unsupported"}
     assert "(forecast)" in text
     cited = [source["n"] for source in record["sources"] if source["cited"]]
     assert list(dict.fromkeys(map(int, re.findall(r"\[(\d+)\]", text)))) == cited
@@ -52,16 +60,78 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
     session.listener = lambda event: isinstance(event, ev.Read) and session.hurry.set()
     state = session.work()
     assert state.status == "done"
-    assert [round_.query for round_ in state.rounds] == [TOPIC, "What does power cost now? Vellmoor"]
+    assert [round_.query for round_ in state.rounds] == [TOPIC, "What does power cost now?"]
     assert state.written()
 
 
-def test_a_section_on_the_point_goes_whole_to_its_own_sub_question(open_home):
-    workspace = open_home(plan=["How has the barrage affected fishing?", PLAN[1]])
-    state = workspace.run(ask(workspace, TOPIC, depth="standard", **SAMPLE)["id"])
-    places = [{claim.quotes[0].place for claim in section.paragraphs[0]} for section in state.sections[1:]]
-    assert (places[0] - {"Fish"}, places[1]) == ({"Fishing"}, {"Birds"})
-    assert "Fishing" in workspace.models.model.prompts[0].request
+def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(open_home):
+    true, false = "Silt has harmed the herring, and overfishing has harmed the herring.", "Seals drove off the terns."
+    plan = ["What has harmed the herring?", "What has happened to the terns?"]
+    workspace = open_home(plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false})
+    documents = {
+        "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
+        "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
+        "Heat": "Warmer water has harmed the eggs of the herring.",
+        "Nests": "The terns lost their nests when the sandbank was flooded.",
+        "Counts": "Counts show what has happened to the terns: they fell to 40 pairs.",
+    }
+    stock(workspace, documents)
+    record = ask(workspace, "the herring and the terns", depth="standard", sources=["library"])
+    state = workspace.run(record["id"])
+    titles = [
+        {state.sources[n].title for claim in each.paragraphs[0] for n in claim.sources} for each in state.sections
+    ]
+    assert titles == [{"Silt", "Boats", "Heat"}, {"Nests", "Counts"}]
+    closing, none = (section.closing for section in state.sections)
+    assert (closing.text, closing.verdict, len(closing.sources), none) == (true, "inference", 2, None)
+    assert "Sources: 2; independent of each other: 2." in record["markdown"]
+
+
+def test_sources_that_agree_are_cited_together_and_one_that_differs_follows(serve, open_home):
+    said = "Lake Vey is {} m deep at its deepest point."
+    serve(
+        Page("http://agency.example.gov/a", "Lake Vey", said.format(410)),
+        Page("http://survey.example.gov/b", "Lakes", "At its deepest point, Lake Vey has a depth of 410 m."),
+        Page("http://lakes.example/c", "My lakes", said.format(900)),
+    )
+    text = ask(open_home(plan=["How deep is Lake Vey?"]), "the depth of Lake Vey", depth="standard")["markdown"]
+    assert re.search(r"410 m.* \[1\]\[2\] Against this: .*900 m.* \[3\] _\(contradicted\)_", text), text
+    assert "They disagree in part." in text
+
+
+def test_a_plan_that_leaves_out_what_was_asked_gets_the_question_itself():
+    question, topics = "tidal power: its cost, noise and silting", ["What does tidal power cost?"]
+    assert covering(question, topics) == [question, *topics]
+    topics += ["How much noise does it make?", "Does it cause silting?"]
+    assert covering(question, topics) == topics
+
+
+def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
+    chance = np.random.default_rng(3)
+    for count in range(1, 15):
+        groups = grouped(chance.normal(size=(count, 8)), 4)
+        assert sorted(n for group in groups for n in group) == list(range(count))
+        assert min(map(len, groups)) >= min(2, count)
+    assert list(map(sorted, grouped(np.array([[1, 0], [0, 1], [1, 0.1], [0.1, 1]]), 2))) == [[0, 2], [1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("authors", "text", "expected"),
+    [
+        (("Maud Tessaly", "Ivo Renk"), "One study found silt.", "A study by Tessaly et al. found silt."),
+        (("Renk IA",), "The authors found silt.", "The authors of a study by Renk found silt."),
+        ((), "The authors found silt.", "The authors of one study found silt."),
+    ],
+)
+def test_code_says_whose_finding_it_is(authors, text, expected):
+    state = RunState("", sources={1: Source(title="Silt", url="", authors=authors)})
+    claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text="We found silt.")])
+    assert attributed(claim, state).text == expected
+
+
+def test_a_papers_own_pointers_are_left_behind():
+    text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
+    assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
 
 
 def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
@@ -77,15 +147,15 @@ def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, 
 
 
 def test_a_comparison_gets_a_table_of_cited_cells(open_home):
-    table = ["Arlo Tower; Brey Tower", "height; cost", "41 metres", "28 metres"]
-    workspace = open_home(plan=["How tall is Arlo Tower?"], table=table)
+    compares, table = ["Arlo Tower; Brey Tower", "height; cost", ""], {"height": ["41 metres", "28 metres"]}
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, table=table)
     stock(
         workspace,
         {"Arlo Tower": "Arlo Tower has a height of 41 metres.", "Brey Tower": "Brey Tower has a height of 28 metres."},
     )
-    text = ask(workspace, "Compare Arlo Tower and Brey Tower", depth="standard")["markdown"]
-    assert "| height | 41 metres [1] | 28 metres [2] |" in text
-    assert "| cost" not in text
+    text = ask(workspace, "Compare Arlo Tower and Brey Tower in height and cost", depth="standard")["markdown"]
+    assert "| Arlo Tower | 41 metres [1] |\n| Brey Tower | 28 metres [2] |" in text
+    assert "compare in cost?" in text.partition("Open questions")[2]
 
 
 def test_a_brief_cites_every_sentence_and_says_none_twice(brief):

@@ -1,8 +1,13 @@
 """In a library of similar reports, a query finds the one that it means, and the row that it names."""
 
 import pytest
+from homes import ask
 
+from assistant.run.tuning import Naming
+from assistant.run.types import Quote
+from assistant.search.identity import series_of
 from assistant.search.passages import library_passage
+from assistant.search.rows import naming
 
 ITEMS = ["Cash", "Receivables", "Inventories", "Total current assets", "Goodwill", "Total assets", "Payables", "Debt"]
 
@@ -55,3 +60,18 @@ def test_two_companies_are_both_found_and_a_common_word_names_no_file(reports):
 
 def test_a_file_is_found_by_its_name(reports):
     assert reports.find("What does SALTMARSH_FY2023.md say?", None, 1)[0].document.file_name == "SALTMARSH_FY2023.md"
+
+
+def test_an_answer_does_not_mix_the_reports_of_two_companies(reports, open_home):
+    workspace = open_home(queries=["total assets", "How much debt?"], answered=False)
+    for question in ("What were the total assets in 2023?", "What were Salt Marsh's total assets?"):
+        state = workspace.run(ask(workspace, question, sources=["library"])["id"])
+        read = {state.sources[quote.source].url for round_ in state.rounds_of(0) for quote in round_.shown}
+        assert len({series_of(url) for url in read}) == 1 < len(state.rounds_of(0))
+    assert "SALTMARSH" in read.pop()
+
+
+def test_a_row_is_named_by_its_initials_with_or_without_dots():
+    rows = [Quote(source=1, text="", row=f"{label}; 2022: 48") for label in ("U.S.", "U.K.")]
+    named, other = (naming("US sales", row, Naming()) for row in rows)
+    assert named > other

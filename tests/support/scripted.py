@@ -8,7 +8,7 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import prompts as report
+from assistant.report import cells, comparison, deep, planning, sorting, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.solve_examples import SOLVE
@@ -19,17 +19,20 @@ CHARACTERS_A_TOKEN = 3
 
 class ScriptedModel:
     """Searches for `queries` in turn, after the question itself. It writes the lines that `says` has for a query,
-    or else copies the nearest sentence. `parts` maps each part of the question to its form."""
+    or else copies the nearest sentence. `parts`
+    maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
+    what it concludes from findings that hold some words."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
 
     def __init__(
-        self, queries=(), says=None, answer="", plan=(), restated="", table=(), steps=(), unsure=(),
-        form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="",
+        self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
+        form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
-        self.plan, self.restated, self.table = plan, restated, table
+        self.plan, self.restated, self.table = plan, restated, table or {}
+        self.compares, self.sums = compares, sums or {}
         self.steps, self.unsure = steps, unsure
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -65,9 +68,16 @@ class ScriptedModel:
             return "yes" if self._is_answered(prompt.request) else "no"
         if prompt.system == expand.GUESS.system:
             return options[0]
+        if prompt.system == sorting.SORT.system:
+            said = prompt.request.rpartition("Sentence: ")[2]
+            return max(options, key=lambda heading: 0.3 if heading == sorting.NONE else coverage(heading, said))
+        if prompt.system == cells.FILL.system:
+            return options[0 if self._cell(prompt) else 1]
+        if prompt.system == write_examples.REPORTING:
+            return options[0]
         if prompt.system in (sift.HELPS.system, understand.YES_OR_NO.system):
             return "no"
-        if prompt.system in (premises.CLASH.system, comparing.CLASH.system):
+        if prompt.system in (premises.CLASH.system, comparing.CLASH.system, cells.BELONGS.system):
             return "yes"
         if prompt.system == conclude.DECIDE.system:
             return self.answer
@@ -77,6 +87,11 @@ class ScriptedModel:
                 return "[" if line else "Done"
             return max(options, key=lambda n: coverage(line or asked, " ".join(_passage(prompt, n))))
         return options[0 if is_transcript(prompt) and self._next_query(prompt) else 1]
+
+    def _cell(self, prompt):
+        text, _, column = prompt.request.rpartition("Column: ")
+        values = self.table.get(column, [])
+        return values if isinstance(values, str) else next((value for value in values if value in text), "")
 
     def _is_answered(self, findings):
         """Unless the test says: not while there are searches to make and the answer has not turned up."""
@@ -118,7 +133,7 @@ class ScriptedModel:
             return self.named
         if prompt.system == premises.ASSUMPTION.system:
             return self.assumed
-        if prompt.system == report.PLAN.system:
+        if prompt.system == planning.PLAN.system:
             return self.plan[reply.count("\n") % len(self.plan)]
         if prompt.system == SOLVE.system:
             line = [*self.steps, "Answer:"][min(reply.count("\n") - reply.count("Known:"), len(self.steps))]
@@ -127,20 +142,22 @@ class ScriptedModel:
             return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
         if prompt.system == follow_up.RESTATE.system:
             return self.restated
-        if prompt.system == report.TABULATE.system:
-            return self.table["Points" in reply]
-        if prompt.system == report.EXTRACT.system:
-            return next((value for value in self.table[2:] if value in prompt.request), report.NOT_STATED)
-        if prompt.system == report.WRITE.system:
-            return "Notably, " + reply.rpartition("Note: ")[2]
-        if prompt.system == report.FIND_GAP.system:
-            return ""
-        if prompt.system in (report.SUPPOSE.system, report.CONCLUDE.system):
-            return "Whales are to blame."
+        if prompt.system == comparison.COMPARE.system:
+            return self.compares[reply.count("\n")]
+        if prompt.system == cells.FILL.system:
+            return f"1] {self._cell(prompt)}"
+        if prompt.system == write_examples.REPORTING:
+            return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
+        if prompt.system == sorting.HEADING.system:
+            return " ".join(prompt.request.rpartition("Question: ")[2].rstrip("?").split()[-2:])
+        if prompt.system == synthesis.GISTS.system:
+            return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
+        if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
+            return next((said for words, said in self.sums.items() if words in prompt.request), "Whales are to blame.")
         if reply.endswith("<search>"):
             return self._next_query(prompt)
         return " more."
 
 
 def _passage(prompt, number):
-    return re.search(rf"^\[{number}\] (.*?): (.*)", prompt.request, re.M).groups()
+    return re.search(rf"^\[{number}\] (?:(.*?): )?(.*)", prompt.request, re.M).groups("")

@@ -50,3 +50,10 @@ def test_a_claim_on_a_row(models, claim, holds):
     checker = Checker(models.entailer(), Settings.model_fields["claim_threshold"].default)
     quote = Quote(source=1, text=said(SALES, ""), before=CAPTION, row=SALES)
     assert checker.check(claim, [quote], {1: Source(title="Report", url="", known_as="Norvane")}).holds == holds
+
+
+def test_the_period_in_a_reports_title_is_not_that_of_its_every_figure(models):
+    source = Source(title="Norvane reports its 2022 results", url="", period="fiscal 2022")
+    quote, checker = Quote(source=1, text="Net sales: $10 million to $11 million"), Checker(models.entailer(), 0.15)
+    assert not checker.check("Norvane's net sales in 2022 were $10 million to $11 million.", [quote], {1: source}).holds
+    assert checker.check("Norvane's net sales are $10 million to $11 million.", [quote], {1: source}).holds

@@ -52,6 +52,7 @@ def test_a_claim_passes_and_its_near_twin_does_not(checker, evidence, true, fals
         ("North Korea", "South Korea", True),
         ("Nigeria", "Niger", True),
         ("Niger", "Nigeria", True),
+        ("EBIT", "EBITDAR", True),
         ("Skarp Light", "Skarrow Light", True),
         ("John Smith", "Smith", False),
         ("John Smith", "J. Smith", False),
@@ -130,3 +131,11 @@ def test_windows_fit_and_leave_nothing_out():
         shown = windows(evidence, room)
         assert set("".join(shown).replace(" ", "")) >= set("".join(evidence.split()))
         assert all(len(each.replace(" ", "").encode()) <= room for each in [*shown, digest("Word3", evidence, room)])
+
+
+def test_a_summing_up_may_neither_cut_a_condition_nor_add_a_comparison():
+    said = "Turbines have no emissions during operation, and they are quiet."
+    assert fidelity.cuts_a_qualifier("Turbines have no emissions.", said)
+    assert not fidelity.cuts_a_qualifier("Turbines are quiet.", said)
+    assert not fidelity.cuts_a_qualifier("Turbines have no emissions in operation.", said)
+    assert fidelity.adds_a_comparison("Turbines are quieter than mills.", said)

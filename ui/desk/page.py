@@ -14,6 +14,7 @@ from ui.desk.library_tab import LibraryTab
 from ui.desk.research_tab import ResearchTab
 from ui.desk.run_view import ViewState
 from ui.desk.settings_tab import SettingsTab
+from ui.desk.table_tab import TableTab
 from ui.desk.traces_tab import TracesTab
 
 # The colours are those of desk.css, which has a light and a dark set.
@@ -69,6 +70,8 @@ def build_page(desk: Desk) -> gr.Blocks:
                         research = ResearchTab(desk, tabs, history, search)
                     with desk.make(gr.Tab, label="Library", id="library") as library_tab:
                         library = LibraryTab(desk)
+                    with desk.make(gr.Tab, label="Table", id="table") as table_tab:
+                        table = TableTab(desk, history)
                     with desk.make(gr.Tab, label="Check", id="check") as check_tab:
                         check = CheckTab(desk, history)
                     with desk.make(gr.Tab, label="Traces", id="traces") as traces_tab:
@@ -94,6 +97,7 @@ def build_page(desk: Desk) -> gr.Blocks:
             research.view.follow_after(desk.on(trigger, greet, known, [*desk.wordings, *drawn]))
         research.choices.refresh_on(research_tab.select)
         research.offer_documents_on([page.load, research_tab.select])
+        table.choices.refresh_on(table_tab.select)
         check.choices.refresh_on(check_tab.select)
         library.refresh_on(library_tab.select)
         traces.refresh_on(traces_tab.select)

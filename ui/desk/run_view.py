@@ -9,7 +9,7 @@ from typing import Any
 import gradio as gr
 
 from assistant.admin.sample import EXAMPLES
-from assistant.export.files import FORMATS
+from assistant.export.files import formats_for
 from assistant.export.html import body_html
 from assistant.language.text import tidy
 from assistant.memory.traces import leaves_a_trace
@@ -126,19 +126,20 @@ class RunView:
         }
 
     def _panels(self, state: RunState) -> dict[Any, str]:
-        desk, report, settings = self._desk, lay_out(state), self._desk.workspace.settings
+        desk, settings = self._desk, self._desk.workspace.settings
+        report = lay_out(state, settings.citation_style)
         engines = (
             {}
             if settings.searxng_url or desk.application.is_hosted
             else {k: v for k, v in NAMES.items() if k != settings.engine}
         )
-        has_text = state.status != "running" or bool(state.answer or state.sections or state.steps)
+        has_text = state.status != "running" or bool(state.answer or state.sections or state.steps or state.table)
         cites_web = any(not reference.source.collection for reference in report.references)
         is_settled = state.status == "done" and not state.options.private
         trace = desk.workspace.memory.get(state.id) if is_settled else None
         facts = {
             "place": desk.runs.place_of(state.id),
-            "formats": FORMATS,
+            "formats": formats_for(state),
             "engines": engines,
             "cites_web": cites_web,
             "may_rate": is_settled and settings.traces and leaves_a_trace(state),
@@ -185,6 +186,10 @@ class RunView:
             case "reject":
                 with workspace.reserve.released():
                     workspace.memory.delete([run_id])
+            case "column":
+                viewed.run_id = runs.add_columns(run_id, [event.value])
+            case "report":
+                viewed.run_id = runs.follow_up(run_id, event.value, "standard")
             case "link":
                 desk.application.share(workspace, run_id)
             case "unlink":

@@ -24,6 +24,7 @@ LANGUAGES = [
 LANGUAGES += [("Español", "es"), ("Русский", "ru"), ("العربية", "ar")]
 SERVICES = [("Wikipedia", "wikipedia"), ("arXiv", "arxiv"), ("PubMed", "pubmed"), ("OpenAlex", "openalex")]
 ENGINES = [*((name, key) for key, name in NAMES.items()), ("None", "none")]
+STYLES = [("Numeric", "numeric"), ("APA", "apa"), ("Chicago", "chicago"), ("GB/T 7714", "gb-t-7714")]
 SHARE = {"minimum": 0, "maximum": 1, "step": 0.05}
 
 # Each card's fields: the setting, its control, and the control's options.
@@ -54,6 +55,7 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
         ("traces", gr.Checkbox, {"label": "Learn from past reasoning"}),
         ("dynamic_retrieval", gr.Checkbox, {"label": "Search again when the model is unsure"}),
         ("paper", gr.Radio, {"label": "Paper", "choices": [("A4", "a4"), ("Letter", "letter")]}),
+        ("citation_style", gr.Radio, {"label": "Style of references", "choices": STYLES}),
         ("appendix", gr.Checkbox, {"label": "Add each claim's quotation to exports"}),
     ],
     [

@@ -73,6 +73,8 @@ class Narrator:
             case ev.Read():
                 for n in dict.fromkeys(quote.source for quote in event.shown):
                     say(f"  Read: {state.sources[n].title} ({state.credibility[n].label.lower()})")
+            case ev.Filled() if state.table:
+                say(f"  {state.table.columns[event.column]}: {event.claim.text if event.claim else 'not stated'}")
             case ev.Disputed():
                 say("  Sources disagree.", "yellow")
             case ev.Withdrawn():

@@ -1,4 +1,4 @@
-"""`ask` and `check`."""
+"""`ask`, `table`, `resume` and `check`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -29,8 +29,17 @@ class Route(StrEnum):
 
 Sources = Annotated[str | None, typer.Option(help="web, library or web,library (the default).")]
 Collections = Annotated[list[str] | None, typer.Option("--collection", help="Search only this one. May be repeated.")]
+Documents = Annotated[
+    list[str] | None,
+    typer.Option("--document", metavar="NAME", help="Read only this: a file name, path, title or id. May be repeated."),
+]
 Private = Annotated[bool, typer.Option("--private", help="Store nothing of this run.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="A .pdf, .md, .html, .docx or .bib file.")]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", help="A .pdf, .md, .html, .docx, .bib or .ris file; of a table, also .csv or .xlsx."
+    ),
+]
 
 
 def ask(
@@ -41,12 +50,7 @@ def ask(
     depth: Annotated[Depth, typer.Option(help="An answer, a one-page brief or a full report.")] = Depth.quick,
     sources: Sources = None,
     collections: Collections = None,
-    documents: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--document", metavar="NAME", help="Read only this: a file name, path, title or id. May be repeated."
-        ),
-    ] = None,
+    documents: Documents = None,
     follows: Annotated[
         str | None, typer.Option("--follow-up", metavar="RUN_ID", help="The run that this question follows up.")
     ] = None,
@@ -93,6 +97,36 @@ def ask(
         _deliver(workspace, narrate(jobs.ask(workspace, question or "", options)), output, as_json)
 
 
+def table(
+    columns: Annotated[list[str], typer.Argument(metavar="COLUMN…", help='In plain words, such as "sample size".')],
+    collections: Collections = None,
+    documents: Documents = None,
+    search: Annotated[str, typer.Option(help="The rows are the results of this search.")] = "",
+    limit: Annotated[int | None, typer.Option(help="At most this many rows; 15 of a search by default.")] = None,
+    sources: Sources = None,
+    extend: Annotated[str | None, typer.Option(metavar="RUN_ID", help="Add the columns to this table.")] = None,
+    private: Private = False,
+    output: Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fill an evidence table: a row for each document, and a checked cell for each column."""
+    if extend and (collections or documents or search or limit or sources or private):
+        raise typer.BadParameter("A table that is extended keeps its rows. Give only the new columns.")
+    from assistant.service import jobs
+    from ui.terminal.history import check_output
+    from ui.terminal.narration import narrate
+
+    check_output(output)
+    workspace = open_library()
+    if extend:
+        session = jobs.with_columns(workspace, workspace.events(extend), columns)
+    else:
+        choices = {"documents": documents or None, "private": private}
+        options = jobs.table_options(workspace, _kinds(sources), collections or None, **choices)
+        session = jobs.tabulate(workspace, columns, options, search, limit)
+    _deliver(workspace, narrate(session), output, as_json)
+
+
 def resume(
     run_id: Annotated[str, typer.Argument(metavar="ID")], output: Output = None, as_json: AsJson = False
 ) -> None:
@@ -134,14 +168,20 @@ def options_from(
 ) -> "Options":
     from assistant.service import jobs
 
+    return jobs.options_for(workspace, _kinds(sources), collections or None, **choices)
+
+
+def _kinds(sources: str | None) -> list[str] | None:
     kinds = None if sources is None else sources.lower().replace(",", " ").split()
     if kinds is not None and not (kinds and set(kinds) <= {"web", "library"}):
         raise typer.BadParameter("Give web, library or web,library.", param_hint="--sources")
-    return jobs.options_for(workspace, kinds, collections or None, **choices)
+    return kinds
 
 
 def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_json: bool) -> None:
+    from assistant.export.markdown import to_markdown
     from assistant.export.record import record_of
+    from assistant.report.layout import lay_out
     from ui.terminal.history import write_output
 
     record = record_of(state)
@@ -152,7 +192,7 @@ def _deliver(workspace: "Workspace", state: "RunState", output: Path | None, as_
         if as_json:
             print_json(record)
         elif state.status != "failed":
-            print_result(record["markdown"])
+            print_result(to_markdown(lay_out(state, workspace.settings.citation_style)))
     if state.status not in ("done", "no_evidence"):
         raise typer.Exit(1)
 

@@ -35,17 +35,19 @@ def user_of(request: Request) -> User:
 Own = Annotated[User, Depends(user_of)]
 
 
-class Where(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
-
-    sources: list[SourceKind] | None = None
-    collections: list[str] | None = None
-    private: bool = False
 
     @model_validator(mode="before")
     @classmethod
     def _well_formed(cls, body: Any) -> Any:
         return {name: _mended(value) for name, value in body.items()} if isinstance(body, dict) else body
+
+
+class Where(Body):
+    sources: list[SourceKind] | None = None
+    collections: list[str] | None = None
+    private: bool = False
 
 
 def _mended(value: Any) -> Any:
@@ -54,10 +56,13 @@ def _mended(value: Any) -> Any:
     return well_formed(value) if isinstance(value, str) else value
 
 
+Documents = Annotated[list[StrictInt | str], Field(max_length=100)] | None
+
+
 class Question(Where):
     question: str
     depth: Depth = "quick"
-    documents: Annotated[list[StrictInt | str], Field(max_length=100)] | None = None
+    documents: Documents = None
     follows: str | None = None
     language: Language | None = None
     route: Route | None = None
@@ -66,6 +71,17 @@ class Question(Where):
 
 class Draft(Where):
     text: str
+
+
+class Tabulation(Where):
+    columns: list[str]
+    documents: Documents = None
+    search: str = ""
+    limit: int | None = None
+
+
+class Columns(Body):
+    columns: list[str]
 
 
 class Listed(BaseModel):
@@ -96,6 +112,21 @@ def check(body: Draft, user: Own) -> Record:
         jobs.name_for_check(body.text),
     )
     return read_run(user.runs.submit(lambda: jobs.check_draft(user.workspace, name, body.text, options)), user)
+
+
+@router.post("/tables", status_code=202)
+def tabulate(body: Tabulation, user: Own) -> Record:
+    """Queues an evidence table. It is a run like any other."""
+    workspace = user.workspace
+    options = jobs.table_options(workspace, **body.model_dump(exclude={"columns", "search", "limit"}))
+    run_id = user.runs.submit(lambda: jobs.tabulate(workspace, body.columns, options, body.search, body.limit))
+    return read_run(run_id, user)
+
+
+@router.post("/runs/{run_id}/columns", status_code=202)
+def add_columns(run_id: str, body: Columns, user: Own) -> Record:
+    """Queues a copy of a table with more columns, of which only the new ones are filled."""
+    return read_run(user.runs.add_columns(run_id, body.columns), user)
 
 
 @router.get("/runs")
@@ -151,7 +182,9 @@ def delete(run_id: str, user: Own) -> None:
 
 
 @router.get("/runs/{run_id}/export/{ending}", response_class=Response)
-def download(run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib"], user: Own) -> Response:
+def download(
+    run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib", "ris", "csv", "xlsx"], user: Own
+) -> Response:
     """The report as a file. The header X-Warnings holds a JSON list of sentences."""
     state = user.runs.state(run_id)
     result = export(state, ending, user.workspace.settings)

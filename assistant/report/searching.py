@@ -1,0 +1,36 @@
+"""A report's searches, which are wider than an answer's, and the sentences that they offer."""
+
+from assistant.language.text import announces
+from assistant.run import events as ev
+from assistant.run.state import SearchRound
+from assistant.run.types import Excerpt
+from assistant.search.excerpts import Allowance
+from assistant.steps.prose import POINTER, can_stand_alone, is_prose, without_pointers
+from assistant.steps.research import Research, Step
+
+TOKENS_A_PASSAGE = 200  # Only the ranker reads these, so there is room for most sentences.
+
+
+def search(research: Research, opening: ev.Searched, shares: int = 1) -> Step[SearchRound]:
+    """`shares` is how many searches serve one section. A run that is carried on repeats none."""
+    for earlier in research.state.rounds:
+        if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
+            return earlier
+    passages = research.tuning.reports.passages // min(3, shares)
+    allowance = Allowance(TOKENS_A_PASSAGE * passages, passages, research.model.count, is_broad=True)
+    return (yield from research.reader.read(opening, allowance, opening.query))
+
+
+def candidates(research: Research, round_: SearchRound) -> list[Excerpt]:
+    """Each sentence that a report could use, best first, behind the one that it leans on."""
+    # A sentence in a passage on the very point bears on it, though it may not name it.
+    passages = {quote: passage.relevance for passage in round_.excerpts for quote in passage.quotes}
+    standing = {(quote.source, quote.text): quote for quote in round_.relevant if can_stand_alone(quote)}
+    found = []
+    for quote in filter(research.state.is_usable, round_.relevant):
+        leant_on = standing.get((quote.source, quote.before)) if is_prose(quote.text) else None
+        quotes = (quote,) if quote.row or can_stand_alone(quote) else (leant_on, quote) if leant_on else ()
+        if quotes and not (quote.is_code or announces(quote.text) or POINTER.search(without_pointers(quote.text))):
+            merit = (2 * research.evidence.worth(quote) + passages.get(quote, quote.relevance)) / 3
+            found.append(Excerpt(quotes=quotes, relevance=round(merit, 2)))
+    return sorted(found, key=lambda excerpt: -excerpt.relevance)
