@@ -1,25 +1,30 @@
-"""A full report and two briefs: length, sources, time and memory, and a sample of sentences to judge by reading."""
+"""Reports, briefs and an evidence table: their length, sources and cost, and what is to be judged by reading."""
 
 import random
 import re
 from itertools import cycle
 from pathlib import Path
 
+from assistant.export.markdown import escape
 from assistant.export.record import record_of
 from assistant.language.terms import is_verbatim
-from assistant.run.types import Options
+from assistant.language.text import is_whole_sentence
+from assistant.run.types import Depth, Options
 from assistant.service import jobs
-from benchmarks.common import Results, Row, arguments, indexed, peak_gigabytes, print_table, read_lines
+from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 from benchmarks.loopback import Page
 from benchmarks.trust import research
 
-TOPICS = {
-    "oceans": "How is climate change affecting the oceans?",
-    "energy": "How can greenhouse gas emissions be reduced?",
-    "bank": "Why did Silicon Valley Bank collapse, and what followed?",
+# Each with its corpus and its depth.
+TOPICS: dict[str, tuple[str, Depth, str]] = {
+    "review": ("scholarqa", "deep", "What can levitated optomechanics measure, and how are the particles cooled?"),
+    "comparison": ("climate", "deep", "Compare carbon dioxide, methane and water vapour as greenhouse gases"),
+    "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
+    "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }
+COLUMNS = ["study design", "number of participants", "country", "main outcome measure"]
+TABLE_ROWS = slice(100, 115)  # Of the abstracts.
 SAMPLED = 60
-FROM_A_BRIEF = 15  # At most. The full report gives the rest.
 SITES = {
     "agency.example.gov": "2025-02-10",
     "institute.example.edu": "2024-06-03",
@@ -63,46 +68,74 @@ def words_in(markdown: str) -> int:
 
 
 def measures(record: Row) -> list[object]:
-    cited = [claim for claim in record["claims"] if claim["sources"]]
+    cited = [claim for claim in record["claims"] if claim["sources"] and is_whole_sentence(claim["text"])]
     copied = [claim for claim in cited if any(is_verbatim(claim["text"], quote["text"]) for quote in claim["quotes"])]
+    conclusions = re.search(r"(?s)## 5\..*?\n(.*?)\n##", record["markdown"])
     return [
         words_in(record["markdown"]),
-        sum(len(claim["text"].split()) for claim in cited),
+        words_in(conclusions[1]) if conclusions else 0,
         sum(source["cited"] for source in record["sources"]),
         len(cited),
-        len(copied) / len(cited),
+        sum(len(claim["sources"]) > 1 for claim in cited),
+        len(copied),
+        record["usage"]["prompt_tokens"],
+        record["usage"]["generated_tokens"],
         record["usage"]["seconds"] / 60,
-        record["peak"],
     ]
+
+
+def report(name: str, data: Path, work: Path) -> Row:
+    corpus, depth, question = TOPICS[name]
+    if not corpus:
+        return research(question, mixed_web(data), Options(depth=depth, sources=("web",), traces=False))
+    workspace = indexed(data / corpus / "corpus.jsonl", work)
+    return dict(
+        record_of(jobs.ask(workspace, question, Options(depth=depth, sources=("library",), traces=False)).work())
+    )
+
+
+def table(data: Path, work: Path) -> Row:
+    workspace = indexed(data / "pubmedqa" / "corpus.jsonl", work)
+    documents = tuple(sorted({holding.document for holding in workspace.holdings(None)}))[TABLE_ROWS]
+    return dict(record_of(jobs.tabulate(workspace, COLUMNS, Options(sources=("library",), documents=documents)).work()))
+
+
+def print_sample(records: list[Row]) -> None:
+    """Sentences with their heading and what they cite, drawn at random, to be read."""
+    said = [
+        (r, claim) for r in records for claim in r["claims"] if claim["sources"] and is_whole_sentence(claim["text"])
+    ]
+    for number, (record, claim) in enumerate(random.Random(0).sample(said, min(SAMPLED, len(said))), 1):
+        above = record["markdown"].partition(escape(claim["text"]))[0]
+        print(f"{number}. [{re.findall(r'(?m)^#+ (.*)', above)[-1]}] {claim['text']}")
+        print("".join(f"    > {quote['text']}\n" for quote in claim["quotes"]))
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--topics", nargs="+", choices=list(TOPICS), default=list(TOPICS))
+    parser.add_argument("--topics", nargs="+", choices=[*TOPICS, "table"], default=[*TOPICS, "table"])
     options = parser.parse_args()
     results = Results(options.work / "reports.json")
     for name in (name for name in options.topics if name not in results.rows):
-        if name == "bank":
-            record = research(
-                TOPICS[name], mixed_web(options.data), Options(depth="standard", sources=("web",), traces=False)
-            )
-        else:
-            workspace = indexed(options.data / "climate" / "corpus.jsonl", options.work)
-            chosen = Options(depth="deep" if name == "oceans" else "standard", sources=("library",), traces=False)
-            record = dict(record_of(jobs.ask(workspace, TOPICS[name], chosen).work()))
-        results.save(name, record | {"peak": peak_gigabytes()})
-    left = SAMPLED
-    for name in reversed(options.topics):
-        record = results.rows[name]
-        titles = {source["n"]: source["title"] for source in record["sources"]}
-        asserted = [claim for claim in record["claims"] if claim["verdict"] in ("supported", "inference")]
-        count = min(left if name == "oceans" else FROM_A_BRIEF, len(asserted))
-        left -= count
-        for number, claim in enumerate(random.Random(0).sample(asserted, count), 1):
-            print(f"{name} {number}. {claim['text']}")
-            print("".join(f"    {titles[quote['source']]}: {quote['text']}\n" for quote in claim["quotes"]))
-    header = ["Report", "Words", "In cited sentences", "Documents cited", "Sentences", "Copied", "Minutes", "Peak GB"]
-    print_table(header, [[name, *measures(results.rows[name])] for name in options.topics])
+        results.save(
+            name, table(options.data, options.work) if name == "table" else report(name, options.data, options.work)
+        )
+    names = [name for name in options.topics if name in TOPICS]
+    print_sample([results.rows[name] for name in names if TOPICS[name][1] == "deep"])
+    if "table" in options.topics:
+        print(results.rows["table"]["markdown"])
+    header = [
+        "Report",
+        "Words",
+        "In the conclusions",
+        "Sources cited",
+        "Cited sentences",
+        "On several sources",
+        "Quotations",
+    ]
+    print_table(
+        [*header, "Tokens read", "Written", "Minutes"], [[name, *measures(results.rows[name])] for name in names]
+    )
 
 
 if __name__ == "__main__":

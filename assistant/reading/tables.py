@@ -229,7 +229,7 @@ def headed(body: Grid, is_sheet: bool = False) -> tuple[list[str], Grid]:
 def named_rows(headings: list[str], body: Grid) -> Iterator[str]:
     """A row that stands under a section's title begins with it."""
     has_header = any(headings)
-    headings = headings or [""] * len(body[0])
+    headings = _with_percent_signs(headings, body) or [""] * len(body[0])
     section, is_used = "", True
     for row in body:
         cells = filled(row)
@@ -248,6 +248,19 @@ def named_rows(headings: list[str], body: Grid) -> Iterator[str]:
             section, is_used = "" if is_closed else section, True
     if not is_used:
         yield section
+
+
+def _with_percent_signs(headings: list[str], body: Grid) -> list[str]:
+    """Statements print a column's "%" in its first row alone. The rest would be taken for amounts."""
+    first, *rest = [row for row in body if _has_data(row)] or [[]]
+    if not any(kind_of(cell.text) == "figure" and "%" not in cell.text for cell in first):
+        return headings
+
+    def is_percent(n: int) -> bool:
+        below = [row[n].text for row in rest if kind_of(row[n].text) == "figure" and "%" not in row[n].text]
+        return first[n].text.endswith("%") and bool(below) and all(text[0] in "(-−0123456789" for text in below)
+
+    return [f"{name} (%)" if name and "%" not in name and is_percent(n) else name for n, name in enumerate(headings)]
 
 
 def _heads_rows(row: Cells, is_statement: bool) -> bool:

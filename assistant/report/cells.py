@@ -73,10 +73,11 @@ def cell(research: Research, subject: str, column: str, quotes: Sequence[Quote])
         value = value.rpartition(", " if ", " in value else " ")[0] + "…"
     # The model miscounts more often than it miscopies.
     quote = max([*named, *quotes], key=lambda each: (not missing_figures(value, each.text), coverage(value, each.text)))
+    entries = asked_for(row := Row.of(quote.row), column) if quote.row else ()
+    if len(entries) == 1 and coverage(entries[0].value, value) == 1:
+        value = amount(entries[0], row, quote.before)  # With its scale, which the model may have left behind.
     if not (words(value) and _is_stated(research, column, value, quote)):
         return None
-    if quote.row and len(entries := asked_for(row := Row.of(quote.row), column)) == 1:
-        value = amount(entries[0], row, quote.before)  # With its scale, which the model may have left behind.
     return Claim(text=_short(value), verdict="supported", quotes=(quote,))
 
 

@@ -43,18 +43,22 @@ def plan_comparison(research: Research, request: str, count: int) -> Step[list[s
     state, question = research.state, research.transcript.question(None)
     if form_of(research, question) not in ("comparison", "choice"):
         return []
-    reply, lists = "", []
-    for label in ("Things", "Asked", "Further"):
-        reply += f"{label}:"
-        line = yield from research.model.fill(COMPARE.prompt(request, reply), COMPARED_TOKENS, "thought", "", False)
-        reply += f" {line}\n"
-        lists.append([item for each in SEPARATOR.split(line) if (item := each.strip(" .。"))])
-    things = [thing for thing in dict.fromkeys(lists[0]) if holds_phrase(request, thing)]
-    aspects = [aspect for aspect in lists[1] if coverage(aspect, question) > 0]
-    for aspect in lists[2]:
+    reply = ""
+
+    def listed(label: str) -> Step[list[str]]:
+        nonlocal reply
+        prompt = COMPARE.prompt(request, f"{reply}{label}:")
+        line = yield from research.model.fill(prompt, COMPARED_TOKENS, "thought", one_sentence=False)
+        reply += f"{label}: {line}\n"
+        return [item for each in dict.fromkeys(SEPARATOR.split(line)) if (item := each.strip(" .。"))]
+
+    if len(things := [thing for thing in (yield from listed("Things")) if holds_phrase(request, thing)]) < 2:
+        return []
+    aspects = [aspect for aspect in (yield from listed("Asked")) if coverage(aspect, question) > 0]
+    for aspect in (yield from listed("Further")) if len(aspects) < count else ():
         if len(aspects) < count and not coverage(aspect, " ".join(aspects)) and not repeats(aspect, things):
             aspects.append(aspect)
-    if len(things) < 2 or not aspects:
+    if not aspects:
         return []
     yield ev.Compared(things=tuple(things[: research.tuning.reports.most_things]), aspects=tuple(aspects))
     return [_heading(state, aspect) for aspect in aspects]

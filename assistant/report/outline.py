@@ -62,7 +62,9 @@ class Outline:
     def points(self) -> Iterator[Point]:
         """What one section cannot fill, the others may have, up to half as much again."""
         size, placed = self._size, self._placed
-        outlook = [each for each in placed if is_forecast(each.excerpt.quotes[-1].text)][: size.outlook]
+        thin = self.thin_topics()  # These need their forecasts themselves.
+        outlook = [each for each in placed if is_forecast(each.excerpt.quotes[-1].text) and each.topic not in thin]
+        outlook = self._spread(outlook, size.outlook)
         general = [each for each in placed if each.topic is None and each not in outlook]
         yield from self._points("background", None, self._spread(general, size.background))
         ranked = [
@@ -85,8 +87,8 @@ class Outline:
             np.log(np.array(weights[:-1]) / np.sqrt(usual[:-1] + 1e-9) + 1e-9) if weights else np.zeros(len(usual) - 2)
         )
         likeliest = best_first(logs.tolist())[: 3 if weights else None]
-        # Without its source's title, which would lend all of its sentences the same section.
-        text = " ".join(quote.text for quote in excerpt.quotes)
+        # Its source's title would lend all of its sentences one section. But without the model, that tells the subject.
+        text = " ".join(quote.text if weights else research.premise(quote) for quote in excerpt.quotes)
         fits = {n: research.evidence.relevance(self._question(n, things), [text])[0] for n in likeliest}
         best = max(fits, key=lambda n: logs[n] + self._tuning.ranker_weight * fits[n])
         if fits[best] < (self._tuning.fits_from if weights else research.tuning.retrieval.on_topic_from):

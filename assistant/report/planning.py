@@ -7,8 +7,10 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.comparison import plan_comparison
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates, search
+from assistant.report.sorting import headings_of
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
+from assistant.run.types import Quote
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
@@ -17,32 +19,33 @@ from assistant.steps.understand import split
 ASKING = "affect effect impact change current main role long term potential report explain describe overview know"
 # Its examples are far apart, because a single one draws every plan towards its own subject.
 PLAN = Task(
-    "Split the topic into short, distinct questions that a report on it must answer. First cover every part of the "
-    "topic as it is asked, then its other sides, as far as the sources speak of them. Each question names the subject "
-    "and is broad enough for several sources to answer.",
+    "Plan the sections of a report on the topic. Give each a short heading and a broad question that several sources "
+    "can answer, and that helps to answer the topic. First cover every part of the topic as it is asked, then its "
+    "other sides, as far as the sources speak of them. Ask for no single fact.",
     (
         (
             "Topic: Why did the Corvane dynasty fall?\nThe sources say:\n"
             "- The salt miners rose against the Corvane rulers in 1611.\n"
-            "- By 1620 the crown owed ten years of revenue to foreign banks.",
-            """1. What weakened the finances of the Corvane dynasty?
-2. Which revolts did the Corvane dynasty face?
-3. What part did foreign powers play in the Corvane collapse?
-4. How was the Corvane dynasty governed?
-5. How did the last Corvane ruler lose the throne?
-6. What replaced the Corvane dynasty?""",
+            "- (Debts) By 1620 the crown owed ten years of revenue to foreign banks.\n"
+            "- In 1622, 40% of the army had gone unpaid for a year.",
+            """1. Finances: What weakened the finances of the Corvane dynasty?
+2. Revolts: Which revolts did the Corvane dynasty face?
+3. Army: What part did the army play in the Corvane collapse?
+4. Foreign powers: How did other states hasten the Corvane collapse?
+5. Government: How was the Corvane dynasty governed?
+6. Aftermath: What replaced the Corvane dynasty?""",
         ),
         (
             "Topic: brill syndrome, its causes and how to prevent it\nThe sources say:\n"
-            "- Vaccines and clean water are the main defences against Brill syndrome.\n"
-            "- A 2019 survey in Calder found the syndrome rarer among those who eat little salt.\n"
-            "- Screening, though costly, is now required by law in several countries.",
-            """1. What causes Brill syndrome?
-2. How well do vaccines prevent Brill syndrome?
-3. How does diet lower the risk of Brill syndrome?
-4. What can screening do against Brill syndrome?
-5. Which public policies have reduced Brill syndrome?
-6. What makes Brill syndrome hard to prevent?""",
+            "- Two doses of the Calder vaccine protected 80% of children.\n"
+            "- A 2019 survey found the syndrome rarer among those who eat little salt.\n"
+            "- (Law) Screening, though costly, is now required in several countries.",
+            """1. Causes: What causes Brill syndrome?
+2. Vaccines: How well do vaccines prevent Brill syndrome?
+3. Diet: How does diet change the risk of Brill syndrome?
+4. Screening: What can screening do against Brill syndrome?
+5. Policy: Which public policies have reduced Brill syndrome?
+6. Obstacles: What makes Brill syndrome hard to prevent?""",
         ),
     ),
 )
@@ -69,13 +72,15 @@ def covering(question: str, topics: list[str]) -> list[str]:
 
 
 def _fill_up(research: Research, request: str, topics: list[str], count: int) -> Step[None]:
-    question, listed = research.state.question, list(topics)
+    """The heading that comes first keeps the question broad."""
+    question = research.state.question
+    listed = [f"{heading}: {topic}" for heading, topic in zip(headings_of(research, topics), topics, strict=True)]
     for _ in range(count + research.tuning.reports.spare_attempts):
         if len(topics) >= count:
             return
         reply = "".join(f"{number}. {line}\n" for number, line in enumerate(listed, 1)) + f"{len(listed) + 1}."
-        topic = yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought")
-        listed.append(topic)
+        listed.append((yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought")))
+        topic = listed[-1].replace("：", ": ").split(": ", 1)[-1].strip()
         is_apt = is_whole_sentence(topic) and coverage(topic, request) > 0 and not PLAN.leaks_into(topic, request)
         if is_apt and _is_distinct(topic, topics, question):
             topics.append(topic)
@@ -103,5 +108,10 @@ def _survey(research: Research, overview: SearchRound) -> str:
     vectors = research.embedder.embed([quote.text for quote in quotes])
     clusters = sorted(grouped(vectors, -(-len(quotes) // most)), key=len, reverse=True)
     typical = (cluster[int((vectors[cluster] @ vectors[cluster].mean(axis=0)).argmax())] for cluster in clusters)
-    lines = (shorten(as_text(without_pointers(quotes[n].text)), 200) for n in typical)
+    lines = (_line(quotes[n]) for n in typical)
     return "\nThe sources say:" + "".join(f"\n- {line}" for line in lines)
+
+
+def _line(quote: Quote) -> str:
+    place = f"({shorten(quote.place, 40)}) " if quote.place else ""
+    return as_text(place + shorten(without_pointers(quote.text), 180))

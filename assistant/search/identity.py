@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -16,6 +16,7 @@ from storage.catalogue import File
 FOLDERS = 2  # Above a file. Those further up say where it is kept, not what it is.
 MOST_MEANT = 100  # Files. A word that names more tells none apart.
 JOINTS = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|(?<=\d)(?=\p{L})|_")
+SHORT_FORM = regex.compile(r"\p{Lu}(?:&|n|of)\p{Lu}\b")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def identity_of(file: File) -> Identity:
     years = years_in(path) or years_in(f"{file.period or ''} {file.title}")
     names = _names(f"{path} {file.title}" if years else path)
     whole = {fold(parts[-1]), fold(unquote(file.address.rpartition("/")[2]))}
+    leading = list(takewhile(str.isalpha, terms(JOINTS.sub(" ", parts[-1]))))
+    names |= {"".join(word[0] for word in leading)} if len(leading) > 1 else set()
     return Identity(frozenset(names | whole), frozenset(years), series_of(file.address))
 
 
@@ -68,7 +71,12 @@ def _asked(query: str) -> set[str]:
     """A file's name may run two words together."""
     joined = terms(" ".join(first + second for first, second in pairwise(words(query))))
     whole = {fold(word).strip("\"'“”?!.,;:()") for word in query.split()}
-    return {*terms(query), *joined, *whole}
+    return {*terms(query), *joined, *whole, *map(_initials, query.split())} - {""}
+
+
+def _initials(word: str) -> str:
+    """Of an abbreviation such as "P&G" or "BofA". One of capitals alone is a term already."""
+    return "".join(filter(str.isupper, word)).lower() if SHORT_FORM.match(word) else ""
 
 
 def meant_by(query: str, files: Sequence[File], found: Sequence[tuple[int, str]]) -> Meant | None:
@@ -99,5 +107,7 @@ def meant_by(query: str, files: Sequence[File], found: Sequence[tuple[int, str]]
         meant = [d for d in of_the_year if any(identities[d].series == identities[rival].series for rival in rivals)]
     if not 0 < len(meant) <= MOST_MEANT:
         return None
-    rest = [word for word in query.split() if not (terms(word) and set(terms(word)) <= names)]
+    rest = [
+        word for word in query.split() if not ((terms(word) and set(terms(word)) <= names) or _initials(word) in names)
+    ]
     return Meant(meant, rivals, " ".join(rest) if terms(" ".join(rest)) else query)

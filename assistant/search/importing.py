@@ -24,7 +24,7 @@ from storage.catalogue import Collection
 
 STORE_EVERY_SECONDS = 2
 STORE_EVERY_BLOCKS = 20_000
-READERS = "r2"  # Ends each stamp. It changes with a release that reads files better, so that they can be read again.
+READERS = "r3"  # Ends each stamp. It changes with a release that reads files better, so that they can be read again.
 
 
 @dataclass

@@ -104,13 +104,15 @@ class Reader:
         passages += map(library_passage, self._evidence.hits(name, self._breadths.name.passages))
         holding = [passage for passage in dict.fromkeys(passages) if _holds(passage.block.text, name)]
         defining = [passage for passage in holding if _defines(passage, name)] or holding
-        uses = [(p, q) for p in holding for q in quotes_in(p) if q.is_code and _holds(q.text, name)][
-            : self._breadths.name.sentences
-        ]
+        definitions = self._scores(query, defining[: self._breadths.fact.passages])
+        uses = [(p, q) for p in holding for q in quotes_in(p) if q.is_code and _holds(q.text, name)]
+        # Other pages use it on the way to something else.
+        page = max(definitions, key=definitions.__getitem__).source.url if definitions else ""
+        uses = ([use for use in uses if use[0].source.url == page] or uses)[: self._breadths.name.sentences]
         fits = self._evidence.relevance(query, [f"{passage.label}: {q.before} {q.text}" for passage, q in uses])
         using = {uses[n][0]: fits[n] for n in best_first(fits)[:1]}
         found = {}
-        for scores in filter(None, [self._scores(query, defining[: self._breadths.fact.passages]), using]):
+        for scores in filter(None, [definitions, using]):
             if scores[best := max(scores, key=scores.__getitem__)] >= self._tuning.relevant_from and best not in found:
                 found[best] = _around(name, (yield from self._excerpt(best, scores[best], query)))
         yield self._reading(round_, [each for each in found.values() if each.quotes], allowance, keeps_order=True)

@@ -111,3 +111,8 @@ def test_a_small_file_cannot_span_or_repeat_without_end():
     for name, data in {"a.xlsx": saved(book), "a.ods": opendocument(row, kind="spreadsheet")}.items():
         with time_cap(3), pytest.raises(Unreadable, match="cells; split it"):
             read(data, name)
+
+
+def test_a_percent_sign_in_a_columns_first_row_holds_for_the_column():
+    rows = [block.text for block in read("Region,Sales,Change\nNorth,$900,4.1%\nSouth,800,(2.5)\n", "a.csv").blocks]
+    assert rows[-1].endswith("Sales: 800; Change (%): (2.5)")

@@ -20,9 +20,11 @@ from assistant.settings import load_settings
 from assistant.steps.prose import without_pointers
 from benchmarks.loopback import Page
 
+UNKNOWN = "Which frescoes adorn the barrage?"
+
 
 def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
-    workspace = open_home(plan=[*PLAN, "What is a second battery expected to do?"])
+    workspace = open_home(plan=[*PLAN, UNKNOWN, "What is a second battery expected to do?"])
     record = ask(workspace, TOPIC, depth="deep", **SAMPLE)
     text, held = record["markdown"], [claim for claim in record["claims"] if claim["verdict"] == "supported"]
     assert [heading[:4] for heading in re.findall(r"^## (.*)", text, re.M)] == [
@@ -35,7 +37,7 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
         "6. R",
     ]
     assert len({claim["text"] for claim in held}) == len(held) > 8
-    assert PLAN[2] in text.partition("Open questions")[2]
+    assert (PLAN[2] in text, UNKNOWN in text.partition("Open questions")[2]) == (False, True)
     assert "Whales" not in text  # The model's guess, and what it offered for every conclusion.
     assert {claim.verdict for claim in workspace.run(record["id"]).revised.values()} == {"unsupported"}
     assert "(forecast)" in text

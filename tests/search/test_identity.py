@@ -5,9 +5,10 @@ from homes import ask
 
 from assistant.run.tuning import Naming
 from assistant.run.types import Quote
-from assistant.search.identity import series_of
+from assistant.search.identity import meant_by, series_of
 from assistant.search.passages import library_passage
 from assistant.search.rows import naming
+from storage.catalogue import File
 
 ITEMS = ["Cash", "Receivables", "Inventories", "Total current assets", "Goodwill", "Total assets", "Payables", "Debt"]
 
@@ -75,3 +76,9 @@ def test_a_row_is_named_by_its_initials_with_or_without_dots():
     rows = [Quote(source=1, text="", row=f"{label}; 2022: 48") for label in ("U.S.", "U.K.")]
     named, other = (naming("US sales", row, Naming()) for row in rows)
     assert named > other
+
+
+def test_a_file_is_meant_by_its_initials():
+    files = [File(n, f"file:///{name}_2022.pdf", "Results", None) for n, name in enumerate(["PINE_GALE", "NORVANE"])]
+    meant = meant_by("P&G's sales", files, [])
+    assert (meant.documents, meant.rest) == ([0], "sales")

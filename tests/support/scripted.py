@@ -90,7 +90,7 @@ class ScriptedModel:
 
     def _cell(self, prompt):
         text, _, column = prompt.request.rpartition("Column: ")
-        values = self.table.get(column, [])
+        values = next((known for name, known in self.table.items() if column.startswith(name)), [])
         return values if isinstance(values, str) else next((value for value in values if value in text), "")
 
     def _is_answered(self, findings):
