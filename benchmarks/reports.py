@@ -13,7 +13,7 @@ from assistant.run.types import Depth, Options
 from assistant.service import jobs
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 from benchmarks.loopback import Page
-from benchmarks.trust import research
+from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
@@ -89,6 +89,9 @@ def report(name: str, data: Path, work: Path) -> Row:
     if not corpus:
         return research(question, mixed_web(data), Options(depth=depth, sources=("web",), traces=False))
     workspace = indexed(data / corpus / "corpus.jsonl", work)
+    if name == "chinese":
+        workspace.add([str(CASES / "sea-level-zh.jsonl")], "corpus")
+        workspace.index()
     return dict(
         record_of(jobs.ask(workspace, question, Options(depth=depth, sources=("library",), traces=False)).work())
     )

@@ -94,7 +94,8 @@ class Outline:
         if fits[best] < (self._tuning.fits_from if weights else research.tuning.retrieval.on_topic_from):
             return None
         topic = best if best < len(self.headings) else None
-        if topic is None and FIRST_PERSON.search(text):  # One study's own work is no background.
+        # Anything may pass for background, and one study's own work is none.
+        if topic is None and (FIRST_PERSON.search(text) or fits[best] < research.tuning.retrieval.on_topic_from):
             return None
         credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
         return Placed(excerpt, topic, logs[best] + self._tuning.ranker_weight * (fits[best] + credibility), things)

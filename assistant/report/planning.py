@@ -10,7 +10,7 @@ from assistant.report.searching import candidates, search
 from assistant.report.sorting import headings_of
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
-from assistant.run.types import Quote
+from assistant.search.passages import library_passage
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
@@ -49,18 +49,37 @@ PLAN = Task(
         ),
     ),
 )
+PLAN_FROM_SECTIONS = Task(
+    PLAN.system,
+    (
+        (
+            "Topic: How is remote work changing cities?\nThe sources' sections: What telework is; History; "
+            "Office rent; Commuting; Equipment; Housing market; Property tax; Shops; Zoning; About the authors",
+            """1. Office rents: How does remote work affect office rents?
+2. Commuting: How does remote work change commuting?
+3. Housing: How has remote work moved house prices?
+4. Shops: What has remote work done to city shops?
+5. Taxes: What does remote work mean for city tax revenue?
+6. Policy: How are city councils responding to remote work?""",
+        ),
+    ),
+)
 
 
 def plan(research: Research, count: int) -> Step[None]:
     """Planned from the topic alone, a report asks what no source answers. So the sources are surveyed first."""
     state, question = research.state, research.transcript.question(None)
     overview = yield from search(research, ev.Searched(thought="", query=question, purpose="overview"))
+    headings = _headings(research, overview)
+    is_sectioned = len(headings) >= research.tuning.reports.full.topics
+    task = PLAN_FROM_SECTIONS if is_sectioned else PLAN
+    survey = f"\nThe sources' sections: {'; '.join(headings)}" if is_sectioned else _survey(research, overview)
     research.clock.reset()
-    request = f"Topic: {question}{_survey(research, overview)}{in_language(state.language)}"
+    request = f"Topic: {question}{survey}{in_language(state.language)}"
     topics = yield from plan_comparison(research, request, count)
     if not topics:
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
-        yield from _fill_up(research, request, topics, count)
+        yield from _fill_up(research, task, request, topics, count)
     yield ev.Planned(topics=tuple(covering(question, topics)))
 
 
@@ -71,7 +90,7 @@ def covering(question: str, topics: list[str]) -> list[str]:
     return topics if is_whole else [question, *topics]
 
 
-def _fill_up(research: Research, request: str, topics: list[str], count: int) -> Step[None]:
+def _fill_up(research: Research, task: Task, request: str, topics: list[str], count: int) -> Step[None]:
     """The heading that comes first keeps the question broad."""
     question = research.state.question
     listed = [f"{heading}: {topic}" for heading, topic in zip(headings_of(research, topics), topics, strict=True)]
@@ -79,9 +98,9 @@ def _fill_up(research: Research, request: str, topics: list[str], count: int) ->
         if len(topics) >= count:
             return
         reply = "".join(f"{number}. {line}\n" for number, line in enumerate(listed, 1)) + f"{len(listed) + 1}."
-        listed.append((yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought")))
+        listed.append((yield from research.model.fill(task.prompt(request, reply), research.budget.query, "thought")))
         topic = listed[-1].replace("：", ": ").split(": ", 1)[-1].strip()
-        is_apt = is_whole_sentence(topic) and coverage(topic, request) > 0 and not PLAN.leaks_into(topic, request)
+        is_apt = is_whole_sentence(topic) and coverage(topic, request) > 0 and not task.leaks_into(topic, request)
         if is_apt and _is_distinct(topic, topics, question):
             topics.append(topic)
             yield ev.Planned(topics=tuple(topics))
@@ -108,10 +127,19 @@ def _survey(research: Research, overview: SearchRound) -> str:
     vectors = research.embedder.embed([quote.text for quote in quotes])
     clusters = sorted(grouped(vectors, -(-len(quotes) // most)), key=len, reverse=True)
     typical = (cluster[int((vectors[cluster] @ vectors[cluster].mean(axis=0)).argmax())] for cluster in clusters)
-    lines = (_line(quotes[n]) for n in typical)
+    lines = (as_text(shorten(without_pointers(quotes[n].text), 180)) for n in typical)
     return "\nThe sources say:" + "".join(f"\n- {line}" for line in lines)
 
 
-def _line(quote: Quote) -> str:
-    place = f"({shorten(quote.place, 40)}) " if quote.place else ""
-    return as_text(place + shorten(without_pointers(quote.text), 180))
+def _headings(research: Research, overview: SearchRound) -> list[str]:
+    """Of the library's documents that speak to the topic. Few of their sections name it, and so few were found."""
+    state, tuning = research.state, research.tuning
+    apt = {state.sources[q.source].url for q in overview.relevant}
+    passages = map(library_passage, research.evidence.hits(overview.query, tuning.reports.passages))
+    headings = dict.fromkeys(
+        shorten(as_text(passage.heading), 40)
+        for passage in passages
+        if passage.heading and passage.source.url in apt
+        if not (state.options.guards_queries and passage.source.confidential)
+    )
+    return list(headings)[: 2 * tuning.reports.surveyed]
