@@ -79,26 +79,33 @@ class Outline:
         yield from self._points("conclusions", None, outlook)
 
     def _place(self, excerpt: Excerpt, weights: list[float], usual: np.ndarray) -> Placed | None:
-        """By the model and the ranker together. Without the model, the ranker must be surer."""
-        research, things = self._research, self._things(excerpt)
-        if weights and weights[-1] >= self._tuning.none_from:
+        """Under a heading that the model finds likelier than none, or that the ranker is sure of."""
+        research, tuning, things = self._research, self._tuning, self._things(excerpt)
+        retrieval, background = research.tuning.retrieval, len(self.headings)
+        if weights and weights[-1] >= tuning.none_from:
             return None
-        logs = (
-            np.log(np.array(weights[:-1]) / np.sqrt(usual[:-1] + 1e-9) + 1e-9) if weights else np.zeros(len(usual) - 2)
-        )
-        likeliest = best_first(logs.tolist())[: 3 if weights else None]
-        # Its source's title would lend all of its sentences one section. But without the model, that tells the subject.
+        logs = np.log(np.array(weights[:-1]) / np.sqrt(usual[:-1] + 1e-9) + 1e-9) if weights else np.zeros(background)
+        # Its source's title would lend all of its sentences one section. Without the model, it tells the subject.
         text = " ".join(quote.text if weights else research.premise(quote) for quote in excerpt.quotes)
+        likeliest = best_first(logs.tolist())[: 4 if weights else None]
         fits = {n: research.evidence.relevance(self._question(n, things), [text])[0] for n in likeliest}
-        best = max(fits, key=lambda n: logs[n] + self._tuning.ranker_weight * fits[n])
-        if fits[best] < (self._tuning.fits_from if weights else research.tuning.retrieval.on_topic_from):
-            return None
-        topic = best if best < len(self.headings) else None
-        # Anything may pass for background, and one study's own work is none.
-        if topic is None and (FIRST_PERSON.search(text) or fits[best] < research.tuning.retrieval.on_topic_from):
+
+        def is_apt(n: int) -> bool:
+            if n == background:  # Anything may pass for background, and one study's own work is none.
+                is_wanted = self._size.background and not FIRST_PERSON.search(text)
+                return bool(is_wanted) and weights[n] > weights[-1] and fits[n] >= retrieval.on_topic_from
+            is_likely = bool(weights) and weights[n] >= max(weights[-1], tuning.likely_from)
+            return is_likely or fits[n] >= (retrieval.promising_from if weights else retrieval.on_topic_from)
+
+        def votes(n: int) -> float:
+            """The ranker's low scores tell nothing apart."""
+            return logs[n] + tuning.ranker_weight * max(fits[n], retrieval.on_topic_from)
+
+        if (best := max(filter(is_apt, fits), key=votes, default=None)) is None:
             return None
         credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
-        return Placed(excerpt, topic, logs[best] + self._tuning.ranker_weight * (fits[best] + credibility), things)
+        merit = logs[best] + tuning.ranker_weight * (fits[best] + credibility)
+        return Placed(excerpt, None if best == background else best, merit, things)
 
     def _question(self, section: int, things: Sequence[str]) -> str:
         state = self._state

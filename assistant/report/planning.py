@@ -1,6 +1,6 @@
 """Splits a topic into sub-questions: those that the user asked, and then what the sources show to belong to it."""
 
-from assistant.language.terms import coverage, terms
+from assistant.language.terms import UNSPACED_CHARACTER, coverage, terms
 from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
@@ -85,8 +85,10 @@ def plan(research: Research, count: int) -> Step[None]:
 
 def covering(question: str, topics: list[str]) -> list[str]:
     """A plan that leaves out something that was asked gets the question itself as a section."""
-    left_out = set(terms(question)) - set(terms(" ".join([ASKING, *topics])))
-    is_whole = topics and 3 * len(left_out) <= len(set(terms(question)))
+    # A Chinese term is a pair of characters, which any change of order breaks.
+    units = UNSPACED_CHARACTER.findall if UNSPACED_CHARACTER.search(question) else terms
+    left_out = set(units(question)) - set(units(" ".join([ASKING, *topics])))
+    is_whole = topics and 3 * len(left_out) <= len(set(units(question)))
     return topics if is_whole else [question, *topics]
 
 

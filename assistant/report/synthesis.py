@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import regex
 
 from assistant.language.identification import language_of
+from assistant.language.questions import names_in
 from assistant.language.terms import FUNCTION_WORDS, coverage, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
@@ -76,7 +77,8 @@ def topic_sentence(research: Research, premises: Sequence[Claim], said: Sequence
     if len(premises) < FEWEST:
         return None
     text, drawn = yield from _as_far_as_it_holds(research, TOPIC_SENTENCE, premises)
-    if not (drawn and _is_its_own(research, text, [*said, *(claim.text for claim in premises)])):
+    is_an_echo = any(coverage(text, claim.text) >= research.tuning.overlap.repeats for claim in premises)
+    if is_an_echo or not (drawn and _is_its_own(research, text, said)):
         return None
     return _inference(text, [claim for claim in premises if claim in drawn or _follows(research, text, claim)])
 
@@ -126,11 +128,10 @@ def _as_far_as_it_holds(research: Research, task: Task, premises: Sequence[Claim
 
 
 def _uncapitalised(research: Research, clause: str) -> str:
-    """Unless its first word is a name, which the sources would never write in lower case."""
-    first = clause.partition(" ")[0]
-    is_common = first.lower() in FUNCTION_WORDS or any(
-        f" {first.lower()} " in q.text for q in research.state.evidence()
-    )
+    """Unless its first word is a name, which the sources capitalise within a sentence too."""
+    first = clause.partition(" ")[0].removesuffix("'s")
+    is_name = any(first in name.split() for quote in research.state.evidence() for name in names_in(quote.text))
+    is_common = first.lower() in FUNCTION_WORDS or not is_name
     return clause[0].lower() + clause[1:] if is_common and first[1:] == first[1:].lower() else clause
 
 

@@ -10,7 +10,7 @@ from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
 from assistant.steps.checks import Brief
 from assistant.steps.findings import rescue
-from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, without_pointers
+from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, unconnected, without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.tables import with_its_table
 from assistant.steps.write import write
@@ -58,7 +58,7 @@ def reads_well(research: Research, claim: Claim) -> bool:
     planned = sum(len(point.excerpts) for point in state.points or ())
     has_room = quoted < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
-    is_plain = text == without_pointers(text) and not leans
+    is_plain = text == unconnected(without_pointers(text)) and not leans
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 
 

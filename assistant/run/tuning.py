@@ -185,8 +185,8 @@ class Reports:
     most_things: int = 5  # That are compared.
     passages: int = 24  # That are ranked for a sub-question.
     tries: int = 2  # Sentences that the model sorts, for each that is wanted.
-    none_from: float = 0.4  # The model's probability that a sentence belongs in no section.
-    fits_from: float = -6.0  # The ranker's log-odds for the section that it is put in.
+    none_from: float = 0.5  # The model's probability that a sentence belongs in no section.
+    likely_from: float = 0.25  # That it belongs in a section, for which the ranker need then not vouch.
     ranker_weight: float = 0.5  # Beside the logarithm of the model's probability.
     reuse_penalty: float = 0.3  # For each sentence that a source has already given.
     same_point_from: float = 0.8  # In calibrated similarity.

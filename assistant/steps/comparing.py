@@ -74,7 +74,8 @@ def _on_the_point(research: Research, finding: Finding) -> list[Quote]:
     query = state.rounds[finding.round].query
     # Where the query is the sentence itself, its later names may be the very thing in dispute.
     subjects = [name for name in names_in(query) if mentions(text, name)][: 1 if query == text else None]
-    is_main = state.rounds[finding.round].kept[:1] == [finding]  # Further ones are each on a point of their own.
+    # Further ones are each on a point of their own, and so is a report's background.
+    is_main = state.rounds[finding.round].kept[:1] == [finding] and state.rounds[finding.round].purpose != "overview"
     weighed = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing, *finding.distinct)}
     candidates: dict[tuple[int, str], tuple[Quote, str]] = {}
     for quote in (quote for round_ in state.rounds for quote in round_.relevant):

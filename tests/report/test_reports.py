@@ -106,6 +106,8 @@ def test_a_plan_that_leaves_out_what_was_asked_gets_the_question_itself():
     assert covering(question, topics) == [question, *topics]
     topics += ["How much noise does it make?", "Does it cause silting?"]
     assert covering(question, topics) == topics
+    reordered = ["澄湾为什么会淤积？", "淤积带来了哪些影响？"]
+    assert covering("澄湾为什么淤积，有什么影响？", reordered) == reordered
 
 
 def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
