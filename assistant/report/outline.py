@@ -101,7 +101,7 @@ class Outline:
             """The ranker's low scores tell nothing apart."""
             return logs[n] + tuning.ranker_weight * max(fits[n], retrieval.on_topic_from)
 
-        if (best := max(filter(is_apt, fits), key=votes, default=None)) is None:
+        if (best := max(filter(is_apt, fits), key=lambda n: (n != background, votes(n)), default=None)) is None:
             return None
         credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
         merit = logs[best] + tuning.ranker_weight * (fits[best] + credibility)

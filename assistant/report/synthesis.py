@@ -58,8 +58,8 @@ CONCLUSION = Task(
     ),
 )
 GISTS = Task(
-    "Shorten each finding to its main point: one clause of under 16 words, with its subject, its hedge, and where "
-    "or when it holds.",
+    "Shorten each finding to its main point: one short, grammatical sentence, with its articles, its subject, "
+    "its hedge, and where or when it holds.",
     (
         (
             _RUST,

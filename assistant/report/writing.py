@@ -16,6 +16,7 @@ from assistant.steps.tables import with_its_table
 from assistant.steps.write import write
 from assistant.trust.names import PRONOUN
 
+THIN = 4  # Sentences.
 THE_AUTHORS = regex.compile(r"(?i)^the authors(?! of)(?= )")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
@@ -38,7 +39,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
     brief = Brief(question, "explanation", excerpts, len(excerpts), said, is_for_a_report=True)
 
     def keep(claim: Claim) -> Step[None]:
-        if reads_well(research, claim):
+        if reads_well(research, claim, point):
             yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state), point=number)
 
     def search_again(failed: Claim, draft: Completion) -> Step[Claim | None]:
@@ -47,7 +48,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
     yield from write(research, brief, keep, search_again)
 
 
-def reads_well(research: Research, claim: Claim) -> bool:
+def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     """In the report's language and voice. A few sentences may be quotations, if they can be understood alone."""
     state, text = research.state, claim.text
     if (state.language == "zh") != (language_of(text) == "zh"):
@@ -56,7 +57,9 @@ def reads_well(research: Research, claim: Claim) -> bool:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])
     quoted = sum(finding.claim.verbatim for finding in state.findings if not finding.withdrawn)
     planned = sum(len(point.excerpts) for point in state.points or ())
-    has_room = quoted < max(1, int(research.tuning.reports.quoted_share * planned))
+    # A section with little evidence must not lose it for the sake of style.
+    is_thin = sum(len(each.excerpts) for each in state.points or () if each.topic == point.topic) <= THIN
+    has_room = is_thin or quoted < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
     is_plain = text == unconnected(without_pointers(text)) and not leans
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
