@@ -110,5 +110,5 @@ def _add_quotations(document: WordDocument, report: Report) -> None:
             document.add_paragraph(tidy(claim.text))
         for quote in claim.quotes:
             document.add_paragraph(
-                tidy(f"{quote.printed} — {report.origin_of(quote)} [{report.numbers[quote.source]}]"), "Quote"
+                tidy(f"{quote.printed} — {report.origin_of(quote)} {report.cited_as(quote)}"), "Quote"
             )

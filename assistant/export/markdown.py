@@ -6,6 +6,7 @@ from urllib.parse import quote as percent_encode
 
 from assistant.language.text import join_sentences, tidy
 from assistant.report.document import SUMS_UP, Block, Bullets, Chart, Heading, Listing, Paragraph, Report, Span, Table
+from assistant.run.types import Quote
 
 SYNTAX = re.compile(r"[\\`*\[\]|]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|#$")
 NOT_ESCAPABLE = re.compile(r"<(?=\S)|&(?=#?\w+;)|~(?=~)|^=")  # Not every reader honours a backslash before these.
@@ -71,11 +72,16 @@ def _escape_inside(text: str) -> str:
     return f"{' ' * text.startswith(' ')}{escape(text)}{' ' * text.endswith(' ')}"
 
 
+def _cited_as(report: Report, quote: Quote) -> str:
+    text = report.cited_as(quote)
+    return text if text.startswith("[") else escape(text)
+
+
 def _quotations(report: Report) -> Iterator[str]:
     for claim in report.claims(with_charts=False):
         if claim.quotes:
             yield escape(claim.text)
             yield "\n>\n".join(
-                f"> {escape(quote.printed)} — {escape(report.origin_of(quote))} [{report.numbers[quote.source]}]"
+                f"> {escape(quote.printed)} — {escape(report.origin_of(quote))} {_cited_as(report, quote)}"
                 for quote in claim.quotes
             )

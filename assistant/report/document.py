@@ -141,6 +141,10 @@ class Report:
         ends = [*(";" for _ in cited[1:]), ")"]
         return [(each.n, f" {'' if n else '('}{each.label}{ends[n]}") for n, each in enumerate(cited)]
 
+    def cited_as(self, quote: Quote) -> str:
+        reference = self.references[self.numbers[quote.source] - 1]
+        return f"({reference.label})" if reference.label else f"[{reference.n}]"
+
     def place_of(self, quote: Quote) -> str:
         return self.translate("p. {}", quote.page) if quote.page else quote.place or ""
 
