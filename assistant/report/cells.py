@@ -91,7 +91,7 @@ def _is_stated(research: Research, column: str, value: str, quote: Quote) -> boo
     if missing_figures(value, said):
         return False
     is_copied = language_of(value) == language_of(said) and coverage(value, said) >= tuning.overlap.same
-    if not is_copied and not research.check(f"{column}: {value}.", [quote]).holds:
+    if not is_copied and not research.check(f"{column}: {value}.", [quote], is_own=True).holds:
         return False
     # The right words may still leave out a "not".
     if research.checker.judge(value, said).verdict == "contradicted":

@@ -159,7 +159,7 @@ class Report:
         source, _ = reference.source, self.translate
         details = [
             ", ".join(filter(None, [source.file_name, "; ".join(reference.places)])),
-            not source.published and _("Date unknown"),
+            _("Published {}", source.published) if source.published else _("Date unknown"),
             source.snippet and _("Search snippet only"),
             reference.credibility.set_aside and _("Set aside: {}", _(reference.credibility.set_aside)),
         ]

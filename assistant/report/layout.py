@@ -192,7 +192,8 @@ class _Layout:
 
     def legend(self) -> Iterator[Block]:
         if self.state.topics and any(claim.verdict == "inference" for claim in self.state.said()):
-            yield self.note(f"{SUMS_UP} {self._('Sums up checked sentences, and was checked against them.')}")
+            meaning = self._("Sums up checked sentences, and was checked against them.")
+            yield self.note(f"{SUMS_UP} {meaning}")
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         state, claims_here = self.state, [claim for paragraph in section.paragraphs for claim in paragraph]

@@ -95,7 +95,7 @@ class Outline:
                 is_wanted = self._size.background and not FIRST_PERSON.search(text)
                 return bool(is_wanted) and weights[n] > weights[-1] and fits[n] >= retrieval.on_topic_from
             is_likely = bool(weights) and weights[n] >= max(weights[-1], tuning.likely_from)
-            return is_likely or fits[n] >= (retrieval.promising_from if weights else retrieval.on_topic_from)
+            return is_likely or fits[n] >= (retrieval.promising_from if weights else retrieval.relevant_from)
 
         def votes(n: int) -> float:
             """The ranker's low scores tell nothing apart."""

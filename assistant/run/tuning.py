@@ -195,7 +195,7 @@ class Reports:
     follows_from: float = 0.75  # The probability that a summing-up follows from its sentences.
     grounded_from: float = 0.4  # The share of its terms that they must have.
     quoted_share: float = 0.1  # Of all sentences.
-    right_from: float = 0.5  # The model's probability that a value belongs in its column.
+    right_from: float = 0.3  # That a value belongs in its column. The model is quicker to deny than to grant.
 
     def size(self, depth: str) -> Size:
         return self.full if depth == "deep" else self.brief

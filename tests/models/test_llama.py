@@ -15,7 +15,7 @@ from assistant.models.drafting import FAIR_TRIAL, DraftTimer
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.toolkit import Toolkit
-from assistant.report import prompts
+from assistant.report.cells import FILL
 from assistant.service.workspace import Workspace
 from benchmarks.loopback import Reply
 
@@ -60,7 +60,7 @@ def test_no_prompt_overflows_the_context_in_any_script(qwen_file):
         alphabet = chance.choice(["ab ", "龘靐齉", "🜲𓂀", "ضص ", "\ud800x"])
         request, reply = ("".join(chance.choices(alphabet, k=chance.randrange(1, 3000))) for _ in range(2))
         meter = Meter()
-        BoundedModel(model, meter).unseen(prompts.EXTRACT.prompt(request, reply), 30)
+        BoundedModel(model, meter).unseen(FILL.prompt(request, reply), 30)
         assert 0 < meter.prompt_tokens + meter.generated_tokens <= 512
 
 

@@ -20,11 +20,11 @@ from assistant.settings import load_settings
 from assistant.steps.prose import without_pointers
 from benchmarks.loopback import Page
 
-UNKNOWN = "Which frescoes adorn the barrage?"
+UNKNOWN = "Which barrage frescoes were painted by Zorvan?"
 
 
 def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
-    workspace = open_home(plan=[*PLAN, UNKNOWN, "What is a second battery expected to do?"])
+    workspace = open_home(plan=[*PLAN, UNKNOWN, "What is a second battery at the barrage expected to do?"])
     record = ask(workspace, TOPIC, depth="deep", **SAMPLE)
     text, held = record["markdown"], [claim for claim in record["claims"] if claim["verdict"] == "supported"]
     assert [heading[:4] for heading in re.findall(r"^## (.*)", text, re.M)] == [
@@ -58,11 +58,11 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
 
     assert session.work().awaits_review
     assert session.state.seconds_left is not None
-    session.approve(["", "What does power cost now?", PLAN[1]])
+    session.approve(["", "How has the price of electricity changed?", PLAN[1]])
     session.listener = lambda event: isinstance(event, ev.Read) and session.hurry.set()
     state = session.work()
     assert state.status == "done"
-    assert [round_.query for round_ in state.rounds] == [TOPIC, "What does power cost now?"]
+    assert [round_.query for round_ in state.rounds] == [TOPIC, "How has the price of electricity changed?"]
     assert state.written()
 
 

@@ -1,13 +1,17 @@
 """In a library of similar reports, a query finds the one that it means, and the row that it names."""
 
+import threading
+
 import pytest
 from homes import ask
 
+from assistant.models.interface import Meter
 from assistant.run.tuning import Naming
 from assistant.run.types import Quote
 from assistant.search.identity import meant_by, series_of
 from assistant.search.passages import library_passage
 from assistant.search.rows import naming
+from assistant.steps.research import Research
 from storage.catalogue import File
 
 ITEMS = ["Cash", "Receivables", "Inventories", "Total current assets", "Goodwill", "Total assets", "Payables", "Debt"]
@@ -64,11 +68,12 @@ def test_a_file_is_found_by_its_name(reports):
 
 
 def test_an_answer_does_not_mix_the_reports_of_two_companies(reports, open_home):
-    workspace = open_home(queries=["total assets", "How much debt?"], answered=False)
+    workspace = open_home(answer="none")
     for question in ("What were the total assets in 2023?", "What were Salt Marsh's total assets?"):
         state = workspace.run(ask(workspace, question, sources=["library"])["id"])
-        read = {state.sources[quote.source].url for round_ in state.rounds_of(0) for quote in round_.shown}
-        assert len({series_of(url) for url in read}) == 1 < len(state.rounds_of(0))
+        later = Research(workspace, state, [], Meter(), threading.Event()).evidence.hits("goodwill and debt", 12)
+        read = {state.sources[quote.source].url for quote in state.rounds[0].shown}
+        assert len({series_of(url) for url in read | {hit.document.url for hit in later if hit.period}}) == 1
     assert "SALTMARSH" in read.pop()
 
 

@@ -107,11 +107,11 @@ def test_a_reload_keeps_the_run_and_a_second_question_queues_until_stop(visit, r
 
 
 def test_editing_the_plan_then_the_text_then_excluding_the_source(visit, open_home):
-    stock(workspace := open_home(plan=["Is it wet?"]), DAM)
+    stock(workspace := open_home(plan=["Is the Arlo Dam wet?"]), DAM)
     page = visit(workspace)
     page.get_by_label("Brief", exact=True).check()
     submit(page, "Tell me about the Arlo Dam")
-    expect(plan := page.get_by_label("The plan").last).to_have_value("Is it wet?")
+    expect(plan := page.get_by_label("The plan").last).to_have_value("Is the Arlo Dam wet?")
     expect(page.locator(".status")).to_contain_text("min left")
     plan.fill(QUESTION)
     button(page, "Start the research").click()
