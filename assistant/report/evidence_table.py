@@ -89,12 +89,11 @@ def _fill_row(
 ) -> Step[None]:
     state, reader, budget, name = research.state, research.reader, research.budget, table.rows[row].name
     text = " ".join(passage.block.text for passage in whole[:20])
-    round_ = None
     if is_short := len(whole) < 20 and research.model.count(text) <= budget.document:
         round_ = yield from reader.read_whole(whole, ev.Searched(thought="", query=name, purpose="table"))
     for column in columns:
         heading = table.columns[column]
-        if not (is_short and round_):
+        if not is_short:
             allowance = Allowance(budget.dense_fact, research.tuning.retrieval.fact_passages, research.model.count)
             opening = ev.Searched(thought=name, query=heading, purpose="table")
             round_ = yield from reader.read_document(whole, opening, allowance)

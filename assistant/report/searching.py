@@ -12,10 +12,9 @@ TOKENS_A_PASSAGE = 200  # Only the ranker reads these, so there is room for most
 
 
 def search(research: Research, opening: ev.Searched, shares: int = 1) -> Step[SearchRound]:
-    """`shares` is how many searches serve one section. A run that is carried on repeats none."""
-    for earlier in research.state.rounds:
-        if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
-            return earlier
+    """`shares` is how many searches serve one section."""
+    if earlier := research.state.already_searched(opening):
+        return earlier
     passages = research.tuning.reports.passages // min(3, shares)
     allowance = Allowance(TOKENS_A_PASSAGE * passages, passages, research.model.count, is_broad=True)
     return (yield from research.reader.read(opening, allowance, opening.query))

@@ -1,10 +1,11 @@
 """Has the writer put each point's evidence into sentences, which are the report's findings."""
 
+from functools import partial
+
 import regex
 
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
-from assistant.models.bounded import Completion
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
@@ -42,10 +43,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
         if reads_well(research, claim, point):
             yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state), point=number)
 
-    def search_again(failed: Claim, draft: Completion) -> Step[Claim | None]:
-        return (yield from rescue(research, round_, failed, draft))
-
-    yield from write(research, brief, keep, search_again)
+    yield from write(research, brief, keep, partial(rescue, research, round_))
 
 
 def reads_well(research: Research, claim: Claim, point: Point) -> bool:

@@ -144,6 +144,11 @@ class RunState:
         """A run that has no record of its parts asks for one value."""
         return self.understood or (Part(question=self.question, form="value"),)
 
+    def already_searched(self, opening: ev.Searched) -> SearchRound | None:
+        """A run that is carried on repeats no search."""
+        same = (opening.query, opening.purpose, opening.topic)
+        return next((each for each in self.rounds if (each.query, each.purpose, each.topic) == same), None)
+
     def rounds_of(self, part: int) -> list[SearchRound]:
         return [round_ for round_ in self.chain() if round_.part == part]
 

@@ -78,9 +78,8 @@ class Evidence:
         apart_from: Sequence[int] = (),
     ) -> Generator[Event, None, SearchRound]:
         """One round, which shows the best sentences. `apart_from` are sources to pass over."""
-        for earlier in self._state.rounds:  # A run that is carried on repeats no search.
-            if (earlier.query, earlier.purpose, earlier.topic) == (opening.query, opening.purpose, opening.topic):
-                return earlier
+        if earlier := self._state.already_searched(opening):
+            return earlier
         yield opening
         round_, query = self._state.rounds[-1], opening.query
         passed_over = {self._state.sources[n].url for n in apart_from}

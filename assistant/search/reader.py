@@ -71,7 +71,9 @@ class Reader:
 
     def on_the_subject(self, query: str, passages: Sequence[Passage]) -> list[Passage]:
         """Best first. An index gives its nearest passages for any query, however far they are."""
-        scores = self._scores(query, passages)
+        return self._relevant(self._scores(query, passages))
+
+    def _relevant(self, scores: dict[Passage, float]) -> list[Passage]:
         return sorted((p for p in scores if scores[p] >= self._tuning.relevant_from), key=lambda p: -scores[p])
 
     def passages_of(self, document: int) -> list[Passage]:
@@ -81,9 +83,7 @@ class Reader:
     def _read_best(self, scores: dict[Passage, float], allowance: Allowance) -> Generator[ev.Event, None, SearchRound]:
         round_ = self._state.rounds[-1]
         query = round_.query
-        best = sorted(
-            (passage for passage in scores if scores[passage] >= self._tuning.relevant_from), key=lambda p: -scores[p]
-        )
+        best = self._relevant(scores)
         best = _of_one_issuer(best) if allowance.is_on_one_subject else best
         found, best_table = [], next((passage for passage in best if table_in(passage.block.text)), None)
         for passage in best[: allowance.passages + self._tuning.spare_passages]:
