@@ -6,6 +6,7 @@ import gradio as gr
 from fastapi import FastAPI
 
 import assets
+from assistant.export.html import style
 from assistant.service.application import Application
 from ui.desk.adapter_list import AdapterList
 from ui.desk.check_tab import CheckTab
@@ -17,6 +18,7 @@ from ui.desk.settings_tab import SettingsTab
 from ui.desk.table_tab import TableTab
 from ui.desk.traces_tab import TracesTab
 
+STYLES = ("prose.css", "desk.css", "viewer.css", "forms.css")
 # The colours are those of desk.css, which has a light and a dark set.
 COLOURS = {
     "body_background_fill": "var(--wash)",
@@ -109,10 +111,9 @@ def build_page(desk: Desk) -> gr.Blocks:
 
 
 def mount_page(app: FastAPI, application: Application) -> FastAPI:
-    script = (assets.FOLDER / "desk.js").read_text(encoding="utf-8")
-    styles = "".join(
-        (assets.FOLDER / "styles" / name).read_text(encoding="utf-8") for name in ("prose.css", "desk.css")
-    )
+    scripts = sorted(assets.FOLDER.glob("*.js"), key=lambda file: (file.name != "desk.js", file.name))
+    script = "\n".join(file.read_text(encoding="utf-8") for file in scripts)
+    styles = "".join(map(style, STYLES))
     return gr.mount_gradio_app(
         app,
         build_page(Desk(application)),
