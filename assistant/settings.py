@@ -1,16 +1,21 @@
 """The user's settings. A LEADLINE_ variable outranks what was saved from the page."""
 
+import os
+import re
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from assistant.errors import LeadlineError
-from assistant.language.addresses import site_name
+from assistant.language.addresses import host_of, site_name
+from assistant.language.text import shorten
+from assistant.language.translation import Message
 from assistant.system import user_path
 
 Language = Literal["en", "zh", "ja", "ko", "de", "fr", "es", "ru", "ar"]
@@ -18,11 +23,13 @@ EngineName = Literal["duckduckgo", "brave", "mojeek", "startpage", "yahoo", "non
 ServiceName = Literal["wikipedia", "arxiv", "pubmed", "openalex"]
 CitationStyle = Literal["numeric", "apa", "chicago", "gb-t-7714"]
 SourceKind = Literal["web", "library"]
+InterfaceLanguage = Literal["en", "zh"]
+PaperSize = Literal["a4", "letter"]
 Kind = TypeVar("Kind", bound=BaseSettings)
 
 
 def _split(value: Any) -> Any:
-    return value.lower().replace(",", " ").replace("，", " ").split() if isinstance(value, str) else value
+    return re.sub("[,，、;；]", " ", value.lower()).split() if isinstance(value, str) else value
 
 
 Listed = BeforeValidator(_split)
@@ -64,8 +71,8 @@ class Settings(BaseSettings):
     traces: bool = True
     dynamic_retrieval: bool = True
     language: Language | None = None
-    interface_language: Literal["en", "zh"] | None = None
-    paper: Literal["a4", "letter"] = "a4"
+    interface_language: InterfaceLanguage | None = None
+    paper: PaperSize = "a4"
     appendix: bool = False
     citation_style: CitationStyle = "numeric"
 
@@ -115,20 +122,93 @@ class Hosting(BaseSettings):
         return [name.strip() for name in self.shared_collections.split(",") if name.strip()]
 
 
+def _one_of(choices: Any) -> Message:
+    return Message("Choose from: {}.", ", ".join(get_args(choices)))
+
+
+A_DATE = Message("Type a whole date as year-month-day, such as 2020-01-31.")
+AN_ADDRESS = Message("Type an address that begins with http:// or https://.")
+SITES = Message("Type the sites' addresses with commas between them, such as who.int, gov.uk.")
+ON_OR_OFF = Message("Type 1 for on, or 0 for off.")
+POSITIVE = Message("Type a number above 0.")
+WHAT_TO_TYPE = {
+    **dict.fromkeys(["published_since", "published_until"], A_DATE),
+    **dict.fromkeys(["server_url", "searxng_url", "ratings_url"], AN_ADDRESS),
+    **dict.fromkeys(["allowed_sites", "blocked_sites"], SITES),
+    **dict.fromkeys(["traces", "dynamic_retrieval", "appendix"], ON_OR_OFF),
+    **dict.fromkeys(["upload_mb", "storage_mb", "idle_days"], POSITIVE),
+    "server_context": Message("Type a whole number of at least {}.", 1024),
+    "waiting_runs": Message("Type a whole number of at least {}.", 1),
+    "server_runs": Message("Type a whole number from 1 to 64."),
+    "credibility_threshold": Message("Type a number from 0 to 1, such as 0.3."),
+    "claim_threshold": Message("Type a number above 0 and below 1, such as 0.15."),
+    "contact": Message("Type an e-mail address, or an address that begins with https://."),
+    "logins": Message("Type name:password pairs with commas between them."),
+    "sources": _one_of(SourceKind),
+    "engine": _one_of(EngineName),
+    "services": _one_of(ServiceName),
+    "language": _one_of(Language),
+    "interface_language": _one_of(InterfaceLanguage),
+    "paper": _one_of(PaperSize),
+    "citation_style": _one_of(CitationStyle),
+}
+HOST = re.compile(r"[\w-]+(\.[\w-]+)+|com|org|net|edu|gov|mil|int|[a-z]{2}|localhost")
+
+
+class BadSetting(LeadlineError):
+    """It names the variable. A form has a label to show instead."""
+
+    def __init__(self, name: str, value: object, advice: str = "") -> None:
+        self.name, self.advice = name, advice or WHAT_TO_TYPE.get(name, Message("Type it as text."))
+        self.value = "…" if name == "logins" else shorten(str(value), 80)
+        super().__init__(Message("{} cannot be “{}”. {}", variable_of(name), self.value, self.advice))
+
+
+def variable_of(name: str) -> str:
+    return f"LEADLINE_{name.upper()}"
+
+
+def is_fixed(name: str) -> bool:
+    return bool(os.environ.get(variable_of(name)))
+
+
 def validated(kind: type[Kind], saved: Mapping[str, Any]) -> Kind:
     try:
         return kind(**saved)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0])
-        value = "that" if name == "logins" else repr(fault["input"])
-        raise LeadlineError(
-            f"The setting {name} (LEADLINE_{name.upper()}) cannot be {value}: {fault['msg']}."
-        ) from error
+        raise BadSetting(str(fault["loc"][0]), fault["input"]) from error
+
+
+def check_typed(name: str, text: str) -> None:
+    """Stricter than `Settings`, which must go on reading whatever an earlier release saved."""
+    advice = WHAT_TO_TYPE.get(name)
+    if (
+        (advice is A_DATE and not re.fullmatch(r"\d{4}-\d\d-\d\d([T ].*)?", text))
+        or (advice is AN_ADDRESS and not _is_address(text))
+        or (advice is SITES and not all(map(_is_site, _split(text))))
+    ):
+        raise BadSetting(name, text)
+
+
+def _is_address(text: str) -> bool:
+    try:
+        return bool(host_of(text)) and urlsplit(text).port != 0
+    except ValueError:
+        return False
+
+
+def _is_site(spelling: str) -> bool:
+    """A lone word is more likely part of a name, unless it is written as an address or an ending."""
+    host = site_name(spelling)
+    is_explicit = "://" in spelling or spelling.startswith((".", "*."))
+    return bool(host) and "@" not in spelling.partition("/")[0] and (is_explicit or bool(HOST.fullmatch(host)))
 
 
 def load_settings(saved: Mapping[str, Any]) -> Settings:
+    for name in filter(is_fixed, Settings.model_fields):
+        check_typed(name, os.environ[variable_of(name)])
     settings = validated(Settings, saved)
     if settings.published_since and settings.published_until and settings.published_since > settings.published_until:
-        raise LeadlineError("The date range ends before it begins. Swap the two dates.")
+        raise LeadlineError(Message("The date range ends before it begins. Swap the two dates."))
     return settings

@@ -1,19 +1,11 @@
 """The folder of downloaded and converted models, which all homes share."""
 
 import os
-import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 import psutil
-from filelock import FileLock
-
-from assistant.errors import LeadlineError
-from assistant.language.translation import Message
 
 # Told what is being done and how much of it is done, where that is known. It may raise to cancel the work.
 Progress = Callable[[str, float | None], None]
@@ -48,43 +40,3 @@ def available_memory() -> int:
     if limit_file.exists() and (limit := limit_file.read_text().strip()).isdecimal():
         return min(free, int(limit) - psutil.Process().memory_info().rss)
     return free
-
-
-@contextmanager
-def building(target: Path) -> Iterator[Path | None]:
-    """Yields a scratch path that becomes `target` only on success, or None if another process built it first."""
-    scratch_folder = target.with_name(target.name + ".building")
-    with FileLock(f"{target}.lock"):
-        if target.exists():
-            yield None
-            return
-        shutil.rmtree(scratch_folder, ignore_errors=True)
-        scratch_folder.mkdir()
-        try:
-            yield scratch_folder / target.name
-            (scratch_folder / target.name).replace(target)
-        finally:
-            shutil.rmtree(scratch_folder, ignore_errors=True)
-
-
-def convert_apart(module: str, arguments: list[str], label: str, progress: Progress) -> None:
-    """Runs a converter in its own process, which can be cancelled and takes its gigabytes with it."""
-    log = Path(arguments[1]).with_name("conversion.log")
-    command = [sys.executable, "-m", module, *arguments]
-    with (
-        log.open("wb") as output,
-        subprocess.Popen(command, stdout=output, stderr=output, cwd=Path(__file__).parents[2]) as process,
-    ):
-        try:
-            while True:
-                progress(Message("Converting {} (only once; this can take a few minutes)", label), None)
-                try:
-                    process.wait(timeout=0.5)
-                    break
-                except subprocess.TimeoutExpired:
-                    continue
-        finally:
-            process.kill()
-    if process.returncode:
-        lines = log.read_text(errors="replace").strip().splitlines() or ["the converter was killed; is memory short?"]
-        raise LeadlineError(f"{label} could not be converted: {lines[-1]}")

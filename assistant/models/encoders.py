@@ -9,10 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from assistant.errors import LeadlineError, halt_if
+from assistant.errors import halt_if
 from assistant.language.identification import language_of
 from assistant.models import download
-from assistant.models.cache import Progress, building, cache_folder, convert_apart, physical_cores, silent
+from assistant.models.building import building, convert_apart
+from assistant.models.cache import Progress, cache_folder, physical_cores, silent
+from assistant.models.names import require_encoder
 
 RANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -36,6 +38,21 @@ def encoder_folder(name: str) -> Path:
     return cache_folder("encoders") / "--".join(part.strip(":\\/") for part in Path(name).parts)
 
 
+def fetch_encoder(name: str, kind: str, progress: Progress) -> Path:
+    """Downloads and converts it, unless that has been done."""
+    if (folder := encoder_folder(name)).exists():
+        return folder
+    require_encoder(name)
+    is_local = Path(name).is_dir()
+    with building(folder, name, progress) as scratch:
+        if scratch:
+            weights = Path(name) if is_local else download.download_weights(name, progress)
+            convert_apart("assistant.models.to_onnx", weights, scratch, kind, name, progress)
+    if not is_local:
+        shutil.rmtree(download.download_folder(name), ignore_errors=True)
+    return folder
+
+
 class Encoder:
     kind: str
 
@@ -44,9 +61,7 @@ class Encoder:
         from tokenizers import Tokenizer
 
         self.name = name
-        folder = encoder_folder(name)
-        if not folder.exists():
-            self._convert(folder, progress)
+        folder = fetch_encoder(name, self.kind, progress)
         self.facts = json.loads((folder / "facts.json").read_text())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -58,18 +73,6 @@ class Encoder:
         # Threads that spin after a call would take the cores from the language model.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-
-    def _convert(self, folder: Path, progress: Progress) -> None:
-        local = Path(self.name).is_dir()
-        if not local and not download.is_hub_name(self.name):
-            raise LeadlineError(f"There is no encoder “{self.name}”. Give a folder or a hub name such as owner/model.")
-        with building(folder) as scratch:
-            if scratch:
-                weights = Path(self.name) if local else download.download_weights(self.name, progress)
-                arguments = [str(weights.resolve()), str(scratch), self.kind]
-                convert_apart("assistant.models.to_onnx", arguments, self.name, progress)
-        if not local:
-            shutil.rmtree(download.download_folder(self.name), ignore_errors=True)
 
     def _run(self, inputs: Sequence[str] | Sequence[Pair], stop: threading.Event | None) -> np.ndarray:
         encodings = self._tokenizer.encode_batch(list(inputs))

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 from assistant.errors import LeadlineError
 from assistant.language.translation import Message
 from assistant.models import download, gguf_files
-from assistant.models.cache import Progress, available_memory, building, cache_folder, convert_apart
+from assistant.models.building import building, convert_apart
+from assistant.models.cache import Progress, available_memory, cache_folder
 from assistant.models.interface import LanguageModel
+from assistant.models.names import require_language_model
 from assistant.models.presets import PRESETS, Preset, original_of, tuning_for
 from assistant.run.tuning import STANDARD, Tuning
 from assistant.system import user_path
@@ -63,12 +66,9 @@ def find_gguf(name: str, progress: Progress) -> Path:
         return _fetch(PRESETS[name], progress)
     if local.is_dir():
         return _convert(local, _converted_folder(local), "Q4_K_M", local.name, progress)
-    if not download.is_hub_name(name) or name.lower().endswith(".gguf"):
-        raise LeadlineError(
-            f"There is no model “{name}”. Name a preset ({', '.join(PRESETS)}), a GGUF file, "
-            "a folder of safetensors or a hub name such as owner/model."
-        )
-    return _fetch(Preset(name, STANDARD, file=gguf_files.best_of(download.list_files(name))), progress)
+    require_language_model(name)
+    files = download.list_files(name, progress)
+    return _fetch(Preset(name, STANDARD, file=gguf_files.best_of(files)), progress, files)
 
 
 def cached_gguf(name: str) -> Path | None:
@@ -87,11 +87,11 @@ def cached_gguf(name: str) -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
-def _fetch(preset: Preset, progress: Progress) -> Path:
+def _fetch(preset: Preset, progress: Progress, sizes: Mapping[str, int] = {}) -> Path:
     from assistant.models import to_gguf
 
     if preset.file:
-        return download.download_gguf(preset.repo, preset.file, progress)
+        return download.download_gguf(preset.repo, preset.file, progress, sizes)
     weights = download.download_weights(preset.repo, progress, to_gguf.check_convertible)
     gguf = _convert(weights, _converted(preset), preset.quantisation, preset.repo, progress)
     shutil.rmtree(download.download_folder(preset.repo), ignore_errors=True)
@@ -111,10 +111,10 @@ def _converted_folder(folder: Path) -> Path:
 def _convert(weights: Path, target: Path, quantisation: str, label: str, progress: Progress) -> Path:
     from assistant.models import to_gguf
 
-    with building(target) as scratch:
+    with building(target, label, progress) as scratch:
         if scratch:
             to_gguf.check_convertible(weights)
             if not any(weights.glob("*.safetensors")):
                 raise LeadlineError(f"{label} holds no .safetensors file. Name a GGUF of the model instead.")
-            convert_apart(to_gguf.__name__, [str(weights.resolve()), str(scratch), quantisation], label, progress)
+            convert_apart(to_gguf.__name__, weights, scratch, quantisation, label, progress)
     return target

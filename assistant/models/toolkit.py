@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import CHECKER, RANKER, Embedder, Entailer, Ranker
 from assistant.models.loading import LoadedModel, load_model
@@ -42,7 +43,7 @@ class Toolkit:
 
     def _get(self, role: str, name: str | None, progress: Progress, load: Callable[[], Model]) -> Model:
         while not self._locks[role].acquire(timeout=0.3):  # Another thread is loading it; Stop must still be heard.
-            progress(f"Waiting for the {role} model", None)
+            progress(Message("Waiting for the models to be ready"), None)
         try:
             if role not in self._loaded or self._loaded[role][0] != name:
                 self._loaded.pop(role, None)  # Frees the old one first.

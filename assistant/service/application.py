@@ -12,6 +12,7 @@ from pathlib import Path
 
 from assistant.errors import LeadlineError, NotFound
 from assistant.run.state import RunState
+from assistant.service.preparation import Preparation
 from assistant.service.user import User
 from assistant.service.visitor import VisitorWorkspace
 from assistant.service.worker import Worker
@@ -32,7 +33,8 @@ class Application:
         self.hosting = validated(Hosting, {})
         workspace.collections(self.hosting.offered if is_hosted else [])
         self._worker = Worker(workspace.settings.server_runs if workspace.settings.server_url else 1)
-        self._own = User(workspace, self._worker)
+        self.preparation = Preparation(workspace)
+        self._own = User(workspace, self._worker, self.preparation)
         self._folder = workspace.home / "visitors"
         self._users: dict[Path, tuple[User, float]] = {}
         self._lock = threading.Lock()
@@ -52,10 +54,18 @@ class Application:
             raise LeadlineError("This request comes from no known visitor. Reload the page.")
         home = self._folder / hashlib.sha256(visitor.encode()).hexdigest()[:32]
         with self._lock:
-            user = self._users[home][0] if home in self._users else User(self._open(home), self._worker)
+            known = self._users.get(home)
+            user = known[0] if known else User(self._open(home), self._worker, self.preparation)
             self._users[home] = (user, time.time())
             (home / "seen").touch()
         return user
+
+    def stop_preparing(self) -> None:
+        """Also stops the runs that are waiting for the models, since they would take up the downloads."""
+        self.preparation.stop()
+        for session in reversed(self._worker.busy_with()):
+            if session.state.working or self._worker.place_of(session):
+                self._worker.stop(session)
 
     def follow_folders(self, stop: threading.Event) -> None:
         """Those of the app's own user, or of its host, until `stop` is set."""

@@ -10,7 +10,8 @@ from model_files import CONTROL, MARKERS, random_model, write_gguf
 from assistant.errors import LeadlineError, Stopped
 from assistant.models import download, loading
 from assistant.models.bounded import BoundedModel
-from assistant.models.cache import building, silent
+from assistant.models.building import building
+from assistant.models.cache import silent
 from assistant.models.drafting import FAIR_TRIAL, DraftTimer
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel

@@ -16,7 +16,8 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from model_files import QWEN_TEMPLATE, random_model, write_gguf
 
 from assistant.models import download, to_gguf
-from assistant.models.cache import building, cache_folder, silent
+from assistant.models.building import building
+from assistant.models.cache import cache_folder, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel

@@ -25,9 +25,18 @@ def open_workspace() -> "Workspace":
     return Workspace()
 
 
+def open_to_embed() -> "Workspace":
+    """An embedder that does not exist is refused before anything is added or downloaded."""
+    from assistant.service.choosing import check_embedder
+
+    workspace = open_workspace()
+    check_embedder(workspace.settings.embedder)
+    return workspace
+
+
 def open_library() -> "Workspace":
     """With its watched folders taken in, since no app may be running to do so."""
-    workspace = open_workspace()
+    workspace = open_to_embed()
     if workspace.watcher.watches():
         with progress() as report:
             if workspace.watcher.catch_up(report).added:
