@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 from assistant.errors import LeadlineError
 from assistant.language.terms import terms
 from assistant.language.text import INVISIBLE, shorten, tidy
+from assistant.language.translation import Message
 from assistant.memory.shapes import reasoning_of, shape_of
 from assistant.models.cache import Progress, silent
 from assistant.models.encoders import Embedder
 from assistant.reading.formats import json_lines
-from assistant.reading.records import json_record, text_field
+from assistant.reading.records import json_record
 from assistant.run.events import Cleared
 from assistant.run.state import RunState
 from assistant.run.tuning import STANDARD, Recall
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 AT_ONCE = 500
 LONGEST_REASONING = 100_000
 FORMS = ("steps", "idea", "pitfalls")
+SEARCHED = ("question", "answer", "reasoning", *FORMS)
 
 
 def document_mark(collection: str, url: str, title: str) -> str:
@@ -57,8 +61,8 @@ class Memory:
 
     def search(self, words: str = "") -> list["Trace"]:
         """The traces that hold all of these words, newest first."""
-        wanted = words.casefold().split()
-        texts = ((t, f"{t.question} {t.answer} {t.reasoning} {t.idea}".casefold()) for t in self._everything())
+        wanted = _folded(words).split()
+        texts = ((trace, _folded(" ".join(getattr(trace, name) for name in SEARCHED))) for trace in self._everything())
         return [trace for trace, text in texts if all(word in text for word in wanted)]
 
     def _everything(self) -> list["Trace"]:
@@ -124,7 +128,7 @@ class Memory:
         """What the user has corrected, they have approved."""
         trace, cleaned = self.require(trace_id), {name: _clean(text) for name, text in texts.items()}
         if not all(cleaned.get(name, "kept") for name in ("question", "reasoning")):
-            raise LeadlineError("A trace needs a question and its reasoning.")
+            raise LeadlineError(Message("A trace needs a question and its reasoning."))
         self.update(trace, standing="imported" if trace.standing == "imported" else "approved", **cleaned)
 
     def import_file(self, file: Path, progress: Progress = silent) -> tuple[int, list[str]]:
@@ -132,10 +136,10 @@ class Memory:
         traces, problems = {}, []
         for number, line in json_lines(file):
             try:
-                trace = _imported(json_record(line))
+                trace = _imported(number, line)
                 traces[trace.id] = trace
-            except ValueError as error:
-                problems.append(f"Line {number} {error}.")
+            except LeadlineError as error:
+                problems.append(str(error))
         known = {trace.id for trace in self._everything()}
         fresh = [trace for trace in traces.values() if trace.id not in known]
         for start in range(0, len(fresh), AT_ONCE):
@@ -173,17 +177,27 @@ def exported(trace: "Trace") -> dict[str, Any]:
     }
 
 
-def _imported(record: dict[str, Any]) -> "Trace":
+def _imported(number: int, line: str) -> "Trace":
     from storage.traces import Trace
+
+    try:
+        record = json_record(line)
+    except ValueError as error:
+        raise LeadlineError(Message("Line {} is not a JSON object.", number)) from error
+
+    def text_of(key: str) -> str:
+        if not isinstance(text := record.get(key), str) or not tidy(text):
+            raise LeadlineError(Message("Line {} has no “{}” with text in it.", number, key))
+        return text
 
     if isinstance(record.get("answer"), int | float):
         record["answer"] = str(record["answer"])
-    question, reasoning = tidy(text_field(record, "question")), _clean(text_field(record, "reasoning"))
+    question, reasoning = tidy(text_of("question")), _clean(text_of("reasoning"))
     # Exporting and importing again must not make a doubtful trace reusable.
     is_unproven = record.get("standing") == "unproven"
-    answer = tidy(str(record.get("answer") or "") if is_unproven else text_field(record, "answer"))
+    answer = tidy(str(record.get("answer") or "") if is_unproven else text_of("answer"))
     if len(reasoning) + len(question) > LONGEST_REASONING:
-        raise ValueError(f"has over {LONGEST_REASONING:,} characters")
+        raise LeadlineError(Message("Line {} has over {} characters.", number, f"{LONGEST_REASONING:,}"))
     key = hashlib.sha256(json.dumps([question, reasoning, answer]).encode()).hexdigest()[:12]
     forms: dict[str, Any] = {name: _clean(record[name]) for name in FORMS if isinstance(record.get(name), str)}
     standing: Standing = "unproven" if is_unproven else "imported"
@@ -196,6 +210,11 @@ def _imported(record: dict[str, Any]) -> "Trace":
         confidential=record.get("confidential") is True,
         **forms,
     )
+
+
+def _folded(text: str) -> str:
+    """Without case and accents."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)).casefold()
 
 
 def _clean(text: str) -> str:

@@ -76,7 +76,7 @@ class Adapters:
         if is_on and (reason := misfit(adapter, original)):
             raise LeadlineError(reason)
         if strength is not None and not 0 <= strength <= STRONGEST:
-            raise LeadlineError(f"An adapter's strength must be from 0 to {STRONGEST:g}.")
+            raise LeadlineError(Message("An adapter's strength must be from 0 to {}.", f"{STRONGEST:g}"))
         changes = {"is_on": is_on, "strength": strength}
         self._save(adapter.model_copy(update={key: value for key, value in changes.items() if value is not None}))
 

@@ -98,7 +98,7 @@ def _rating(host: str) -> tuple[str, str, float] | None:
 
 def parse_rating(site: str, score: str) -> tuple[str, float]:
     if "." not in (host := site_name(site)) or " " in host:
-        raise LeadlineError(f"“{site}” is not a site. Give one such as example.org.")
+        raise LeadlineError(Message("Site cannot be “{}”. Type its address, such as who.int.", site))
     return host, parse_score(score)
 
 
@@ -107,12 +107,13 @@ def parse_score(spelling: str) -> float:
     with suppress(ValueError):
         if 0 <= (value := float(number.removesuffix("%")) / (100 if number.endswith("%") else 1)) <= 1:
             return value
-    raise LeadlineError(f"“{spelling}” is not a score. Give a number from 0 to 1.")
+    raise LeadlineError(Message("Authority cannot be “{}”. Type a number from 0 to 1, such as 0.8.", spelling))
 
 
 def read_ratings(data: bytes) -> dict[str, float]:
     """A CSV with a site and a score on each line. Nothing is taken from a file that has a bad line."""
     ratings: dict[str, float] = {}
+    problems: list[Message] = []
     site_at, score_at = 0, 1
     for number, row in enumerate(csv_rows(decode(data)), 1):
         names = [cell.strip().lower() for cell in row]
@@ -124,7 +125,9 @@ def read_ratings(data: bytes) -> dict[str, float]:
             try:
                 ratings.update([parse_rating(*(row[at] if at < len(row) else "" for at in (site_at, score_at)))])
             except LeadlineError as error:
-                raise LeadlineError(f"Line {number}: {error}") from error
+                problems.append(Message("Line {}: {}", number, error))
+    if problems:
+        raise LeadlineError(Message("Nothing was imported. Bad lines: {}. {}", len(problems), problems[0]))
     if not ratings:
-        raise LeadlineError("The file has no ratings. Each line needs a site and a score: example.org,0.8")
+        raise LeadlineError(Message("The file has no ratings. Each line needs a site and a score: example.org,0.8"))
     return ratings

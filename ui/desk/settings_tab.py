@@ -1,17 +1,21 @@
 """The settings, and the user's ratings of sites."""
 
-import os
+import html
 from typing import Any
 
 import gradio as gr
 
+from assistant.errors import LeadlineError
+from assistant.language.text import well_formed
 from assistant.language.translation import Message
 from assistant.reading.formats import file_bytes, naming
 from assistant.search.providers.engines import NAMES
-from assistant.settings import VISITORS_MAY_SET, Settings
+from assistant.service.choosing import faults_in
+from assistant.settings import VISITORS_MAY_SET, BadSetting, Settings, is_fixed, variable_of
 from assistant.trust.authority import parse_rating, read_ratings
 from assistant.trust.public_list import CREDIT
 from ui.desk.context import Desk, panel
+from ui.desk.kept import Kept
 
 LANGUAGES = [
     ("English", "en"),
@@ -25,7 +29,7 @@ LANGUAGES += [("Español", "es"), ("Русский", "ru"), ("العربية", "
 SERVICES = [("Wikipedia", "wikipedia"), ("arXiv", "arxiv"), ("PubMed", "pubmed"), ("OpenAlex", "openalex")]
 ENGINES = [*((name, key) for key, name in NAMES.items()), ("None", "none")]
 STYLES = [("Numeric", "numeric"), ("APA", "apa"), ("Chicago", "chicago"), ("GB/T 7714", "gb-t-7714")]
-SHARE = {"minimum": 0, "maximum": 1, "step": 0.05}
+SHARE = {"minimum": 0, "maximum": 1, "step": 0.05, "elem_classes": "share"}
 
 # Each card's fields: the setting, its control, and the control's options.
 CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
@@ -84,6 +88,7 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
         ("published_until", gr.Textbox, {"label": "Web pages published until", "placeholder": "YYYY-MM-DD"}),
     ],
 ]
+LABELS = {name: Message(options["label"]) for card in CARDS for name, _, options in card}
 
 
 class SettingsTab:
@@ -97,8 +102,8 @@ class SettingsTab:
                         f for f in card if f[0] in VISITORS_MAY_SET or not desk.application.is_hosted
                     ):
                         fixed = (
-                            {"interactive": False, "info": Message("Set by {}.", f"LEADLINE_{name.upper()}")}
-                            if _is_fixed(name)
+                            {"interactive": False, "info": Message("Set by {}.", variable_of(name))}
+                            if is_fixed(name)
                             else {}
                         )
                         self._fields[name] = desk.make(kind, **(options | fixed))
@@ -116,44 +121,63 @@ class SettingsTab:
             self._public = panel("public-ratings")
         if not desk.application.is_hosted:  # There the list is the host's.
             desk.on(self._public.click, self._switch_public, outputs=self._public)
-        self.saved = desk.on(save.click, self._save, list(self._fields.values()))
-        desk.on(rate.click, self._rate, [site, score], self._ratings)
+        fields = list(self._fields.values())
+        self._kept, self._kept_rating = Kept("settings", fields), Kept("rating", [site, score])
+        # Gradio's own check of a slider would refuse in its words, and in English.
+        self.saved = desk.on(save.click, self._save, fields, preprocess=False)
+        self._kept.forget_on(self.saved.success)
+        rated = desk.on(
+            [rate.click, site.submit, score.submit], self._rate, [site, score], [self._ratings, site, score]
+        )
+        self._kept_rating.forget_on(rated.success)
         desk.on(file.click, self._import, outputs=self._ratings)
         desk.on(self._ratings.click, self._remove, outputs=self._ratings)
 
     def refresh_on(self, trigger: Any) -> None:
-        self._desk.on(trigger, self._refresh, outputs=[*self._fields.values(), self._ratings, self._public])
+        outputs = [*self._fields.values(), self._ratings, self._public]
+        self._kept.restore_on(self._desk.on(trigger, self._refresh, outputs=outputs).then)
+        self._kept_rating.restore_on(trigger)
 
     def _refresh(self) -> list[Any]:
+        return [*self._stored().values(), self._ratings_html(), self._public_html()]
+
+    def _stored(self) -> dict[str, Any]:
+        """As the fields show them."""
         stored = self._desk.workspace.settings.model_dump(mode="json")
-        values = [
-            ", ".join(stored[name])
-            if isinstance(stored[name], list) and isinstance(field, gr.Textbox)
-            else stored[name]
-            for name, field in self._fields.items()
-        ]
-        return [*("" if value is None else value for value in values), self._ratings_html(), self._public_html()]
+        for name, field in self._fields.items():
+            if isinstance(stored[name], list) and isinstance(field, gr.Textbox):
+                stored[name] = ", ".join(stored[name])
+        return {name: "" if stored[name] is None else stored[name] for name in self._fields}
 
     def _save(self, *values: Any) -> None:
-        embedder, changes = self._desk.workspace.settings.embedder, {}
+        workspace, stored, changes = self._desk.workspace, self._stored(), {}
         for name, value in zip(self._fields, values, strict=True):
-            value = value.strip() if isinstance(value, str) else value
-            if not _is_fixed(name):
+            value = well_formed(value).strip() if isinstance(value, str) else value
+            if not is_fixed(name) and value != stored[name]:
                 changes[name] = Settings.model_fields[name].default if value in ("", None) else value
-        self._desk.workspace.save_settings(changes)
-        if self._desk.workspace.settings.embedder != embedder:
+        if faults := [_labelled(*fault) for fault in faults_in(changes, workspace)]:
+            message = "<br>".join(html.escape(self._desk.translate(fault)) for fault in faults)
+            raise gr.Error(
+                message, 15 * len(faults), title=self._desk.translate("Nothing was saved"), print_exception=False
+            )
+        workspace.save_settings(changes)
+        if changes.keys() & {"model", "embedder"}:
+            self._desk.application.preparation.begin()
+        if "embedder" in changes:
             self._desk.user.indexer.wake()
         self._desk.tell("Saved.")
 
-    def _rate(self, site: str, score: str) -> str:
+    def _rate(self, site: str, score: str) -> tuple[str, str, str]:
         self._desk.workspace.ratings.put(dict([parse_rating(site, score)]))
-        return self._ratings_html()
+        return self._ratings_html(), "", ""
 
     def _import(self, event: gr.EventData) -> str:
         [upload] = self._desk.uploaded(event)
-        with naming(upload):
-            self._desk.workspace.ratings.put(read_ratings(file_bytes(upload)))
-        upload.unlink()
+        try:
+            with naming(upload):
+                self._desk.workspace.ratings.put(read_ratings(file_bytes(upload)))
+        finally:
+            upload.unlink()
         return self._ratings_html()
 
     def _remove(self, event: gr.EventData) -> str:
@@ -175,5 +199,7 @@ class SettingsTab:
         return self._desk.render("desk.html", "ratings", sorted(self._desk.workspace.ratings.everything().items()))
 
 
-def _is_fixed(name: str) -> bool:
-    return bool(os.environ.get(f"LEADLINE_{name.upper()}"))
+def _labelled(name: str, error: LeadlineError) -> Message:
+    if isinstance(error, BadSetting):
+        return Message("“{}” cannot be “{}”. {}", LABELS[name], error.value, error.advice)
+    return Message("“{}”: {}", LABELS[name], str(error))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from storage.errors import LeadlineError
-from ui.terminal.output import AsJson, open_workspace, print_json, print_result, progress, say
+from ui.terminal.output import AsJson, open_to_embed, open_workspace, print_json, print_result, progress, say
 from ui.terminal.research import Collections, Sources, options_from
 
 manage = typer.Typer(help="The memory of past reasoning.", no_args_is_help=True)
@@ -36,7 +36,8 @@ def list_(words: Annotated[list[str] | None, typer.Argument()] = None, as_json: 
     for trace in traces:
         print_result(f"{trace.id:<12}  {trace.standing:<8}  {shorten(trace.question, 100)}")
     if not traces:
-        say("No traces. Each finished run leaves one, and `leadline traces import FILE` adds others.")
+        none = "No traces. Each finished run leaves one, and `leadline traces import FILE` adds others."
+        say("Nothing found." if words else none)
 
 
 @manage.command()
@@ -89,7 +90,7 @@ def build(
     from assistant.training.scoring import RIGHT_FROM, score
     from ui.terminal.narration import narrate
 
-    workspace, (questions, problems) = open_workspace(), read_questions(file)
+    workspace, (questions, problems) = open_to_embed(), read_questions(file)
     if not workspace.settings.traces:
         raise LeadlineError("Traces are switched off. Switch them on in Settings, or unset LEADLINE_TRACES.")
     options, known = options_from(workspace, sources, collections), workspace.memory.search()
@@ -120,6 +121,6 @@ def rewrite() -> None:
 def _finish(summary: str, problems: list[str]) -> None:
     for problem in problems:
         say(problem, "red")
-    print_result(summary)
+    print_result(f"{summary} Lines left out: {len(problems):,}." if problems else summary)
     if problems:
         raise typer.Exit(1)

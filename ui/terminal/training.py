@@ -117,7 +117,9 @@ def _read(file: Path) -> list["Asked"]:
 
     questions, problems = read_questions(file)
     if problems:
-        raise LeadlineError(f"{file.name}: {' '.join(problems[:3])} Nothing was trained.")
+        raise LeadlineError(
+            f"Nothing was trained. Bad lines in {file.name}: {len(problems):,}. {' '.join(problems[:3])}"
+        )
     if unanswered := sum(not asked.answers for asked in questions):
         say(f"Left out for having no answer: {unanswered} of the questions in {file.name}.", "yellow")
     return questions
