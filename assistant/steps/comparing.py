@@ -74,6 +74,8 @@ def _on_the_point(research: Research, finding: Finding) -> list[Quote]:
     query = state.rounds[finding.round].query
     # Where the query is the sentence itself, its later names may be the very thing in dispute.
     subjects = [name for name in names_in(query) if mentions(text, name)][: 1 if query == text else None]
+    if state.rounds[finding.round].purpose == "check":  # The user may have turned the source's sentence round.
+        subjects = [name for name in names_in(finding.claim.quotes[0].text) if mentions(text, name)][:1]
     # Further ones are each on a point of their own, and so is a report's background.
     is_main = state.rounds[finding.round].kept[:1] == [finding] and state.rounds[finding.round].purpose != "overview"
     weighed = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing, *finding.distinct)}
@@ -102,6 +104,8 @@ def _relevance_needed(research: Research, finding: Finding, quote: Quote, own: f
         return tuning.retrieval.certain_across_languages
     if _is_stronger(research, quote, finding):
         return tuning.retrieval.on_topic_from  # The ranker likes a denial less than an assertion.
+    if research.state.rounds[finding.round].purpose == "check":
+        return tuning.retrieval.on_topic_from  # The query holds the disputed value, which a rival must lack.
     if _is_of_another_year(research, finding, said):
         return tuning.conflicts.same_point_from
     return max(tuning.conflicts.same_point_from, own - tuning.conflicts.same_point_within)
@@ -136,11 +140,12 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
     is_alike = max(coverage(text, quote.text), coverage(quote.text, text)) >= research.tuning.overlap.related
     if not (is_alike or is_closed or is_latin(text) or is_latin(quote.text)):
         return "unrelated"
-    if leaning and not research.tuning.is_weak:  # The entailment models may see nothing at all in a null result.
+    asks_model = research.state.needs_language_model and not research.tuning.is_weak
+    if leaning and asks_model:  # The entailment models may see nothing at all in a null result.
         return "opposing" if _clashes(research, finding, said) else "unrelated"
     if not any(research.checker.opposes(wording, quote.text if leaning else said, leaning) for wording in wordings):
         return "distinct" if _has_another_figure(research, text, quote.text) else "unrelated"
-    return "opposing" if research.tuning.is_weak or _clashes(research, finding, said) else "unrelated"
+    return "opposing" if not asks_model or _clashes(research, finding, said) else "unrelated"
 
 
 def _has_another_figure(research: Research, text: str, other: str) -> bool:

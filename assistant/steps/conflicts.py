@@ -7,8 +7,8 @@ from typing import Literal
 from assistant.language.terms import terms
 from assistant.language.translation import Message
 from assistant.run import events as ev
-from assistant.run.state import Finding, RunState
-from assistant.run.types import Quote, quoted
+from assistant.run.state import Finding, RunState, SearchRound
+from assistant.run.types import Claim, Quote, quoted
 from assistant.steps.comparing import compare, unheard
 from assistant.steps.findings import note
 from assistant.steps.research import Research, Step
@@ -40,6 +40,23 @@ def _examine(research: Research, finding: Finding, overturned: set[int]) -> Step
         and (quote := unheard(research, finding))
     ):
         yield ev.Noted(round=finding.round, claim=quoted(quote))
+
+
+def examine_claim(research: Research, round_: SearchRound, claim: Claim) -> Step[Quote | None]:
+    """Holds a supported sentence of the user's against the other sources. Gives what outweighs it, if anything does."""
+    state = research.state
+    if not any(finding.claim == claim for finding in round_.findings):  # A run that is carried on has it already.
+        yield ev.Noted(round=round_.number, claim=claim)
+    finding = next(finding for finding in round_.findings if finding.claim == claim)
+    yield from compare(research, finding)
+    if finding.opposing:
+        yield _settle(research, finding)
+    yield from research.rater.rate_again()
+    dispute = state.disputes.get(finding.id)
+    if not dispute or dispute.ground == "undecided" or claim.quotes[0] not in dispute.other:
+        return None
+    yield ev.Withdrawn(finding=finding.id, reason=_why_it_lost(state, dispute))
+    return dispute.preferred[0]
 
 
 def confirm(research: Research) -> Step[None]:
@@ -96,12 +113,7 @@ def _take_back(research: Research, finding: Finding, replace: bool) -> Step[None
     dispute = state.disputes.get(finding.id)
     lost = dispute is not None and dispute.ground != "undecided" and finding.claim.quotes[0] in dispute.other
     if dispute and lost:
-        rival = state.sources[dispute.preferred[0].source].title
-        reason = (
-            Message("A newer source says otherwise: {}", rival)
-            if dispute.ground == "recency"
-            else Message("A more credible source says otherwise: {}", rival)
-        )
+        reason = _why_it_lost(state, dispute)
         # What else the losing source said in this round is part of the same account.
         for each in [
             finding,
@@ -116,6 +128,13 @@ def _take_back(research: Research, finding: Finding, replace: bool) -> Step[None
         shown = research.evidence.choose(remaining, research.budget.quotes)
         yield ev.Read(round=round_.number, shown=shown, relevant=tuple(dict.fromkeys([*round_.relevant, *shown])))
         yield from note(research, round_)
+
+
+def _why_it_lost(state: RunState, dispute: ev.Disputed) -> Message:
+    rival = state.sources[dispute.preferred[0].source].title
+    if dispute.ground == "recency":
+        return Message("A newer source says otherwise: {}", rival)
+    return Message("A more credible source says otherwise: {}", rival)
 
 
 def withdraw_dependents(state: RunState, finding: Finding, remaining: Sequence[Quote]) -> Step[None]:
