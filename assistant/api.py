@@ -154,7 +154,7 @@ class Leadline:
         if limit < 1:
             raise LeadlineError("The limit must be 1 or more.")
         names = jobs.options_for(self._workspace, ["library"], collections).collections
-        return [passage_of(hit) for hit in self._workspace.search(words, names, limit)]
+        return [passage_of(hit) for hit in self._workspace.look_up(words, names, limit)]
 
     def export(self, run_id: str, path: str | Path) -> list[str]:
         """The path's ending picks the format. Gives the warnings, such as of a missing font."""

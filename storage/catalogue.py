@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from storage.database import Database
 from storage.errors import LeadlineError
 
-CollectionKind = Literal["private", "public", "sample"]
+CollectionKind = Literal["private", "public", "sample", "dropped"]  # The last holds files dropped on a question.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
@@ -90,8 +90,10 @@ class Catalogue:
 
     def collection(self, name: str) -> Collection:
         known = {collection.name: collection for collection in self.collections()}
+        name = name if name in known else " ".join(name.split())  # As it was stored, if it was typed loosely.
         if name not in known:
-            others = f"There are: {', '.join(known)}." if known else "`leadline add` makes one."
+            listed = [each.name for each in known.values() if each.kind != "dropped"]
+            others = f"There are: {', '.join(listed)}." if listed else "`leadline add` makes one."
             raise LeadlineError(f"There is no collection “{name}”. {others}")
         return known[name]
 
@@ -147,6 +149,22 @@ class Catalogue:
     def by_digest(self, collection: int, digests: Iterable[str]) -> dict[str, StoredDocument]:
         found = self._select(f"collection = ? AND digest {IN_LIST}", collection, json.dumps(list(digests)))
         return {document.digest: document for document in found}
+
+    def known_by(self, url: str, title: str) -> list[StoredDocument]:
+        """Those with both first, then those with that address, then those with that title; the newest first."""
+        order = "ORDER BY url = ? DESC, title = ? DESC, id DESC LIMIT 20"
+        return self._select(f"(url = ? OR title = ?) {order}", url, title, url, title)
+
+    def origins_of(self, document: int) -> list[tuple[str, str]]:
+        """The addresses at which it was found, with their stamps. The one that it is cited to comes first."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT address, stamp FROM holdings JOIN origins ON origin = origins.id
+                JOIN documents ON document = documents.id WHERE document = ? AND origins.owner = ?
+                ORDER BY address = url DESC""",
+                (document, self._owner),
+            )
+            return [(address, stamp) for address, stamp in rows]
 
     def without_vectors(self) -> list[StoredDocument]:
         return self._select("vectors != 'written' ORDER BY id")
@@ -222,6 +240,10 @@ class Catalogue:
         """The documents whose passages should not be stored, with their states."""
         with self._database.reading() as connection:
             return dict(connection.execute("SELECT id, state FROM documents WHERE state != 'ready'"))
+
+    def every_stamp(self) -> list[str]:
+        with self._database.reading() as connection:
+            return [row[0] for row in connection.execute("SELECT stamp FROM origins")]
 
     def share_kept(self) -> float:
         """Of the passages on disk, those that are no leftovers."""

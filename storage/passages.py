@@ -45,6 +45,10 @@ class StoredPassage:
         return self.id // PASSAGES_PER_DOCUMENT
 
     @property
+    def position(self) -> int:
+        return self.id % PASSAGES_PER_DOCUMENT
+
+    @property
     def text(self) -> str:
         return self.body[len(self.heading) + 1 :]
 

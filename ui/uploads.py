@@ -16,7 +16,7 @@ from starlette.requests import Request
 
 from assistant.errors import LeadlineError, NotFound, OverLimit
 from assistant.language.text import tidy
-from assistant.language.translation import Message
+from assistant.language.translation import Message, Translate
 from assistant.service.workspace import Workspace
 
 KEPT_FOR = 3600  # Seconds, for an upload that nothing used.
@@ -31,7 +31,7 @@ class Received:
     problems: list[str] = field(default_factory=list)
 
 
-async def receive(request: Request, workspace: Workspace) -> Received:
+async def receive(request: Request, workspace: Workspace, translate: Translate = str) -> Received:
     """Stores a form's files. One that is too large is passed over as it arrives, and never fills the disk."""
     kind, options = parse_options_header(request.headers.get("content-type"))
     if kind != b"multipart/form-data" or not options.get(b"boundary"):
@@ -48,6 +48,7 @@ async def receive(request: Request, workspace: Workspace) -> Received:
     finally:
         if not is_whole:
             discard(workspace, form.received.names)
+    form.received.problems = list(map(translate, form.received.problems))
     if form.received.problems and not form.received.names:
         raise OverLimit(" ".join(form.received.problems))
     return form.received

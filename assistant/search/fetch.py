@@ -32,6 +32,10 @@ class Fetcher:
 
     def fetch(self, url: str) -> Document:
         """The page under the address where it was finally found, which is the one to rate it by."""
+        return self.fetch_with_file(url)[0]
+
+    def fetch_with_file(self, url: str) -> tuple[Document, bytes]:
+        """Also what was downloaded, unless that is only the markup of a web page."""
         try:
             final, response, data = self._download(httpx.URL(url))
         except httpx.ConnectTimeout as error:
@@ -51,7 +55,7 @@ class Fetcher:
             page.signs = (page.signs or Signs()).model_copy(update={"reached_by": doi})
         if wall := wall_in(page):
             raise Unreadable(f"showed only {wall}")
-        return page
+        return page, b"" if name == "page.html" else data
 
     def _download(self, url: httpx.URL) -> tuple[httpx.URL, httpx.Response, bytes]:
         deadline = time.monotonic() + self.seconds

@@ -17,14 +17,16 @@ from assistant.language.text import shorten, tidy
 from assistant.language.translation import Message
 from assistant.models.cache import Progress
 from assistant.reading import formats
-from assistant.reading.document import Document, Unreadable
+from assistant.reading.document import Unreadable
+from assistant.search.fetch import Fetcher
 from assistant.search.library import Library, Origin, upload_address
+from assistant.search.stamps import PARTLY, READERS, digest_in, stamp_of, stamp_of_kept
 from assistant.system import user_path
 from storage.catalogue import Collection
+from storage.originals import Original
 
 STORE_EVERY_SECONDS = 2
 STORE_EVERY_BLOCKS = 20_000
-READERS = "r3"  # Ends each stamp. It changes with a release that reads files better, so that they can be read again.
 
 
 @dataclass
@@ -90,26 +92,29 @@ class Importer:
         for file in self._in_turn([file for path in paths for file in self._files(path)]):
             with self._on_its_own(file):
                 digest = hashlib.sha256(formats.file_bytes(file)).hexdigest()
-                stamp = f"{digest} {READERS}"
+                stamp = stamp_of_kept(digest)
                 if keep_both:
                     names = (f"{file.stem} ({n}){file.suffix}" if n > 1 else file.name for n in count(1))
-                    name = next(name for name in names if taken.get(upload_address(name), stamp).startswith(digest))
+                    name = next(name for name in names if digest in taken.get(upload_address(name), stamp))
                     address = upload_address(name)
                     self._renamed |= {address} if name != file.name else set()
                 else:  # Two of one name in one batch are two documents.
                     name, address = file.name, upload_address(file.name, namesakes[file.name])
                     namesakes[name] += 1
-                self._add_file(file, name, address, stamp, is_upload=True)
+                self._add_file(file, name, address, stamp, Original(digest, file))
                 taken[address] = stamp
 
-    def add_page(self, url: str, fetch: Callable[[str], Document]) -> None:
+    def add_page(self, url: str, fetcher: Fetcher) -> None:
+        """A web page is kept as its text. Any other file is kept whole as well."""
         self._progress(Message("Reading {}", url), None)
         try:
-            document = fetch(url)
+            document, file = fetcher.fetch_with_file(url)
         except Unreadable as error:
             self.result.problems.append(Message("{} {}.", url, error))
         else:
-            self._queue(Origin(url, "", None, [document]))
+            original = Original(hashlib.sha256(file).hexdigest(), file) if file else None
+            stamp = stamp_of_kept(original.digest) if original else ""
+            self._queue(Origin(url, stamp, None, [document], original=original))
             self._store_if_due()
 
     def finish(self) -> ImportResult:
@@ -166,8 +171,9 @@ class Importer:
             return
         self.result.problems.append(Message("{} {}.", _shown(file.name), fault))
 
-    def _add_file(self, file: Path, name: str, address: str, stamp: str, is_upload: bool = False) -> None:
-        if self._stamps.get(address) == stamp:
+    def _add_file(self, file: Path, name: str, address: str, stamp: str, upload: Original | None = None) -> None:
+        lacks_original = upload and not self._library.originals.path(upload.digest)
+        if self._stamps.get(address) == stamp and not lacks_original:
             self.result.unchanged += 1
             return
         try:
@@ -180,8 +186,8 @@ class Importer:
         self.result.problems += notes[:10]
         if len(notes) > 10:
             self.result.problems.append(f"{tidy(file.name)} has {len(notes) - 10} more such faults.")
-        # A file read only in part gets no stamp, so that it is read again, perhaps with OCR turned on.
-        self._queue(Origin(address, "" if notes else stamp, tidy(name), [d for d in documents if d.blocks], is_upload))
+        stamp, read = PARTLY + stamp if notes else stamp, [document for document in documents if document.blocks]
+        self._queue(Origin(address, stamp, tidy(name), read, bool(upload), upload))
 
     def _queue(self, origin: Origin) -> None:
         self._waiting.append(origin)
@@ -213,9 +219,10 @@ class Importer:
         result.added += new
         result.unchanged += sum(len(origin.documents) for origin in origins) - new
         for origin in origins:
+            earlier = self._stamps.get(origin.address, origin.stamp)
             if origin.address in self._renamed:
                 result.renamed.append(origin.file_name or "")
-            elif origin.is_upload and origin.address in self._stamps:
+            elif origin.is_upload and digest_in(earlier) != digest_in(origin.stamp):
                 result.replaced.append(origin.file_name or "")
 
 
@@ -224,11 +231,6 @@ def files_under(folder: Path, on_error: Callable[[OSError], None] | None = None)
     for parent, subfolders, names in os.walk(folder, onerror=on_error):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
-
-
-def stamp_of(file: Path) -> str:
-    status = file.stat()
-    return f"{status.st_size} {status.st_mtime_ns} {READERS}"
 
 
 def outdated_files(library: Library, collection: Collection) -> list[Path]:

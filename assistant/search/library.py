@@ -22,8 +22,10 @@ from assistant.language.translation import Message
 from assistant.models.cache import Progress
 from assistant.models.encoders import Embedder
 from assistant.reading.document import Document, table_in
+from assistant.search.stamps import digest_in
 from storage.catalogue import Catalogue, Collection, Description, StoredDocument
 from storage.database import Database
+from storage.originals import Original, Originals
 
 if TYPE_CHECKING:
     from storage.passages import PassageStore, StoredPassage
@@ -42,6 +44,7 @@ class Origin:
     file_name: str | None
     documents: list[Document]
     is_upload: bool = False
+    original: Original | None = None  # Of a file that lies nowhere else on this computer.
 
 
 class Library:
@@ -52,6 +55,7 @@ class Library:
         self.catalogue = Catalogue(database, owner)
         self._owner = owner
         self._folder = database.home / "library"
+        self.originals = Originals(self._folder / "originals", database.home / "uploads")
         self.embedder = embedder
         self._lock = FileLock(database.home / "library.lock")
         self._embedding_lock = FileLock(database.home / "embedding.lock")
@@ -68,9 +72,9 @@ class Library:
             return store
 
     def choose(self, names: Sequence[str] | None) -> list[Collection]:
-        """The named collections, or all but the sample."""
+        """The named collections, or all but the sample and those of dropped files."""
         if names is None:
-            return [collection for collection in self.catalogue.collections() if collection.kind != "sample"]
+            return [each for each in self.catalogue.collections() if each.kind not in ("sample", "dropped")]
         return [self.catalogue.collection(name) for name in names]
 
     def read(self, document: int) -> list["StoredPassage"]:
@@ -91,7 +95,11 @@ class Library:
                         pieces = document.passages()
                         fresh[digest] = (_describe(origin, document, digest, len(pieces)), pieces)
             # A small file can unpack to much text. Its index and vectors take several times as much again.
-            self._check_room(5 * sum(len(piece.text) for _, pieces in fresh.values() for piece in pieces))
+            length = sum(len(piece.text) for _, pieces in fresh.values() for piece in pieces)
+            originals = [origin.original for origin in origins if origin.original]
+            self._check_room(5 * length + sum(map(self.originals.room_for, originals)))
+            for original in originals:
+                self.originals.keep(original)
             new_ids = self.catalogue.reserve(collection.id, [description for description, _ in fresh.values()])
             rows = []
             for number, (description, pieces) in zip(new_ids, fresh.values(), strict=True):
@@ -157,7 +165,7 @@ class Library:
             self.passages.compact()
 
     def delete(self, documents: Sequence[int] = (), collection: Collection | None = None) -> None:
-        """Removes documents, or a whole collection, and erases their text from the library's files."""
+        """Removes documents, or a whole collection, and erases their text and their originals from the library."""
         self.require(documents)
         with self._lock:  # Before any sweep, which may be what fails for want of room.
             self.catalogue.mark_deleted(documents, collection.id if collection else None)
@@ -202,6 +210,9 @@ class Library:
         return self.passages.lacking_to_erase(self.catalogue.share_kept(), without_vectors)
 
     def _sweep(self) -> None:
+        # Deleting a document wipes its file's stamp, so a file of many documents goes with the first of them.
+        if kept := self.originals.digests():
+            self.originals.erase(kept - set(map(digest_in, self.catalogue.every_stamp())))
         if leftovers := self.catalogue.leftovers():
             self.passages.remove(list(leftovers))
             if "deleted" in leftovers.values():

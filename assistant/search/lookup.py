@@ -1,12 +1,14 @@
 """Finds passages in the library: by a query, or in the documents' own order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from assistant.language.terms import FUNCTION_WORDS
-from assistant.language.text import tidy
+from assistant.language.terms import FUNCTION_WORDS, UNSPACED_CHARACTER, fold, terms, words
+from assistant.language.text import shorten, tidy
+from assistant.models.encoders import Ranker
 from assistant.reading.document import table_in
+from assistant.run.tuning import Retrieval
 from assistant.search.identity import known_as, meant_by
 from assistant.search.library import Library
 from assistant.search.ranking import fuse
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from storage.passages import StoredPassage
 
 SCANNED = 3000  # Passages of a document whose rows are looked through.
+JUDGED = 20  # Of the hits that share no word with the query.
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,23 @@ class Hit:
 
 
 def search(
-    library: Library, query: str, collections: Sequence[Collection], limit: int, only: Sequence[int] = ()
+    library: Library,
+    query: str,
+    collections: Sequence[Collection],
+    limit: int,
+    only: Sequence[int] = (),
+    by_meaning: bool = True,
 ) -> list[Hit]:
     """`only` confines the search to those documents."""
     chosen = {collection.id: collection for collection in collections if collection.documents}
     if not chosen or not tidy(query):
         return []
     files = library.catalogue.files(chosen)
-    hits = _best(library, query, chosen, limit, only)
+    hits = _best(library, query, chosen, limit, only, by_meaning)
     found = [(hit.document.id, hit.passage.body) for hit in hits]
     if meant := meant_by(query, [file for file in files if not only or file.document in only], found):
         others = [hit for hit in hits if hit.document.id not in meant.rivals]
-        hits = fuse([_best(library, meant.rest, chosen, limit, meant.documents), others])
+        hits = fuse([_best(library, meant.rest, chosen, limit, meant.documents, by_meaning), others])
     by_id = {file.document: file for file in files}
     named = meant.documents if meant and meant.rest != query else []
     return [
@@ -52,12 +60,30 @@ def search(
     ]
 
 
-def _best(library: Library, query: str, chosen: dict[int, Collection], limit: int, only: Sequence[int]) -> list[Hit]:
+def worth_showing(hits: Sequence[Hit], query: str, ranker: Callable[[], Ranker]) -> list[Hit]:
+    """The vector index gives its nearest passages however far they are. The ranker judges those that share no word."""
+    wanted = set(terms(query)) or set(words(query))
+
+    def shares_a_word(hit: Hit) -> bool:
+        text = f"{hit.known_as} {hit.passage.body}"
+        is_within = UNSPACED_CHARACTER.search(query) and fold(tidy(query)) in fold(text)
+        return bool(is_within) or not wanted.isdisjoint([*terms(text), *words(text)])
+
+    doubtful = [hit for hit in hits if not shares_a_word(hit)]
+    texts = [hit.passage.body for hit in doubtful[:JUDGED]]
+    scores = ranker().relevance(shorten(query, 400), texts) if texts else []
+    related = [hit for hit, score in zip(doubtful, scores, strict=False) if score >= Retrieval.relevant_from]
+    return [hit for hit in hits if hit in related or hit not in doubtful]
+
+
+def _best(
+    library: Library, query: str, chosen: dict[int, Collection], limit: int, only: Sequence[int], by_meaning: bool
+) -> list[Hit]:
     """More than `limit`: some documents may be on their way in or out, and the rest show which words are common."""
     store, depth, kept = library.passages, max(20, 2 * limit), max(limit + 5, 25)
     within = None if library.catalogue.are_all_there_is(chosen) else list(chosen)  # A filter slows the search.
     rankings = [store.by_keyword(_keywords(query), within, depth, only)]
-    if store.embedder == library.embedder().name:
+    if by_meaning and store.embedder == library.embedder().name:
         rankings.append(store.by_vector(library.embedder().embed([query], "query")[0], within, depth, only))
     best = fuse(rankings)[:kept]
     passages = {passage.id: passage for passage in store.by_id(best)}

@@ -13,8 +13,9 @@ from assistant.errors import LeadlineError, describe
 from assistant.language.addresses import local_path
 from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
-from assistant.search.importing import Importer, ImportResult, files_under, stamp_of
+from assistant.search.importing import Importer, ImportResult, files_under
 from assistant.search.library import Library
+from assistant.search.stamps import stamp_of
 from assistant.system import user_path
 from storage.catalogue import Collection
 from storage.key_values import KeyValueStore

@@ -36,6 +36,7 @@ from storage.key_values import KeyValueStore
 
 PAGE_LIFETIME = 24 * 3600
 SEARCH_LIFETIME = 3600
+FOUND_AT = "found at "
 STORED_RESULTS = TypeAdapter(list[Result])
 Value = TypeVar("Value")
 
@@ -93,7 +94,12 @@ class Web:
         unread = [result for url, result in found.items() if result.is_snippet and url not in self._pages]
         warnings += self._read_pages(unread)
         pages = [self._pages.get(url, result) for url, result in found.items()]
-        return [page for page in pages if self._admits(page.document)], warnings
+        pages = [page for page in pages if self._admits(page.document)]
+        # These came with the search, or from another address than the one asked for.
+        elsewhere = [page for page in pages if not page.is_snippet and page.document.url not in self._pages]
+        if self._cache and elsewhere:
+            self._cache.put({FOUND_AT + page.document.url: _stored([page]) for page in elsewhere}, PAGE_LIFETIME)
+        return pages, warnings
 
     def probe(self) -> list[str]:
         """Sends each service one harmless query, and says which failed."""
@@ -138,7 +144,7 @@ class Web:
             return STORED_RESULTS.validate_python(stored)
         results = get()
         if self._cache and results:
-            self._cache.put({key: STORED_RESULTS.dump_python(results, mode="json")}, lifetime)
+            self._cache.put({key: _stored(results)}, lifetime)
         return results
 
     def _admits(self, document: Document) -> bool:
@@ -150,6 +156,16 @@ class Web:
             and (not settings.allowed_sites or is_within(host, settings.allowed_sites))
             and (not day or (settings.published_since or day) <= day <= (settings.published_until or day))
         )
+
+
+def cached_page(cache: KeyValueStore, url: str) -> Document | None:
+    """What was lately read under the address by which it is cited."""
+    stored = cache.get(url) or cache.get(FOUND_AT + url)
+    return STORED_RESULTS.validate_python(stored)[0].document if stored else None
+
+
+def _stored(results: list[Result]) -> object:
+    return STORED_RESULTS.dump_python(results, mode="json")
 
 
 def _failure(name: str, error: SearchError) -> Warned:

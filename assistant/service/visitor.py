@@ -1,5 +1,6 @@
 """A visitor's home on a hosted app. It is a folder of its own, so no query can stray into another's data."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,16 +8,18 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from assistant.errors import LeadlineError, OverLimit
+from assistant.errors import LeadlineError, NotFound, OverLimit
+from assistant.language.text import tidy
 from assistant.language.translation import Message
 from assistant.models.cache import Progress, silent
 from assistant.run.types import SAMPLE
 from assistant.search.importing import ImportResult
 from assistant.search.lookup import Hit, spread
 from assistant.search.ranking import fuse
+from assistant.search.shelved import Shelved
 from assistant.service.workspace import Workspace
 from assistant.settings import VISITORS_MAY_SET, Hosting, Settings, load_settings
-from storage.catalogue import Collection, Holding
+from storage.catalogue import Collection, Holding, StoredDocument
 
 MEGABYTE = 1_000_000
 Part = tuple[list[str] | None, list[int]]  # Collections, and documents.
@@ -66,7 +69,7 @@ class VisitorWorkspace(Workspace):
     ) -> ImportResult:
         if not uploaded and not all(item.lower().startswith(("http://", "https://")) for item in items):
             raise LeadlineError(Message("This app cannot read your folders. Upload the files, or give a web address."))
-        if collection.strip() in self._limits.offered:
+        if tidy(collection) in self._limits.offered:
             raise LeadlineError(f"“{collection}” is the host's collection, and is read-only. Choose another name.")
         return super().add(items, collection, progress, uploaded, keep_both)
 
@@ -105,6 +108,22 @@ class VisitorWorkspace(Workspace):
         picked = spread(list(map(len, groups)), most)
         return [group[n] for group, positions in zip(groups, picked, strict=True) for n in positions]
 
+    def shelved(self, document: int) -> Shelved:
+        if document < 0 and (lent := self._lend([self._host.shelved(-document)])):
+            return lent[0]
+        return super().shelved(document)
+
+    def shelved_as(self, url: str, title: str) -> list[Shelved]:
+        theirs = self._host.shelved_as(url, title)
+        if numbered := re.match(r"file:///(\d{1,15})/", url):
+            with suppress(NotFound):
+                theirs.insert(0, self._host.shelved(int(numbered[1])))
+        return [*super().shelved_as(url, title), *self._lend(theirs)]
+
+    def _lend(self, theirs: Sequence[Shelved]) -> list[Shelved]:
+        offered = (*self._limits.offered, SAMPLE)
+        return [replace(each, document=_as_lent(each.document)) for each in theirs if each.collection.name in offered]
+
     def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
         own, offered = self._divide(names)
         super().prepare_search(own, progress)
@@ -125,8 +144,11 @@ class VisitorWorkspace(Workspace):
 
 
 def _lent(hit: Hit) -> Hit:
-    document = hit.document
-    return replace(hit, document=replace(document, id=-document.id, url=_pathless(document.url, document.id)))
+    return replace(hit, document=_as_lent(hit.document))
+
+
+def _as_lent(document: StoredDocument) -> StoredDocument:
+    return replace(document, id=-document.id, url=_pathless(document.url, document.id))
 
 
 def _pathless(url: str, document: int) -> str:

@@ -3,13 +3,15 @@
 import math
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import assets
-from assistant.errors import LeadlineError
+from assistant.errors import DiskError, LeadlineError, NotFound, OverLimit
+from assistant.language.translation import Message
 from assistant.memory.rewriting import rewrite_next
 from assistant.memory.traces import Memory, document_mark
 from assistant.models.adapters import Adapters, name_for_collection
@@ -18,7 +20,7 @@ from assistant.models.encoders import Embedder
 from assistant.models.loading import LoadedModel
 from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
-from assistant.reading.document import MAX_BYTES
+from assistant.reading.document import MAX_BYTES, Block
 from assistant.report.layout import lay_out
 from assistant.run.events import Event, from_journal
 from assistant.run.state import RunState
@@ -28,13 +30,16 @@ from assistant.search.fetch import Fetcher
 from assistant.search.importing import Importer, ImportResult, collection_name, outdated_files
 from assistant.search.library import Library
 from assistant.search.lookup import Hit
+from assistant.search.shelved import Shelved
 from assistant.search.watching import Watcher
+from assistant.search.web import cached_page
 from assistant.settings import Settings, load_settings
 from assistant.trust import public_list
-from storage.catalogue import Collection, Holding
+from storage.catalogue import Collection, Holding, StoredDocument
 from storage.database import LOCAL_OWNER, Database
 from storage.journal import Journal
 from storage.key_values import KeyValueStore
+from storage.page_copies import PageCopies
 from storage.reserve import Reserve
 
 KEPT_PAGES = "kept pages"
@@ -61,6 +66,7 @@ class Workspace:
         self.ratings = KeyValueStore(database, LOCAL_OWNER, "ratings")
         self.public_ratings = KeyValueStore(database, LOCAL_OWNER, "public ratings")  # Empty while switched off.
         self.web_cache = KeyValueStore(database, LOCAL_OWNER, "web")
+        self._copies = PageCopies(database, LOCAL_OWNER)
 
     def language_model(self, progress: Progress = silent) -> LoadedModel:
         if url := self.settings.server_url:
@@ -118,6 +124,19 @@ class Workspace:
         """Passages in order, of `documents` or else of the collections. Over `most`, each document gets its share."""
         return lookup.read_through(self.library, self.library.choose(names), documents, most)
 
+    def shelved(self, document: int) -> Shelved:
+        for found in self._shelve(self.library.catalogue.by_id([document]).values()):
+            return found
+        raise NotFound(Message("That document is no longer in the library."))
+
+    def shelved_as(self, url: str, title: str) -> list[Shelved]:
+        """The documents with that address or that title, the likeliest first."""
+        return self._shelve(self.library.catalogue.known_by(url, title))
+
+    def _shelve(self, documents: Iterable[StoredDocument]) -> list[Shelved]:
+        known = {collection.id: collection for collection in self.library.catalogue.collections()}
+        return [Shelved(self.library, each, known[each.collection]) for each in documents if each.collection in known]
+
     def add(
         self,
         items: Sequence[str],
@@ -135,7 +154,7 @@ class Workspace:
             self.settings.allow_hosts, max_bytes=min(self.largest_upload, 100_000_000), seconds=120, use_ocr=True
         )
         for url in (item for item in items if "://" in item):
-            importer.add_page(url, fetcher.fetch)
+            importer.add_page(url, fetcher)
         return importer.finish()
 
     def watch(self, folders: Sequence[str], collection: str, progress: Progress = silent) -> ImportResult:
@@ -161,6 +180,23 @@ class Workspace:
         self.library.catalogue.ensure_collection(KEPT_PAGES, "public")
         return self.add(urls, KEPT_PAGES, progress)
 
+    def keep_copies(self, run: RunState) -> None:
+        """Of the web pages that a run cites, so that they can be shown as they were. No run fails for want of room."""
+        if run.options.private or all(source.collection for source in run.sources.values()):
+            return
+        cited = [reference.source.url for reference in lay_out(run).references if not reference.source.collection]
+        with suppress(DiskError, OverLimit):
+            pages = {url: blocks for url in cited if (blocks := self.copy_of(run, url))}
+            self.check_room(sum(len(block.text.encode()) for blocks in pages.values() for block in blocks))
+            self._copies.put(run.id, {url: list(map(asdict, blocks)) for url, blocks in pages.items()})
+
+    def copy_of(self, run: RunState, url: str) -> list[Block]:
+        """The passages of a web page that the run cites; none if no copy is left."""
+        kept = [Block(**block) for block in self._copies.get(run.id, url) or []]
+        if (not kept or run.status == "running") and (page := cached_page(self.web_cache, url)):
+            return page.passages()
+        return kept
+
     def index(self, progress: Progress = silent) -> None:
         if any(collection.documents for collection in self.library.catalogue.collections()):
             self.embedder(progress)
@@ -169,6 +205,11 @@ class Workspace:
     def search(self, words: str, names: Sequence[str] | None, limit: int, progress: Progress = silent) -> list[Hit]:
         self.prepare_search(names, progress)
         return self.find(words, names, limit)
+
+    def look_up(self, words: str, names: Sequence[str] | None, limit: int, progress: Progress = silent) -> list[Hit]:
+        """A search for someone to read, which may find nothing."""
+        hits = self.search(words, names, limit, progress)
+        return lookup.worth_showing(hits, words, lambda: self.models.ranker(progress))
 
     def prepare_search(self, names: Sequence[str] | None, progress: Progress) -> None:
         if SAMPLE in (names or ()):
@@ -222,6 +263,7 @@ class Workspace:
         with self.reserve.released():
             self.memory.delete([run_id])
             self.journal.delete(run_id)
+            self._copies.remove(run_id)
 
     def delete_documents(self, ids: Sequence[int] = (), collection: str | None = None) -> None:
         """Erases documents, or a whole collection, with what was learnt from them."""

@@ -1,7 +1,7 @@
-"""Adding, finding, previewing and deleting documents."""
+"""Adding, finding, opening and deleting documents."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,13 +9,17 @@ from typing import Any
 import gradio as gr
 
 from assistant.errors import LeadlineError, describe
+from assistant.language.text import tidy
 from assistant.language.translation import Message
+from assistant.search import lookup
+from assistant.search.importing import ImportResult
 from assistant.search.library import DEFAULT_COLLECTION
 from assistant.trust.authority import parse_score
+from storage.catalogue import Collection
 from ui.desk.context import QUIETLY, Desk, panel
 
 LISTED = 100
-PREVIEWED = 60
+HITS = 10
 ANY_PLACE = {"label": "Or a folder, file or web address", "placeholder": "~/Documents/papers"}
 ANY_ADDRESS = {"label": "Or a web address", "placeholder": "https://"}
 
@@ -49,30 +53,46 @@ class LibraryTab:
                     gr.Textbox, label="Search this collection", placeholder="Search this collection", container=False
                 )
                 self._outcome, self._indexing = panel("outcome"), panel("indexing")
-                self._upkeep, self._listing = panel("upkeep"), panel("listing")
-        self._outputs = [name, self._public, self._authority, self._upkeep, self._listing]
+                self._upkeep, self.listing = panel("upkeep"), panel("listing")
+        self._outputs = [name, self._public, self._authority, self._upkeep, self.listing]
 
-        self.refresh_on(files.click(self._add_uploads, [name, replace], self._outcome, **QUIETLY).then)
+        self._refresh_after(files.click(self._add_uploads, [name, replace], self._outcome, **QUIETLY).then)
         for trigger in (add.click, place.submit):
-            self.refresh_on(trigger(self._add_place, [name, place, watch], [self._outcome, place], **QUIETLY).then)
+            self._refresh_after(trigger(self._add_place, [name, place, watch], [self._outcome, place], **QUIETLY).then)
         desk.on([name.input, words.submit], self._refresh, [name, words], self._outputs)
         desk.on(describe.click, self._describe, [name, self._public, self._authority])
-        desk.on(self._listing.click, self._act, [name, words], self._outputs)
-        self.refresh_on(self._upkeep.click(self._keep_up, [name], self._outcome, **QUIETLY).then)
+        desk.on(self.listing.click, self._act, [name, words], self._outputs, trigger_mode="multiple")
+        self._refresh_after(self._upkeep.click(self._keep_up, [name], self._outcome, **QUIETLY).then)
 
     def refresh_on(self, trigger: Any) -> None:
-        refreshed = self._desk.on(trigger, self._refresh, [self._name, self._words], self._outputs)
+        self._refresh_after(trigger, self._reopen)
+
+    def _refresh_after(self, trigger: Any, refresh: Callable[..., Any] | None = None) -> None:
+        refreshed = self._desk.on(trigger, refresh or self._refresh, [self._name, self._words], self._outputs)
         refreshed.then(self._watch_indexing, outputs=self._indexing, **QUIETLY)
 
-    def _refresh(self, name: str, words: str) -> dict[Any, Any]:
-        library = self._desk.workspace.library
+    def _reopen(self, name: str | None, words: str) -> dict[Any, Any]:
+        """The default collection gives way to a named one while it does not exist. A name that was typed stays."""
+        names = [collection.name for collection in self._desk.workspace.library.choose(None)]
+        if names and name in (None, "", DEFAULT_COLLECTION) and name not in names:
+            return self._turn_to(names[0], words)
+        return self._refresh(name, words)
+
+    def _turn_to(self, name: str, words: str) -> dict[Any, Any]:
+        updates = self._refresh(name, words)
+        updates[self._name]["value"] = name
+        return updates
+
+    def _refresh(self, typed: str | None, words: str) -> dict[Any, Any]:
+        library, name = self._desk.workspace.library, tidy(typed or "")
         collections = {collection.name: collection for collection in library.choose(None)}
         chosen = collections.get(name)
+        listing = self._desk.render("library.html", "collections", list(collections.values()), chosen)
         if chosen and words.strip():
-            listing = self._desk.render("library.html", "hits", self._desk.workspace.search(words, [name], 10))
+            listing += self._desk.render("library.html", "hits", self._search(words, chosen))
         else:
             documents = library.catalogue.documents(chosen.id, limit=LISTED) if chosen else []
-            listing = self._desk.render("library.html", "documents", chosen, documents)
+            listing += self._desk.render("library.html", "documents", chosen, documents)
         watcher, outdated = self._desk.workspace.watcher, self._desk.workspace.outdated(chosen) if chosen else []
         watches = [
             (each, watcher.is_away(each), watcher.problems.get(each.key, []))
@@ -84,8 +104,15 @@ class LibraryTab:
             self._name: gr.update(choices=list(collections) or [DEFAULT_COLLECTION]),
             self._public: bool(chosen and chosen.kind == "public"),
             self._authority: "" if not chosen or chosen.authority is None else f"{chosen.authority:g}",
-            self._listing: listing,
+            self.listing: listing,
         }
+
+    def _search(self, words: str, collection: Collection) -> list[lookup.Hit]:
+        """By keyword alone, while the models for anything more are on their way."""
+        workspace, preparation = self._desk.workspace, self._desk.application.preparation
+        if preparation.awaits_embedder or preparation.awaits_ranker:
+            return lookup.search(workspace.library, words, [collection], HITS, by_meaning=False)
+        return workspace.look_up(words, [collection.name], HITS)
 
     async def _watch_indexing(self) -> AsyncIterator[str]:
         indexer = self._desk.user.indexer
@@ -99,10 +126,14 @@ class LibraryTab:
         async for status in self._add(name, files, uploaded=True, keep_both=not replace, refused=event.problems):
             yield status
 
-    async def _add_place(self, name: str, place: str, watch: bool) -> AsyncIterator[tuple[str, str]]:
-        place = place.strip().strip("\"'")
-        async for status in self._add(name, [place] if place else [], uploaded=False, watch=watch):
-            yield status, ""
+    async def _add_place(self, name: str, place: str, watch: bool) -> AsyncIterator[tuple[str, Any]]:
+        """What was typed stays if nothing came of it, so that it can be corrected."""
+        place, results = place.strip().strip("\"'"), list[ImportResult]()
+        async for status in self._add(name, [place] if place else [], False, watch=watch, on_result=results.append):
+            yield (
+                status,
+                "" if any(each.added or each.unchanged or not each.problems for each in results) else gr.skip(),
+            )
 
     async def _keep_up(self, name: str, event: gr.EventData) -> AsyncIterator[str]:
         workspace = self._desk.workspace
@@ -110,7 +141,7 @@ class LibraryTab:
             files = [
                 str(file)
                 for each in workspace.collections(None)
-                if each.name == name
+                if each.name == tidy(name)
                 for file in workspace.outdated(each)
             ]
             async for status in self._add(name, files, uploaded=False):
@@ -128,6 +159,7 @@ class LibraryTab:
         keep_both: bool = False,
         refused: Sequence[str] = (),
         watch: bool = False,
+        on_result: Callable[[ImportResult], None] = lambda _: None,
     ) -> AsyncIterator[str]:
         """The import has a thread of its own, and so finishes even if the tab is closed."""
         doing: list[tuple[str, float | None]] = []
@@ -139,6 +171,7 @@ class LibraryTab:
                 workspace = self._desk.workspace
                 add = workspace.watch if watch else partial(workspace.add, uploaded=uploaded, keep_both=keep_both)
                 result = add(items, name or "", lambda *report: doing.append(report))
+                on_result(result)
                 self._desk.user.indexer.wake()
                 return result.summary(), [*refused, *result.problems, *result.notes()]
             except LeadlineError as error:
@@ -163,14 +196,16 @@ class LibraryTab:
     def _act(self, name: str, words: str, event: gr.EventData) -> dict[Any, Any]:
         library = self._desk.workspace.library
         match event.action:
-            case "preview":
-                passages = library.read(number := int(event.value))
-                document = library.catalogue.by_id([number])[number]
-                return {self._listing: self._desk.render("library.html", "preview", document, passages[:PREVIEWED])}
+            case "choose":
+                return self._turn_to(event.value, words)
             case "delete":
                 self._desk.workspace.delete_documents([int(event.value)])
             case "delete-all":
                 self._desk.workspace.delete_documents(collection=event.value)
+            case _:  # Asking about a document is the Research tab's business.
+                return {self.listing: gr.skip()}
         if library.catalogue.without_vectors():  # On a full disk, deleting costs the vectors.
             self._desk.user.indexer.wake()
+        if event.action == "delete-all":
+            return self._turn_to(next((each.name for each in library.choose(None)), DEFAULT_COLLECTION), words)
         return self._refresh(name, words)

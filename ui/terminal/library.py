@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ui.terminal.output import AsJson, open_library, open_workspace, print_json, print_result, progress, say
+from ui.terminal.output import (
+    AsJson,
+    open_library,
+    open_to_embed,
+    open_workspace,
+    print_json,
+    print_result,
+    progress,
+    say,
+)
 
 if TYPE_CHECKING:
     from assistant.search.importing import ImportResult
@@ -21,7 +30,7 @@ def add(
     watch: Annotated[bool, typer.Option("--watch", help="Keep the collection in step with these folders.")] = False,
 ) -> None:
     """Add files, folders and pages to the library."""
-    workspace = open_workspace()
+    workspace = open_to_embed()
     with progress() as report:
         result = workspace.watch(items, collection, report) if watch else workspace.add(items, collection, report)
     _finish_import(workspace, result)
@@ -36,7 +45,7 @@ def search(
     """Search the library, without the language model."""
     workspace = open_library()
     with progress() as report:
-        hits = workspace.search(" ".join(words), collections or None, limit, report)
+        hits = workspace.look_up(" ".join(words), collections or None, limit, report)
     if as_json:
         from assistant.export.record import passage_of
 
@@ -60,14 +69,15 @@ def list_(collection: Annotated[str | None, typer.Argument()] = None) -> None:
         for document in catalogue.documents(catalogue.collection(collection).id):
             print_result(f"{document.id:>6}  {document.published or 'no date':<10}  {document.title}  {document.url}")
         return
-    for each in catalogue.collections():
+    collections = [each for each in catalogue.collections() if each.kind != "dropped"]
+    for each in collections:
         print_result(f"{each.name}  ({each.kind}, documents: {each.documents:,})")
     for watch in workspace.watcher.watches():
         is_away = workspace.watcher.is_away(watch)
         say(f"{watch.collection.name} follows {watch.folder}{', which is out of reach' * is_away}.")
-    if outdated := sum(len(workspace.outdated(each)) for each in catalogue.collections()):
+    if outdated := sum(len(workspace.outdated(each)) for each in collections):
         say(f"An earlier release read {outdated:,} of the files. `leadline library reread` reads them better.")
-    if not catalogue.collections():
+    if not collections:
         say("The library is empty. `leadline add PATH` fills it.")
 
 

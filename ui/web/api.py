@@ -11,16 +11,17 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from assistant.errors import OverLimit
-from assistant.export.files import export, file_name
+from assistant.export.files import export_thread, file_name
 from assistant.export.record import passage_of, record_of
 from assistant.language.text import well_formed
-from assistant.language.translation import translator
+from assistant.language.translation import Translate, translator
 from assistant.run.types import Depth, Route
 from assistant.schema import Passage, Record
 from assistant.service import jobs
 from assistant.service.user import User
 from assistant.settings import Language, SourceKind
 from ui import uploads
+from ui.language import page_language
 
 POLL_SECONDS = 0.05
 FILES_FORM = {"properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
@@ -33,6 +34,13 @@ def user_of(request: Request) -> User:
 
 
 Own = Annotated[User, Depends(user_of)]
+
+
+def translator_of(request: Request, user: Own) -> Translate:
+    return translator(page_language(request.headers, user.workspace.settings))
+
+
+InPageLanguage = Annotated[Translate, Depends(translator_of)]
 
 
 class Body(BaseModel):
@@ -183,14 +191,19 @@ def delete(run_id: str, user: Own) -> None:
 
 @router.get("/runs/{run_id}/export/{ending}", response_class=Response)
 def download(
-    run_id: str, ending: Literal["pdf", "md", "html", "docx", "bib", "ris", "csv", "xlsx"], user: Own
+    run_id: str,
+    ending: Literal["pdf", "md", "html", "docx", "bib", "ris", "csv", "xlsx"],
+    user: Own,
+    translate: InPageLanguage,
+    thread: bool = False,
 ) -> Response:
-    """The report as a file. The header X-Warnings holds a JSON list of sentences."""
-    state = user.runs.state(run_id)
-    result = export(state, ending, user.workspace.settings)
+    """The report as a file; with `thread`, after those that it follows up.
+    The header X-Warnings holds a JSON list of sentences."""
+    states = user.runs.thread(run_id) if thread else [user.runs.state(run_id)]
+    result = export_thread(states, ending, user.workspace.settings)
     headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file_name(state.question, ending))}",
-        "X-Warnings": json.dumps([translator(user.language)(warning) for warning in result.warnings]),
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file_name(states[0].question, ending))}",
+        "X-Warnings": json.dumps(list(map(translate, result.warnings))),
     }
     return Response(result.data, media_type="application/octet-stream", headers=headers)
 
@@ -202,7 +215,7 @@ def search(
     limit: Annotated[int, Query(ge=1, le=100)] = 5,
     collection: Annotated[list[str] | None, Query()] = None,
 ) -> list[Passage]:
-    return [passage_of(hit) for hit in user.workspace.search(words, collection, limit)]
+    return [passage_of(hit) for hit in user.workspace.look_up(words, collection, limit)]
 
 
 @router.post("/documents", openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FILES_FORM}}}})

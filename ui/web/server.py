@@ -20,16 +20,16 @@ from assistant.admin.snapshot import Snapshot, storage_warning
 from assistant.errors import LeadlineError
 from assistant.export.files import export
 from assistant.service.application import Application
-from assistant.service.warm_up import warm_up
 from assistant.service.workspace import Workspace
 from assistant.settings import Hosting, load_settings, validated
 from ui import uploads
-from ui.web import api
+from ui.web import api, viewer
 from ui.web.errors import explain_errors
 from ui.web.gate import Gate
 from ui.web.identity import Identities
 
 CHORES_SECONDS = 600
+WARM_UP_AFTER = 4  # Seconds. The first page comes before the models, whose loading would hold up the interpreter.
 
 
 def is_a_space() -> bool:
@@ -48,6 +48,7 @@ def build_app(application: Application, is_local: bool = True) -> FastAPI:
     )
     explain_errors(app)
     app.include_router(api.router)
+    app.include_router(viewer.router)
 
     @app.get("/shared/{link}", include_in_schema=False)
     def shared(link: str) -> Response:
@@ -55,8 +56,8 @@ def build_app(application: Application, is_local: bool = True) -> FastAPI:
         return HTMLResponse(page, headers={"X-Robots-Tag": "noindex", "Cache-Control": "no-store"})
 
     @app.post("/upload", include_in_schema=False)
-    async def upload(request: Request, user: api.Own) -> uploads.Received:
-        return await uploads.receive(request, user.workspace)
+    async def upload(request: Request, user: api.Own, translate: api.InPageLanguage) -> uploads.Received:
+        return await uploads.receive(request, user.workspace, translate)
 
     @app.post("/logout", include_in_schema=False, status_code=204)
     def sign_out(request: Request) -> None:
@@ -101,12 +102,12 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     gc.freeze()
     gc.enable()
     print(f"Leadline is at {address}", flush=True)
+    application.preparation.begin(after=WARM_UP_AFTER)
     if open_browser and not application.is_hosted:
         webbrowser.open(address)
     chores = ([application.expire] if application.is_hosted else []) + ([snapshot.save] if snapshot else [])
     threading.Thread(target=repeat_chores, args=(chores,), daemon=True).start()
     threading.Thread(target=application.follow_folders, args=(threading.Event(),), daemon=True).start()
-    threading.Thread(target=_warm_up_soon, args=(application,), daemon=True).start()
     if snapshot:  # Uvicorn raises the signal again once it has stopped, which would end the process before the save.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
@@ -114,11 +115,6 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     finally:
         if snapshot:
             snapshot.save()
-
-
-def _warm_up_soon(application: Application) -> None:
-    time.sleep(4)  # The first page comes before the models, whose loading would make it wait for the interpreter.
-    warm_up(application.workspace, may_download=application.is_hosted)
 
 
 def repeat_chores(chores: Sequence[Callable[[], None]]) -> None:
