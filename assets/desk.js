@@ -1,4 +1,4 @@
-// What the desk does in the browser: actions, dialogs, citation pop-ups, downloads and the theme.
+// What the desk does in the browser: actions, dialogs, citation pop-ups, copying and the theme.
 window.leadline = (() => {
   const make = (tag, properties = {}, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
@@ -23,59 +23,63 @@ window.leadline = (() => {
     });
   }
 
+  const redrawListeners = [];
+
   function wire(element, trigger) {
+    if (localStorage.theme) document.body.classList.toggle("dark", localStorage.theme === "dark");
     element.addEventListener("click", async (event) => {
-      const data = event.target.closest("[data-action]")?.dataset;
-      if (!data) return;
+      const control = event.target.closest("[data-action]");
+      if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
+      event.preventDefault();
+      const data = { ...control.dataset }; // A redraw may give the control to another run while the user is asked.
       const request = { action: data.action, run: data.run ?? "", value: data.value ?? "" };
       if (data.prompt && (request.value = await ask(data.prompt, data.value)) === null) return;
       if (data.confirm && (await ask(data.confirm)) === null) return;
+      if (data.forgets) leadline.kept.forgetScopes(data.forgets.split(" "));
       if (["open", "new"].includes(data.action)) document.body.classList.remove("side-open");
       trigger("click", request);
     });
     // A control goes back to what is stored, and the redraw shows the change only if it was accepted.
     element.addEventListener("change", ({ target }) => {
-      if (target.type === "file") upload(target, trigger);
+      if (target.type === "file") ("attach" in target.dataset ? leadline.composer.attach : leadline.upload)(target, trigger);
       if (!target.dataset.change) return;
       const setting = target.type === "checkbox" ? target.checked : target.valueAsNumber || 0;
       trigger("click", { action: target.dataset.change, value: target.dataset.value, setting });
       Object.assign(target, target.type === "checkbox" ? { checked: target.defaultChecked } : { value: target.defaultValue });
     });
-    // The address names the run on show, so that a reload comes back to it.
     new MutationObserver(() => {
-      const run = element.querySelector("[data-shows]")?.dataset.shows;
-      if (run !== undefined) history.replaceState(null, "", run ? `?run=${run}` : location.pathname);
       const language = element.querySelector("[data-language]")?.dataset.language;
       if (language) document.documentElement.lang = language;
-    }).observe(element, { childList: true, subtree: true, attributeFilter: ["data-shows", "data-language"] });
+      for (const listener of redrawListeners) listener(element, trigger);
+    }).observe(element, { childList: true, subtree: true, attributeFilter: ["data-shows", "data-language", "data-reopens"] });
   }
 
-  async function upload(input, trigger) {
-    const body = new FormData();
-    for (const file of input.files) body.append("files", file);
-    input.value = "";
-    if (!body.has("files")) return;
-    input.parentElement.ariaBusy = "true";
-    const response = await fetch("upload", { method: "POST", body }).finally(() => (input.parentElement.ariaBusy = null));
-    const { names, problems, detail } = await response.json();
-    if (response.ok) trigger("click", { value: names, problems });
-    else ask(detail);
-  }
-
-  async function download(link) {
-    link.ariaBusy = "true";
-    const response = await fetch(link.href).finally(() => (link.ariaBusy = null));
-    if (!response.ok) return ask((await response.json()).detail);
-    const name = decodeURIComponent(response.headers.get("content-disposition").split("''")[1]);
-    make("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
-    for (const warning of JSON.parse(response.headers.get("x-warnings"))) await ask(warning);
+  // As Markdown, and as formatted text for whatever takes that. navigator.clipboard would need HTTPS.
+  function copy(button) {
+    const report = document.querySelector(`#${button.dataset.copies} .report`).cloneNode(true);
+    for (const ornament of report.querySelectorAll(".number, .bar, .legend")) ornament.remove();
+    for (const citation of report.querySelectorAll("a[data-claim]")) {
+      citation.replaceWith(citation.matches(".cite") ? ` [${citation.textContent}]` : citation.textContent);
+    }
+    for (const score of report.querySelectorAll(".references .score")) score.remove();
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", button.dataset.markdown);
+      event.clipboardData.setData("text/html", report.innerHTML);
+      event.preventDefault();
+      button.nextElementSibling.textContent = button.dataset.done;
+      setTimeout(() => (button.nextElementSibling.textContent = ""), 3000);
+    };
+    document.addEventListener("copy", fill);
+    document.execCommand("copy");
+    document.removeEventListener("copy", fill);
   }
 
   async function signOut(warning) {
     if (warning && (await ask(warning)) === null) return;
     const response = await fetch("logout", { method: "POST" });
-    if (response.ok || response.status === 401) location.replace(location.pathname);
-    else ask((await response.json()).detail);
+    if (!response.ok && response.status !== 401) return ask((await response.json()).detail);
+    leadline.kept.forgetAll();
+    location.replace(location.pathname);
   }
 
   const popup = make("div", { id: "quotation", className: "panel", role: "tooltip", hidden: true });
@@ -104,9 +108,8 @@ window.leadline = (() => {
   }
   document.addEventListener("keydown", (event) => event.key === "Escape" && showQuotation(undefined));
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[data-download], a[data-claim]");
-    if (link) event.preventDefault();
-    if (link && "download" in link.dataset) download(link);
+    if (event.target.closest("a[data-claim]")) event.preventDefault();
+    if (event.target.matches("[data-copies]")) copy(event.target);
     const leaving = event.target.closest("[data-sign-out]");
     if (leaving) signOut(leaving.dataset.signOut);
     const toggle = event.target.closest("[data-toggle]")?.dataset.toggle;
@@ -114,10 +117,5 @@ window.leadline = (() => {
     if (toggle === "dark") localStorage.theme = document.body.classList.toggle("dark") ? "dark" : "light";
   });
 
-  return {
-    wire(element, trigger) {
-      if (localStorage.theme) document.body.classList.toggle("dark", localStorage.theme === "dark");
-      wire(element, trigger);
-    },
-  };
+  return { ask, make, wire, hideQuotation: () => showQuotation(undefined), onRedraw: (listener) => redrawListeners.push(listener) };
 })();

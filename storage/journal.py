@@ -1,8 +1,10 @@
 """Runs and their events, written as they happen."""
 
+import json
 import os
 import time
 from dataclasses import dataclass
+from typing import Any
 
 import psutil
 
@@ -63,9 +65,36 @@ class Journal:
             )
             return [row["body"] for row in rows]
 
-    def runs(self, containing: str = "") -> list[RunEntry]:
+    def runs(self) -> list[RunEntry]:
         """Newest first."""
-        return self._select("instr(lower(title || ' ' || question || ' ' || answer), lower(?))", containing)
+        return self._select("true")
+
+    def options(self) -> dict[str, dict[str, Any]]:
+        """What each run was asked with, by its id."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT id, json_extract(body, '$.options') FROM runs CROSS JOIN events ON run = id AND position = 0
+                WHERE runs.owner = ? AND json_valid(body)""",
+                (self._owner,),
+            )
+            return {run: json.loads(options or "{}") for run, options in rows}
+
+    def texts(self) -> dict[str, str]:
+        """The headings and sentences that each run wrote, by its id."""
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                """SELECT run, group_concat(CASE json_extract(body, '$.kind')
+                    WHEN 'answered' THEN json_extract(body, '$.claim.text')
+                    WHEN 'wrote' THEN json_extract(body, '$.claim.text')
+                    WHEN 'filled' THEN json_extract(body, '$.claim.text')
+                    WHEN 'reasoned' THEN json_extract(body, '$.text')
+                    WHEN 'restated' THEN json_extract(body, '$.question')
+                    WHEN 'planned' THEN json_extract(body, '$.topics')
+                    WHEN 'section' THEN json_extract(body, '$.title')
+                END, ' ') FROM events WHERE owner = ? AND json_valid(body) GROUP BY run""",
+                (self._owner,),
+            )
+            return {run: text or "" for run, text in rows}
 
     def entry(self, run: str) -> RunEntry:
         for entry in self._select("id = ?", run):
@@ -80,10 +109,10 @@ class Journal:
         with self._database.writing() as connection:
             connection.execute("DELETE FROM runs WHERE id = ? AND owner = ?", (run, self._owner))
 
-    def _select(self, condition: str, value: str) -> list[RunEntry]:
+    def _select(self, condition: str, *values: str) -> list[RunEntry]:
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"SELECT * FROM runs WHERE owner = ? AND {condition} ORDER BY created DESC", (self._owner, value)
+                f"SELECT * FROM runs WHERE owner = ? AND {condition} ORDER BY created DESC", (self._owner, *values)
             ).fetchall()
         return [
             RunEntry(row["id"], row["question"], row["title"], _status(row["status"], row["process"]), row["created"])

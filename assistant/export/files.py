@@ -1,6 +1,7 @@
 """Picks the format by a file's ending, and names and writes the file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from assistant.export.markdown import to_markdown
 from assistant.export.pdf import load_weasyprint, to_pdf
 from assistant.export.ris import to_ris
 from assistant.export.sheets import to_csv, to_xlsx
+from assistant.export.thread import lay_out_thread
 from assistant.files import atomic_write
 from assistant.report.layout import lay_out
 from assistant.run.state import RunState
@@ -40,7 +42,14 @@ def formats_for(state: RunState) -> dict[str, str]:
 
 
 def export(state: RunState, ending: str, settings: Settings) -> Export:
-    report = lay_out(state, settings.citation_style)
+    return export_thread([state], ending, settings)
+
+
+def export_thread(states: Sequence[RunState], ending: str, settings: Settings) -> Export:
+    """Runs, oldest first, as one document. A spreadsheet holds the last one's table alone."""
+    state, style = states[-1], settings.citation_style
+    is_one = len(states) == 1 or _known(ending) in TABLE_FORMATS
+    report = lay_out(state, style) if is_one else lay_out_thread(states, style)
     match _known(ending):
         case "pdf":
             return Export(*to_pdf(to_html(report, settings.appendix, settings.paper)))

@@ -302,6 +302,14 @@ class Cleared(Frozen):
     without: int | None = None  # The source that the user excluded.
 
 
+class Suggested(Frozen):
+    """A question that a passage answers, and that has not been asked. Not journalled."""
+
+    kind: Literal["suggested"] = "suggested"
+    question: str
+    source: int
+
+
 class Finished(Frozen):
     kind: Literal["finished"] = "finished"
     status: Status
@@ -345,6 +353,7 @@ Event = Annotated[
     | Filled
     | Tabled
     | Cleared
+    | Suggested
     | Finished,
     Field(discriminator="kind"),
 ]

@@ -112,6 +112,7 @@ class RunState:
     sections: list[WrittenSection] = field(default_factory=list)
     table: EvidenceTable | None = None
     revision: ev.Cleared | None = None
+    suggestions: list[ev.Suggested] = field(default_factory=list)
     working: ev.Working | None = None
     typing: list[ev.Token] = field(default_factory=list)
 
@@ -225,6 +226,8 @@ class RunState:
                 self.phase = event.name
             case ev.Estimated():
                 self.seconds_left = event.seconds_left
+            case ev.Suggested():
+                self.suggestions.append(event)
             case ev.Finished():
                 self.status, self.usage, self.error = event.status, event.usage, event.error
             case _:

@@ -24,6 +24,7 @@ from assistant.service.session import Session
 from assistant.service.workspace import Workspace
 from assistant.steps.conflicts import cross_examine
 from assistant.steps.follow_up import restate
+from assistant.steps.next_questions import suggest
 from assistant.steps.recall import recall
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import understand
@@ -165,13 +166,30 @@ def without_source(workspace: Workspace, events: Sequence[ev.Event], source: int
     """A copy of a finished run, written again without one source. The original stays as it is."""
     if not any(isinstance(event, ev.Found) and event.source.n == source for event in events):
         raise LeadlineError(f"This run has no source {source}.")
-    return Session(workspace, [*_reopened(events), ev.Cleared(without=source)], _carry_on)
+    state = RunState.of("", events)
+    text = drafts.editable_text(state) if state.edited else ""
+    revision = ev.Cleared(edited=state.edited, text=text, without=source)
+    return Session(workspace, [*_reopened(events), revision], _carry_on)
 
 
 def with_edits(workspace: Workspace, events: Sequence[ev.Event], text: str) -> Session:
     """A copy of a finished run that has the user's wording, checked again."""
     _check_length(text)
     return Session(workspace, [*_reopened(events), ev.Cleared(edited=True, text=text)], _carry_on)
+
+
+def next_questions(workspace: Workspace, events: Sequence[ev.Event], earlier: Sequence[RunState]) -> Session:
+    """Works on a private copy of a finished run, so that the run stays as it is and nothing is stored."""
+    copied = [
+        event.model_copy(update={"options": event.options.model_copy(update={"private": True})})
+        if isinstance(event, ev.Started)
+        else event
+        for event in _reopened(events)
+        if not isinstance(event, ev.Cleared) or not event.edited  # An edited run would do without the model.
+    ]
+    session = Session(workspace, copied, lambda _session, research: suggest(research), earlier)
+    session.gives_way = True
+    return session
 
 
 def resume(workspace: Workspace, run_id: str) -> Session:

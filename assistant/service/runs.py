@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable, Sequence
 
 from assistant.errors import LeadlineError
+from assistant.language.translation import Message
 from assistant.run import events as ev
 from assistant.run.state import RunState
-from assistant.run.types import Depth, Options
+from assistant.run.types import Options
 from assistant.service import jobs
+from assistant.service.dropped import Dropped
 from assistant.service.session import Session
 from assistant.service.worker import Worker
 from assistant.service.workspace import Workspace
@@ -20,11 +22,16 @@ class Runs:
     def __init__(self, workspace: Workspace, worker: Worker) -> None:
         self._workspace, self._worker = workspace, worker
         self._sessions: dict[str, Session] = {}
+        self._suggesting: dict[str, Session] = {}  # By the run whose next questions they write.
         self._lock = threading.RLock()
+        self.dropped = Dropped(workspace)
+
+    def sessions(self) -> list[Session]:
+        with self._lock:
+            return list(self._sessions.values())
 
     def in_memory(self) -> dict[str, RunState]:
-        with self._lock:
-            return {run_id: session.state for run_id, session in self._sessions.items()}
+        return {session.state.id: session.state for session in self.sessions()}
 
     def ask(self, question: str, options: Options) -> str:
         earlier = self._workspace.earlier_runs(options, self.in_memory())
@@ -57,6 +64,12 @@ class Runs:
         with session.lock:
             return copy.deepcopy(session.state)
 
+    def thread(self, run_id: str) -> list[RunState]:
+        """The runs that this one follows up, oldest first, and then itself."""
+        state = self.state(run_id)
+        earlier = self._workspace.earlier_runs(state.options, self.in_memory())
+        return [*(self.state(run.id) if run.status == "running" else run for run in earlier), state]
+
     def events(self, run_id: str) -> list[ev.Event]:
         if session := self.session(run_id):
             return list(session.events)
@@ -69,9 +82,35 @@ class Runs:
         self.stop(run_id)
         return added
 
-    def follow_up(self, run_id: str, question: str, depth: Depth = "quick") -> str:
-        changes = {"depth": depth, "follows": run_id, "route": None}
+    def follow_up(self, run_id: str, question: str, **changes: object) -> str:
+        changes = {"depth": "quick", "follows": run_id, "route": None} | changes
         return self.ask(question, self.state(run_id).options.model_copy(update=changes))
+
+    def grow(self, run_id: str) -> str:
+        """A brief on the same question, which starts from the answer's evidence."""
+        return self.follow_up(run_id, self.state(run_id).asked, depth="standard", review_plan=False)
+
+    def suggest(self, run_id: str) -> None:
+        """Has questions written that could follow a run. They give way to whatever anyone asks."""
+        session = jobs.next_questions(self._workspace, self.events(run_id), self.thread(run_id)[:-1])
+        with self._lock:
+            for older in self._suggesting.values():
+                self._worker.stop(older)
+            self._suggesting = dict(list(self._suggesting.items())[-REMEMBERED:]) | {run_id: session}
+        self._worker.submit(session)
+
+    def suggesting(self, run_id: str) -> Session | None:
+        return self._suggesting.get(run_id)
+
+    def ask_suggested(self, run_id: str, question: str) -> str:
+        """What the user asks may go to the web, so a question that was written from a private text does not."""
+        session = self.suggesting(run_id)
+        found = [each for each in session.state.suggestions if each.question == question] if session else []
+        if not (session and found):
+            raise LeadlineError(Message("That suggestion is no longer there. Type the question instead."))
+        if session.state.sources[found[0].source].confidential:
+            return self.follow_up(run_id, question, sources=("library",))
+        return self.follow_up(run_id, question)
 
     def ask_again(self, run_id: str, **changes: object) -> str:
         state = self.state(run_id)
@@ -88,13 +127,14 @@ class Runs:
     def approve_plan(self, run_id: str, topics: list[str]) -> None:
         with self._lock:
             if not (session := self.session(run_id)) or not session.state.awaits_review:
-                raise LeadlineError("This run is not waiting for its plan.")
+                raise LeadlineError(Message("This run is not waiting for its plan."))
             session.approve(topics)
         self._worker.submit(session)
 
     def hurry(self, run_id: str) -> None:
         if session := self.session(run_id):
             session.hurry.set()
+            session.changes += 1
 
     def unfinished(self) -> list[str]:
         with self._lock:
@@ -108,7 +148,22 @@ class Runs:
             self._worker.stop(session)
 
     def delete(self, run_id: str) -> None:
+        """The files that were dropped on its question go with it, unless another run reads them."""
         self.stop(run_id)
+        used = self._collections_in_use()
         with self._lock:
             self._sessions.pop(run_id, None)
+            if suggesting := self._suggesting.pop(run_id, None):
+                self._worker.stop(suggesting)
         self._workspace.delete_run(run_id)
+        self.dropped.erase(used - self._collections_in_use())
+
+    def erase_stray_files(self) -> None:
+        """Those that were dropped a while ago, and that no run reads: unasked, or of a private run that is gone."""
+        if old := self.dropped.old():
+            self.dropped.erase(old - self._collections_in_use())
+
+    def _collections_in_use(self) -> set[str]:
+        stored = [options.get("collections") for options in self._workspace.journal.options().values()]
+        held = [state.options.collections for state in self.in_memory().values()]
+        return {name for names in [*stored, *held] for name in names or ()}

@@ -37,6 +37,8 @@ class Session:
         self.workspace = workspace
         self.events = list(opening) if resumes else []
         self.state = RunState.of(resumes or secrets.token_hex(5), self.events)
+        self.created = time.time()
+        self.gives_way = False  # To any other session that would have to wait for it.
         self.changes = 0
         self.meter = Meter()
         self.hurry = threading.Event()
@@ -45,19 +47,25 @@ class Session:
         self._job, self._earlier = job, list(earlier)
         self._research: Research | None = None
         self._seconds = 0.0
+        self._working_since: float | None = None
+        self._emitting = threading.RLock()
+        self._has_ended = False
         for event in () if resumes else opening:
             self.emit(event)
 
     def emit(self, event: ev.Event) -> None:
-        state = self.state
-        with self.lock:
-            state.apply(event)
-            self.changes += 1
-        if not isinstance(event, ev.Token | ev.Working):
-            self.events.append(event)
-            if not state.options.private:
-                self._journal(event)
-        self.listener(event)
+        with self._emitting:
+            if self._has_ended:
+                raise Stopped
+            self._has_ended = isinstance(event, ev.Finished)
+            with self.lock:
+                self.state.apply(event)
+                self.changes += 1
+            if not isinstance(event, ev.Token | ev.Working):
+                self.events.append(event)
+                if not self.state.options.private:
+                    self._journal(event)
+            self.listener(event)
 
     def _journal(self, event: ev.Event) -> None:
         state, journal = self.state, self.workspace.journal
@@ -68,6 +76,11 @@ class Session:
 
     def stop(self) -> None:
         self.meter.stop.set()
+
+    def abandon(self) -> None:
+        """Ends the run now. Its thread may be in a call that cannot be interrupted, and gives up when that returns."""
+        self.stop()
+        self._end("stopped")
 
     def approve(self, topics: Sequence[str]) -> None:
         """Gives a run that awaits the user's review its sub-questions. `work` then goes on with it."""
@@ -86,18 +99,18 @@ class Session:
 
     def work(self) -> RunState:
         """Works to the run's end, or until its plan awaits review: that must not hold up the queue."""
-        started, error, is_parked = time.perf_counter(), "", False
+        self._working_since, error, is_parked = time.perf_counter(), "", False
         status: ev.Status = "failed"
         try:
             halt_if(self.meter.stop)
             research = self._research = self._research or self._prepare()
-            started = time.perf_counter()
+            started = self._working_since = time.perf_counter()
             for event in self._job(self, research):
                 is_parked = isinstance(event, ev.Planned) and event.awaiting_review
                 self.emit(event)
                 halt_if(self.meter.stop)
             if is_parked:
-                self._seconds += time.perf_counter() - started
+                self._seconds, self._working_since = self._seconds + time.perf_counter() - started, None
                 return self.state
             # Before the last event, so that no kill can leave a finished run without its trace.
             if (
@@ -106,6 +119,7 @@ class Session:
                 and self.workspace.journal.has(self.state.id)
             ):
                 self.workspace.memory.remember(self.state)
+            self.workspace.keep_copies(self.state)
             status = "done" if self.state.answer or self.state.written() or self.state.cells() else "no_evidence"
         except Stopped:
             status = "stopped"
@@ -118,15 +132,21 @@ class Session:
         except Exception as failure:  # A run must end in the journal, and the next in the queue must start.
             logging.getLogger(__name__).debug("The run failed", exc_info=True)
             error = f"Leadline met an error of its own ({failure!r}). Set LEADLINE_DEBUG=1 to see where."
+        self._end(status, error)
+        return self.state
+
+    def _end(self, status: ev.Status, error: str = "") -> None:
+        since = self._working_since
         usage = Usage(
             model=self.state.usage.model,
             prompt_tokens=self.meter.prompt_tokens,
             generated_tokens=self.meter.generated_tokens,
-            seconds=round(self._seconds + time.perf_counter() - started, 2),
+            seconds=round(self._seconds + (time.perf_counter() - since if since else 0), 2),
         )
         self._research = None
-        self.emit(ev.Finished(status=status, usage=usage, error=error))
-        return self.state
+        with self._emitting:
+            if not self._has_ended:
+                self.emit(ev.Finished(status=status, usage=usage, error=error))
 
     def _prepare(self) -> Research:
         workspace, options, models = self.workspace, self.state.options, self.workspace.models

@@ -16,6 +16,7 @@ Chore = Callable[[threading.Event], bool]
 
 class Worker:
     def __init__(self, at_once: int = 1) -> None:
+        self._at_once = at_once
         self._waiting: list[Session] = []
         self._at_work: list[Session] = []
         self._turns: list[Path] = []  # Homes, the one served longest ago first.
@@ -28,6 +29,9 @@ class Worker:
     def submit(self, session: Session) -> None:
         with self._changed:
             self._waiting.append(session)
+            unfinished = [each for each in self.busy_with() if each.state.status == "running"]
+            for spare in [each for each in unfinished if each.gives_way][: max(0, len(unfinished) - self._at_once)]:
+                self.stop(spare)
             self._give_way.set()
             self._changed.notify_all()
 
@@ -46,15 +50,14 @@ class Worker:
     def place_of(self, session: Session) -> int:
         """In the queue, from 1; 0 if it is not waiting for another run."""
         with self._changed:
-            return self._line().index(session) + 1 if session in self._waiting and self._at_work else 0
+            is_waiting = session in self._waiting and not all(each.gives_way for each in self._at_work)
+            return self._line().index(session) + 1 if is_waiting else 0
 
     def stop(self, session: Session) -> None:
         with self._changed:
-            session.stop()
             if session in self._waiting:
                 self._waiting.remove(session)
-            if session not in self._at_work and session.state.status == "running":
-                session.work()  # Ends at once, as stopped.
+            session.abandon()
 
     def _line(self) -> list[Session]:
         """Everyone's first question comes before anyone's second."""

@@ -30,6 +30,9 @@ RESTATE = Task(
 
 def restate(research: Research) -> Step[None]:
     last, asked, clip = research.earlier[-1], research.transcript.question(None), research.model.clip
+    if research.state.asked == last.asked and research.state.options.depth != last.options.depth:
+        yield ev.Restated(question=last.question)  # The same question, at another length.
+        return
     answer = join_sentences([claim.text for claim in [last.answer, *last.written()[:2]] if claim])
     request = FOLLOW_UP.format(
         question=clip(as_text(last.question), 100), answer=clip(as_text(answer), 150), follow_up=asked

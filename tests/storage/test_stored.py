@@ -9,6 +9,8 @@ import pytest
 from homes import ask, stock
 
 from assistant.export.record import record_of
+from assistant.service.application import Application
+from assistant.service.history import threads
 from storage.database import MIGRATIONS
 
 
@@ -21,6 +23,8 @@ def test_a_journal_of_format_1_opens(open_home):
     record = record_of(workspace.run(entry.id))
     assert (record["status"], record["answer"], len(record["conflicts"])) == ("done", "410 m", 1)
     assert [finding["text"] for finding in record["withdrawn"]] == ["Lake Vey is 900 m deep."]
+    [thread] = threads(Application(workspace).user(None).runs, workspace.journal, "410 vey")
+    assert thread.ids == [entry.id]
     assert (workspace.settings.paper, workspace.ratings.get("site.example")) == ("letter", 0.7)
 
 

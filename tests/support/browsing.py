@@ -27,17 +27,23 @@ def browser():
 
 @pytest.fixture
 def launch():
-    """Serves an application on loopback, and gives its address."""
-    servers = []
+    """Serves an application on loopback, and gives its address. It may take the place of the one at an address."""
+    servers = {}
 
-    def start(application):
-        listener = socket.create_server(("127.0.0.1", 0))
-        servers.append(uvicorn.Server(uvicorn.Config(build_app(application), log_level="critical")))
-        threading.Thread(target=servers[-1].run, args=([listener],), daemon=True).start()
-        return f"http://127.0.0.1:{listener.getsockname()[1]}"
+    def start(application, replacing=None):
+        app, port = build_app(application), 0
+        if replacing:
+            server, thread = servers.pop(port := int(replacing.rpartition(":")[2]))
+            server.should_exit = True
+            thread.join()
+        listener = socket.create_server(("127.0.0.1", port))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=1))
+        (thread := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
+        servers[port := listener.getsockname()[1]] = server, thread
+        return f"http://127.0.0.1:{port}"
 
     yield start
-    for server in servers:
+    for server, _ in servers.values():
         server.should_exit = server.force_exit = True
 
 

@@ -11,6 +11,7 @@ from assistant.models.interface import Capabilities, Piece
 from assistant.report import cells, comparison, deep, planning, sorting, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
+from assistant.steps.next_questions import ASK
 from assistant.steps.solve_examples import SOLVE
 from assistant.steps.transcript import is_transcript
 
@@ -21,7 +22,8 @@ class ScriptedModel:
     """Searches for `queries` in turn, after the question itself. It writes the lines that `says` has for a query,
     or else copies the nearest sentence. `parts`
     maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
-    what it concludes from findings that hold some words."""
+    what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
+    some words."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
@@ -29,10 +31,11 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
+        asks=None,
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
-        self.compares, self.sums = compares, sums or {}
+        self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
         self.steps, self.unsure = steps, unsure
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -142,6 +145,8 @@ class ScriptedModel:
             return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
         if prompt.system == follow_up.RESTATE.system:
             return self.restated
+        if prompt.system == ASK.system:
+            return next((question for words, question in self.asks.items() if words in prompt.request), "")
         if prompt.system == comparison.COMPARE.system:
             return self.compares[reply.count("\n")]
         if prompt.system == cells.FILL.system:

@@ -2,21 +2,19 @@
 
 import json
 import re
-import threading
 import zipfile
 from pathlib import Path
 
 import httpx
 import pypdfium2
 from browsing import DAM, QUESTION, button, download, serious_faults, submit, wait_for
-from homes import ask, stock
+from homes import stock
 from lxml import html
 from playwright.sync_api import expect
 from starlette.datastructures import Headers
 
 from assistant.models.adapters import Adapter
 from benchmarks.loopback import Page
-from ui.desk.run_view import RunView
 from ui.web.gate import names_a_file, refusal
 
 
@@ -31,8 +29,8 @@ def test_the_real_model_from_an_example_to_a_downloaded_pdf(visit, open_home):
     assert "References" in pypdfium2.PdfDocument(file.path())[0].get_textpage().get_text_range()
 
 
-def test_citations_downloads_a_follow_up_and_history(visit, open_home):
-    workspace = open_home(queries=[QUESTION], answer="Nessa Quill", restated="How high is the Arlo Dam?")
+def test_citations_and_downloads(visit, open_home):
+    workspace = open_home(queries=[QUESTION], answer="Nessa Quill")
     stock(workspace, DAM)
     page = visit(workspace)
     submit(page, f"{QUESTION} <img src=x onerror=boom()>")
@@ -55,37 +53,6 @@ def test_citations_downloads_a_follow_up_and_history(visit, open_home):
     for _theme in ("light", "dark"):
         assert serious_faults(page) == []
         button(page, "Light or dark").click()
-
-    workspace.models.model.queries, workspace.models.model.answer = ["How high is the Arlo Dam?"], "88 metres"
-    page.get_by_placeholder("Ask a follow-up question").fill("And how high is it?")
-    page.keyboard.press("Enter")
-    expect(page.locator(".answer .said")).to_have_text("88 metres")
-    wait_for(page, "done")
-    button(page, "Rename").click()
-    page.locator("dialog input").fill("Height")
-    button(page, "OK").click()
-    page.get_by_placeholder("Search history").fill("height")
-    expect(page.locator(".history .title")).to_have_text(["Height"])
-    button(page, "Delete").click()
-    button(page, "OK").click()
-    expect(page.locator(".examples")).to_be_visible()
-    assert len(workspace.journal.runs()) == 1
-
-
-def test_a_search_of_the_history_outlasts_a_redraw_that_began_before_it(visit, replayed, monkeypatch):
-    stock(workspace := replayed, DAM)
-    ask(workspace, QUESTION)
-    page, draw, drawn, searched = visit(workspace), RunView._draw, threading.Event(), threading.Event()
-    expect(page.locator(".history .title")).to_have_text([QUESTION])
-    monkeypatch.setattr(RunView, "_draw", lambda *arguments: (draw(*arguments), drawn.set(), searched.wait(60))[0])
-    page.locator(".history .entry").click()
-    while not drawn.is_set():
-        page.wait_for_timeout(50)
-    page.get_by_placeholder("Search history").fill("whales")
-    expect(page.locator(".history nav")).to_have_text("No run matches.")
-    searched.set()
-    expect(page.locator(".run-head h1")).to_have_text(QUESTION)
-    expect(page.locator(".history nav")).to_have_text("No run matches.")
 
 
 def test_a_reload_keeps_the_run_and_a_second_question_queues_until_stop(visit, replayed):
@@ -122,9 +89,11 @@ def test_editing_the_plan_then_the_text_then_excluding_the_source(visit, open_ho
     text.fill(text.input_value() + "\n\nThe Arlo Dam is 95 metres high.")
     button(page, "Check again").click()
     expect(page.locator(".claim.contradicted")).to_contain_text("95 metres")
-    button(page, "Write again without it").click()
-    wait_for(page, "no_evidence")
+    button(page, "Check again without it").click()
+    expect(page.locator("dialog")).to_contain_text("Your text stays as you wrote it")
+    button(page, "OK").click()
     expect(page.locator(".source")).to_contain_text("Excluded by you")
+    expect(page.locator(".claim.unsupported")).to_contain_text(["Nessa Quill", "95 metres"])
 
 
 def test_the_library_check_and_settings_tabs(visit, open_home):
@@ -172,7 +141,7 @@ def test_routing_rating_traces_adapters_and_carrying_on(visit, open_home, tmp_pa
     expect(page.locator(".answer .mark")).to_have_text("reasoning")
     expect(page.locator(".timeline details")).to_contain_text("Recalled")
     button(page, "Bad").click()
-    expect(page.locator(".run-head").first).to_contain_text("No trace is kept")
+    expect(page.locator(".run-foot").first).to_contain_text("No trace is kept")
     page.get_by_role("tab", name="Traces").click()
     button(page, "Edit").click()
     page.get_by_label("Core idea").fill(hostile)
@@ -221,7 +190,7 @@ def test_markup_from_anywhere_stays_text_and_loads_nothing(visit, open_home, ser
     assert not [request for request in web.requests if request.rpartition("/")[2] in tag]
 
 
-def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, serve, monkeypatch):
+def test_a_chinese_phone_stays_chinese_and_another_engine_is_one_click_away(visit, open_home, serve, monkeypatch):
     from ddgs.engines import ENGINES
 
     web = serve(Page("http://dams.example/", "Arlo Dam", DAM["Arlo Dam"]))
@@ -229,8 +198,12 @@ def test_a_chinese_phone_and_another_engine_one_click_away(visit, open_home, ser
         monkeypatch.delenv(name)
     for key, engine in ENGINES["text"].items():
         monkeypatch.setattr(engine, "search_url", f"{web.address}/{key}")
-    page = visit(open_home(queries=[QUESTION]), locale="zh-CN", viewport={"width": 380, "height": 800})
+    workspace = open_home(queries=[QUESTION])
+    page = visit(workspace, locale="zh-CN", viewport={"width": 380, "height": 800})
+    workspace.models.model.may_write.clear()
     submit(page, QUESTION)
+    expect(button(visit(page.url, shows=".run-head h1"), "Stop")).to_be_visible()  # An English browser.
+    workspace.models.model.may_write.set()
     button(page, "改用 Mojeek").click()
     expect(page.locator(".notice")).to_contain_text("Mojeek 出现故障（HTTP 404）")
     assert page.evaluate("document.documentElement.scrollWidth") <= 380

@@ -16,6 +16,7 @@ from assistant.service.application import Application
 from assistant.service.runs import Runs
 from assistant.service.user import User
 from assistant.service.workspace import Workspace
+from ui.language import page_language
 from ui.uploads import own_upload
 
 WORDED = ("label", "placeholder", "info")
@@ -42,8 +43,12 @@ class Desk:
     def runs(self) -> Runs:
         return self.user.runs
 
+    @property
+    def language(self) -> str:
+        return page_language(LocalContext.request.get(None).request.headers, self.workspace.settings)
+
     def translate(self, text: str, *values: object) -> str:
-        return translator(self.user.language)(text, *values)
+        return translator(self.language)(text, *values)
 
     def file_chooser(self, label: str, takes_many: bool = False) -> gr.HTML:
         """Ours, since Gradio's own fetches whatever address the page gives as a file's. An upload is its click."""
@@ -55,7 +60,7 @@ class Desk:
         return [own_upload(self.workspace, name) for name in event.value]
 
     def render(self, template: str, macro: str, *values: Any) -> str:
-        known = {"_": translator(self.user.language), "is_hosted": self.application.is_hosted}
+        known = {"_": translator(self.language), "is_hosted": self.application.is_hosted}
         module = templates().get_template(template).make_module(known)
         return str(getattr(module, macro)(*values))
 
@@ -67,7 +72,7 @@ class Desk:
         return component
 
     def relabel(self) -> dict[Any, Any]:
-        translate = translator(self.user.language)
+        translate = translator(self.language)
 
         def in_language(wording: Any) -> Any:
             if callable(wording):

@@ -11,9 +11,11 @@ from assistant.service.application import Application
 from ui.desk.adapter_list import AdapterList
 from ui.desk.check_tab import CheckTab
 from ui.desk.context import Desk, panel
+from ui.desk.first_start import FirstStart
+from ui.desk.history_list import HistoryList, ViewState
+from ui.desk.kept import IN_THE_BROWSER
 from ui.desk.library_tab import LibraryTab
 from ui.desk.research_tab import ResearchTab
-from ui.desk.run_view import ViewState
 from ui.desk.settings_tab import SettingsTab
 from ui.desk.table_tab import TableTab
 from ui.desk.traces_tab import TracesTab
@@ -62,14 +64,12 @@ def build_page(desk: Desk) -> gr.Blocks:
     with gr.Blocks(title="Leadline", analytics_enabled=False, fill_width=True) as page:
         with gr.Row(elem_id="desk"):
             with gr.Column(elem_id="side", scale=0, min_width=0):
-                side = panel("side-head")
-                search = desk.make(gr.Textbox, label="Search history", placeholder="Search history", container=False)
-                history = panel("history")
+                side, history = panel("side-head"), HistoryList(desk)
             with gr.Column(elem_id="main", min_width=0):
-                masthead = panel("masthead")
+                masthead, first_start = panel("masthead"), FirstStart(desk)
                 with gr.Tabs() as tabs:
-                    with desk.make(gr.Tab, label="Research", id="research") as research_tab:
-                        research = ResearchTab(desk, tabs, history, search)
+                    with desk.make(gr.Tab, label="Research", id="research", elem_id="research") as research_tab:
+                        research = ResearchTab(desk, history)
                     with desk.make(gr.Tab, label="Library", id="library") as library_tab:
                         library = LibraryTab(desk)
                     with desk.make(gr.Tab, label="Table", id="table") as table_tab:
@@ -81,32 +81,40 @@ def build_page(desk: Desk) -> gr.Blocks:
                     with desk.make(gr.Tab, label="Settings", id="settings") as settings_tab:
                         settings, adapters = SettingsTab(desk), AdapterList(desk)
 
-        def greet(viewed: ViewState, collections: list[str] | None, request: gr.Request) -> dict[Any, Any]:
+        def greet(viewed: ViewState, collections: list[str] | None, lot: str, request: gr.Request) -> dict[Any, Any]:
             """All that the page needs to be usable, in one round trip."""
-            desk.user.browser_language = "zh" if request.headers.get("accept-language", "").startswith("zh") else "en"
-            updates = desk.relabel()
+            desk.runs.erase_stray_files()
+            updates = desk.relabel() | research.attachments.draw(lot)
             for choice, update in research.choices.current(collections).items():
                 updates[choice] |= update
             visitor = request.request.state.visitor if desk.application.knows_visitors else ""
             return updates | {
                 side: desk.render("desk.html", "side"),
-                masthead: desk.render("desk.html", "masthead", desk.user.language, visitor.partition(":")[0]),
+                masthead: desk.render("desk.html", "masthead", desk.language, visitor.partition(":")[0]),
                 research.welcome: research.restore(viewed, request),
             }
 
-        known, drawn = [research.view.viewed, research.choices.collections], [side, masthead, research.welcome]
-        for trigger in (page.load, settings.saved.success):
+        restored = research.restore_on(page.load)
+        known = [research.view.viewed, research.choices.collections, research.attachments.lot]
+        drawn = [side, masthead, research.welcome, *research.attachments.outputs]
+        for trigger in (restored.then, settings.saved.success):
             research.view.follow_after(desk.on(trigger, greet, known, [*desk.wordings, *drawn]))
+        for trigger in (restored.then, research_tab.select):
+            research.offer_documents_on(trigger)
+        for tab in (table, check, traces):
+            tab.restore_on(page.load)
+        first_start.follow_on([page.load, settings.saved.success])
         research.choices.refresh_on(research_tab.select)
-        research.offer_documents_on([page.load, research_tab.select])
         table.choices.refresh_on(table_tab.select)
         check.choices.refresh_on(check_tab.select)
         library.refresh_on(library_tab.select)
         traces.refresh_on(traces_tab.select)
-        settings.refresh_on(settings_tab.select)
         adapters.refresh_on(settings_tab.select)
-        settings.refresh_on(settings.saved.success)
-        research.view.wire_actions(side, tabs)
+        for trigger in (settings_tab.select, settings.saved.success, first_start.acted.success):
+            settings.refresh_on(trigger)
+        research.take_documents_from(library.listing, tabs)
+        acted = research.view.wire_actions(side, history.panel)
+        acted.success(None, outputs=tabs, js="() => ({ __type__: 'update', selected: 'research' })", **IN_THE_BROWSER)
     return page
 
 

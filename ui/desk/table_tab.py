@@ -1,15 +1,19 @@
 """Asks for an evidence table."""
 
+from typing import Any
+
 import gradio as gr
 
 from assistant.service import jobs
 from ui.desk.context import Desk
-from ui.desk.run_view import RunView, ViewState
+from ui.desk.history_list import HistoryList, ViewState
+from ui.desk.kept import Kept
+from ui.desk.run_view import RunView
 from ui.desk.source_choices import SourceChoices, options_of
 
 
 class TableTab:
-    def __init__(self, desk: Desk, history: gr.HTML) -> None:
+    def __init__(self, desk: Desk, history: HistoryList) -> None:
         self._desk = desk
         with gr.Column(elem_classes="composer"):
             with gr.Row():
@@ -27,8 +31,12 @@ class TableTab:
                 self.choices = SourceChoices(desk)
             with gr.Row(elem_classes="buttons"):
                 start = desk.make(gr.Button, "Fill the table", variant="primary")
+        self._kept = Kept("table", [columns, search, limit])
         view = RunView(desk, "table-", history)
         view.follow_after(desk.on(start.click, self._fill, [view.viewed, columns, search, limit, *self.choices.inputs]))
+
+    def restore_on(self, trigger: Any) -> None:
+        self._kept.restore_on(trigger)
 
     def _fill(
         self,
