@@ -29,7 +29,13 @@ LANGUAGES += [("Español", "es"), ("Русский", "ru"), ("العربية", "
 SERVICES = [("Wikipedia", "wikipedia"), ("arXiv", "arxiv"), ("PubMed", "pubmed"), ("OpenAlex", "openalex")]
 ENGINES = [*((name, key) for key, name in NAMES.items()), ("None", "none")]
 STYLES = [("Numeric", "numeric"), ("APA", "apa"), ("Chicago", "chicago"), ("GB/T 7714", "gb-t-7714")]
-SHARE = {"minimum": 0, "maximum": 1, "step": 0.05, "elem_classes": "share"}
+
+
+def _share(name: str, label: str) -> tuple[str, Any, dict[str, Any]]:
+    """A slider's reset button goes back to its first value."""
+    scale = {"minimum": 0, "maximum": 1, "step": 0.05, "value": Settings.model_fields[name].default}
+    return name, gr.Slider, scale | {"label": label, "elem_classes": "share"}
+
 
 # Each card's fields: the setting, its control, and the control's options.
 CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
@@ -44,8 +50,8 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
             },
         ),
         ("embedder", gr.Textbox, {"label": "Embedding model", "info": "Changing it indexes the library again."}),
-        ("credibility_threshold", gr.Slider, SHARE | {"label": "Set sources aside below this credibility"}),
-        ("claim_threshold", gr.Slider, SHARE | {"label": "Strictness of the claim check"}),
+        _share("credibility_threshold", "Set sources aside below this credibility"),
+        _share("claim_threshold", "Strictness of the claim check"),
         (
             "language",
             gr.Dropdown,
