@@ -5,7 +5,8 @@
   frame.setAttribute("aria-labelledby", "viewer-title");
   const phone = matchMedia("(max-width: 860px)");
   const control = (name) => panel.querySelector(`[data-control="${name}"]:not(:disabled)`);
-  const LEAVES = ["[role=tab]", ...["open", "new", "delete", "delete-all"].map((name) => `[data-action="${name}"]`)].join();
+  const LEAVING = ["open", "new", "ask-document", "summarise", "delete", "delete-turn", "delete-all"];
+  const LEAVES = ["[role=tab]", ...LEAVING.map((name) => `[data-action="${name}"]`)].join();
   let opener, request;
 
   // A run at work is drawn again and again, so what opened the viewer may have given way to its like.
@@ -47,7 +48,8 @@
     if (!marks.length) return;
     const view = body.getBoundingClientRect();
     const height = marks.at(-1).bottom - marks[0].top;
-    body.scrollBy(Math.min(...marks.map((mark) => mark.left)) - view.left - 24, marks[0].top - view.top - Math.max(56, (view.height - height) / 2.5));
+    const left = Math.min(...marks.map((mark) => mark.left));
+    body.scrollBy(left - view.left - 24, marks[0].top - view.top - Math.max(96, (view.height - height) / 2.5));
   }
 
   function zoom(isZoomed) {
@@ -113,9 +115,10 @@
 
   panel.addEventListener("keydown", (event) => {
     const name = { ArrowLeft: "previous", ArrowRight: "next" }[event.key];
-    const isWanted = event.target.matches("input, .grid") || event.altKey || event.metaKey || event.shiftKey;
-    if (!name || isWanted || (frame.classList.contains("zoomed") && control("zoom"))) return;
-    if (control(name)) go(control(name).dataset.go, event.target);
+    const isTaken = event.target.matches("input") || event.altKey || event.metaKey || event.shiftKey;
+    if (!control(name) || isTaken) return;
+    const { scrollWidth, clientWidth } = control("body"); // What is wider than the viewer needs the keys to scroll.
+    if (scrollWidth <= clientWidth) go(control(name).dataset.go, event.target);
   });
 
   // Escape belongs first to a question that is being asked, or to a list that is open.

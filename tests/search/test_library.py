@@ -34,6 +34,15 @@ def test_keywords_work_at_once_and_meaning_follows(open_home, folder):
     assert titles(workspace, "月亮引起潮汐")[0] == "tides"
 
 
+def test_a_search_for_what_is_not_there_finds_nothing(open_home, folder, leadline):
+    assert leadline("add", str(folder))[0] == 0
+    assert leadline("search", "zzqxv")[1:] == (
+        "",
+        "Nothing found. `leadline library list` shows what the library holds.\n",
+    )
+    assert "tides" in [hit.document.title for hit in open_home().look_up("月亮引起潮汐", None, 10)]
+
+
 def test_adding_again_reads_only_what_changed(open_home, folder):
     (workspace := open_home()).add([str(folder)], "documents")
     (folder / "tides.TXT").write_text("The sun raises smaller tides.")

@@ -7,6 +7,7 @@ import pytest
 from homes import wait_until
 
 from assistant.errors import LeadlineError
+from assistant.search.stamps import READERS
 from assistant.service.application import Application
 
 
@@ -78,7 +79,7 @@ def test_the_commands_follow_a_folder_and_offer_to_read_old_files_again(leadline
     assert "A lock is planned." in leadline("search", "lock", "-k", "1")[1]
     assert leadline("library", "unwatch", str(folder))[0] == 0
     with sqlite3.connect(tmp_path / "home" / "leadline.sqlite") as connection:  # As an earlier release stamped them.
-        connection.execute("UPDATE origins SET stamp = replace(stamp, ' r3', ' r2')")
+        connection.execute("UPDATE origins SET stamp = replace(stamp, ?, 'r2')", (READERS,))
     (folder / "quay.txt").unlink()
     assert "An earlier release read 3 of the files" in leadline("library", "list")[2]
     assert leadline("library", "reread")[0] == 0

@@ -48,7 +48,7 @@ class LibraryTab:
                     gr.Textbox, label="Authority, from 0 to 1", placeholder="Rated automatically"
                 )
                 describe = desk.make(gr.Button, "Save for this collection")
-            with gr.Column(scale=5, min_width=300):
+            with gr.Column(scale=5, min_width=300, elem_classes="shelf"):
                 self._words = words = desk.make(
                     gr.Textbox, label="Search this collection", placeholder="Search this collection", container=False
                 )
