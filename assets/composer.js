@@ -28,12 +28,9 @@ leadline.composer = (() => {
     else settle(false);
   }
 
-  // The tab may take some frames to appear.
-  function focus(framesLeft = 120) {
-    const field = document.querySelector("#question textarea");
+  function focus() {
     box().classList.remove("folded");
-    if (field.offsetParent) field.focus();
-    else if (framesLeft) requestAnimationFrame(() => focus(framesLeft - 1));
+    leadline.focusSoon(box(), "#question textarea");
   }
 
   for (const type of ["click", "keypress"]) {

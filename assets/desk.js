@@ -23,6 +23,13 @@ window.leadline = (() => {
     });
   }
 
+  // What the server has been asked to show takes some frames to appear.
+  function focusSoon(within, selector, framesLeft = 300) {
+    const field = within.querySelector(selector);
+    if (field?.offsetParent) field.focus();
+    else if (framesLeft) requestAnimationFrame(() => focusSoon(within, selector, framesLeft - 1));
+  }
+
   const redrawListeners = [];
 
   function wire(element, trigger) {
@@ -37,6 +44,7 @@ window.leadline = (() => {
       if (data.confirm && (await ask(data.confirm)) === null) return;
       if (data.forgets) leadline.kept.forgetScopes(data.forgets.split(" "));
       if (["open", "new"].includes(data.action)) document.body.classList.remove("side-open");
+      if (data.focuses && event.isTrusted) focusSoon(element.closest(".tabitem"), data.focuses);
       trigger("click", request);
     });
     // A control goes back to what is stored, and the redraw shows the change only if it was accepted.
@@ -117,5 +125,5 @@ window.leadline = (() => {
     if (toggle === "dark") localStorage.theme = document.body.classList.toggle("dark") ? "dark" : "light";
   });
 
-  return { ask, make, wire, hideQuotation: () => showQuotation(undefined), onRedraw: (listener) => redrawListeners.push(listener) };
+  return { ask, make, wire, focusSoon, hideQuotation: () => showQuotation(undefined), onRedraw: (listener) => redrawListeners.push(listener) };
 })();

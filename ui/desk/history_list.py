@@ -41,7 +41,7 @@ class HistoryList:
     async def _follow(self, viewed: ViewState, words: str | None) -> AsyncIterator[Any]:
         """For as long as a run is unfinished."""
         viewed.listing = listing = viewed.listing + 1
-        runs, drawn_at = self._desk.runs, None
+        runs, drawn_at, sent = self._desk.runs, None, ""
         while viewed.listing == listing:
             statuses = history.statuses(runs)
             if (moment := (statuses, time.monotonic() // REREAD_SECONDS)) != drawn_at:
@@ -49,7 +49,8 @@ class HistoryList:
                 threads = await asyncio.to_thread(history.threads, runs, self._desk.workspace.journal, words or "")
                 if viewed.listing != listing:
                     break
-                yield self._html(threads[:LISTED], viewed.run_id, bool(words))
+                if (markup := self._html(threads[:LISTED], viewed.run_id, bool(words))) != sent:
+                    yield (sent := markup)
                 seen = {*statuses.values(), *(thread.latest.status for thread in threads)}
                 if seen.isdisjoint(history.UNFINISHED) and viewed.listing == listing:
                     return

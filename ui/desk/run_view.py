@@ -35,7 +35,7 @@ class RunView:
                 gr.Textbox, label="The plan", info="One question on each line. Edit, add or remove them.", lines=6
             )
             start = desk.make(gr.Button, "Start the research", variant="primary")
-        with gr.Column(visible=False, elem_classes="card") as self._editor:
+        with gr.Column(visible=False, elem_classes=["card", "editor"]) as self._editor:
             text = desk.make(gr.Textbox, label="The text", info="Citations are attached again by the check.", lines=12)
             with gr.Row(elem_classes="buttons"):
                 recheck = desk.make(gr.Button, "Check again", variant="primary")
