@@ -18,7 +18,7 @@ from assistant.report.deep import deep_research, write_report
 from assistant.report.evidence_table import fill_table
 from assistant.run import events as ev
 from assistant.run.state import RunState
-from assistant.run.types import SAMPLE, Options
+from assistant.run.types import SAMPLE, Options, Part
 from assistant.search import scope
 from assistant.service.session import Session
 from assistant.service.workspace import Workspace
@@ -98,6 +98,13 @@ def ask(workspace: Workspace, question: str, options: Options, earlier: Sequence
         language=options.language or workspace.settings.language or language_to_write(question),
     )
     return Session(workspace, [started], _carry_on, earlier)
+
+
+def summarise(workspace: Workspace, request: str, options: Options) -> Session:
+    """As `ask`, where it is known that a summary is wanted and the model need not guess."""
+    session = ask(workspace, request, options)
+    session.emit(ev.Understood(parts=(Part(question=session.state.question, form="summary"),)))
+    return session
 
 
 def check_draft(workspace: Workspace, name: str, draft: str, options: Options) -> Session:

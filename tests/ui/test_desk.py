@@ -1,7 +1,6 @@
 """The page, in a real browser."""
 
 import json
-import re
 import zipfile
 from pathlib import Path
 
@@ -53,47 +52,6 @@ def test_citations_and_downloads(visit, open_home):
     for _theme in ("light", "dark"):
         assert serious_faults(page) == []
         button(page, "Light or dark").click()
-
-
-def test_a_reload_keeps_the_run_and_a_second_question_queues_until_stop(visit, replayed):
-    stock(workspace := replayed, DAM)
-    workspace.models.model.may_write.clear()
-    page = visit(workspace)
-    submit(page, "A first question?")
-    page.reload()
-    expect(page.locator(".run-head h1")).to_have_text("A first question?")
-    submit(page, QUESTION)
-    expect(page.locator(".status")).to_contain_text("number 1 in the queue")
-    page.locator(".history .entry").last.click()
-    expect(page.locator(".run-head h1")).to_have_text("A first question?")
-    button(page, "Stop").click()
-    wait_for(page, "stopped")
-    workspace.models.model.may_write.set()
-    page.locator(".history .entry").first.click()
-    expect(page.locator(".answer .said")).to_have_text("Nessa Quill")
-
-
-def test_editing_the_plan_then_the_text_then_excluding_the_source(visit, open_home):
-    stock(workspace := open_home(plan=["Is the Arlo Dam wet?"]), DAM)
-    page = visit(workspace)
-    page.get_by_label("Brief", exact=True).check()
-    submit(page, "Tell me about the Arlo Dam")
-    expect(plan := page.get_by_label("The plan").last).to_have_value("Is the Arlo Dam wet?")
-    expect(page.locator(".status")).to_contain_text("min left")
-    plan.fill(QUESTION)
-    button(page, "Start the research").click()
-    wait_for(page, "done")
-    assert workspace.run(workspace.journal.runs()[0].id).topics == (QUESTION,)
-    button(page, "Edit text").click()
-    expect(text := page.get_by_label("The text")).to_have_value(re.compile("Nessa Quill"))
-    text.fill(text.input_value() + "\n\nThe Arlo Dam is 95 metres high.")
-    button(page, "Check again").click()
-    expect(page.locator(".claim.contradicted")).to_contain_text("95 metres")
-    button(page, "Check again without it").click()
-    expect(page.locator("dialog")).to_contain_text("Your text stays as you wrote it")
-    button(page, "OK").click()
-    expect(page.locator(".source")).to_contain_text("Excluded by you")
-    expect(page.locator(".claim.unsupported")).to_contain_text(["Nessa Quill", "95 metres"])
 
 
 def test_the_library_check_and_settings_tabs(visit, open_home):

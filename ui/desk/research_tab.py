@@ -8,6 +8,7 @@ from assistant.admin.sample import EXAMPLES
 from assistant.language.addresses import local_path
 from assistant.run.types import Options
 from assistant.search import scope
+from assistant.service import jobs
 from storage.catalogue import Holding
 from ui.desk.attachments import Attachments
 from ui.desk.context import Desk, panel
@@ -75,7 +76,8 @@ class ResearchTab:
                 viewed.run_id = ""
                 return self._offer_documents([event.value]), [], gr.update(selected="research")
             options = Options(sources=("library",), documents=(document.id,), private=private)
-            viewed.run_id = self._desk.runs.ask(self._desk.translate("Summarise “{}”", document.title), options)
+            request = self._desk.translate("Summarise “{}”", document.title)
+            viewed.run_id = self._desk.runs.submit(lambda: jobs.summarise(self._desk.workspace, request, options))
             return gr.skip(), gr.skip(), gr.update(selected="research")
 
         taken = self._desk.on(listing.click, take, [self.view.viewed, self._private], outputs, trigger_mode="multiple")
