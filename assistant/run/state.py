@@ -310,6 +310,12 @@ class RunState:
                 self.answer, self.sections = None, []
                 if not event.edited:  # The user edits the prose; the rest stands.
                     self.revised, self.steps, self.unanswered = {}, [], []
+                if event.edited or self.draft:  # No cross-examination follows that would settle these anew.
+                    self.disputes = {
+                        finding: each
+                        for finding, each in self.disputes.items()
+                        if all({q.source for q in side} != {event.without} for side in (each.preferred, each.other))
+                    }
                 if self.table:
                     filled = self.table.cells.items()
                     self.table.cells = {

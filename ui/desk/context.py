@@ -97,7 +97,7 @@ class Desk:
                 return handler(*arguments)
             except LeadlineError as error:
                 message = html.escape(self.translate(str(error)))  # Gradio shows it as HTML.
-                raise gr.Error(message, title=self.translate("That did not work"), print_exception=False) from error
+                raise gr.Error(message, print_exception=False) from error
 
         listen = partial(gr.on, trigger) if isinstance(trigger, list) else trigger
         return listen(guarded, inputs, outputs, **(QUIETLY | options))
