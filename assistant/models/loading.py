@@ -38,7 +38,10 @@ def load_model(choice: str | None, progress: Progress) -> LoadedModel:
     except download.ModelUnavailable as error:
         if choice:
             raise
-        name, path = _stand_in(progress)
+        try:
+            name, path = _stand_in(progress)
+        except download.ModelUnavailable:
+            raise error from None  # The user has never heard of the stand-ins.
         warning = Message("The default 4B model could not be had, so the weaker “{}” model stands in. {}", name, error)
     if download.is_hub_name(name) and not Path(name).exists() and (bits := gguf_files.bits_of(path.name)) < 4:
         warning = (

@@ -90,7 +90,7 @@ def test_from_the_first_download_to_a_smaller_model_that_is_ready(new_computer, 
     install_embedder()
     repos, hub.repos = hub.repos, {}
     button(page, "Resume the download").click()
-    expect(notice.get_by_role("alert")).to_contain_text("The model hub refused")
+    expect(notice.get_by_role("alert")).to_contain_text(f"The model hub refused {PRESETS['default'].repo}")
     hub.repos = repos
     button(page, "Try again").click()
     expect(doing).to_contain_text("of 120 MB")

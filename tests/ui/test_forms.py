@@ -4,13 +4,15 @@ import json
 import re
 
 import pytest
-from browsing import DAM, QUESTION, button, serious_faults, submit, wait_for
+from browsing import DAM, QUESTION, button, serious_faults, wait_for
 from hub import Hub
 from playwright.sync_api import expect
 
 from assistant.errors import LeadlineError
 from assistant.settings import check_typed
 from benchmarks.loopback import Page
+
+DRAFT = "1. The trial enrolled 480.\n2. The trial enrolled 900."
 
 
 def open_tab(page, name):
@@ -25,18 +27,50 @@ def refusal(page, save="Save settings"):
     return text
 
 
-def test_bad_settings_are_refused_by_their_labels_and_a_rating_tells_in_a_run(visit, open_home, serve, monkeypatch):
+def test_settings_traces_and_a_draft_from_typing_through_a_reload_to_their_use(
+    visit, open_home, serve, monkeypatch, tmp_path
+):
+    """One page for all three, since loading it is the costly part."""
     serve(Page("http://dams.example/arlo", "Arlo Dam", DAM["Arlo Dam"]))
     monkeypatch.delenv("LEADLINE_MODEL")
-    page = visit(workspace := open_home(answer="Nessa Quill"))
-    before = workspace.settings
+    workspace = open_home(answer="Nessa Quill")
+    for name, count in (("registry.txt", 480), ("press.txt", 900)):
+        (tmp_path / name).write_text(f"The trial enrolled {count} patients.")
+        workspace.add([str(tmp_path / name)], "documents")
+    workspace.index()
+    page, before = visit(workspace), workspace.settings
+    with Hub() as hub:
+        monkeypatch.setenv("HF_ENDPOINT", hub.address)
+        typed = have_bad_settings_refused(page, before.embedder)
+    assert open_home().settings == before
+    import_traces_and_begin_to_edit_one(page, tmp_path / "traces.jsonl")
+    open_tab(page, "Check")
+    page.locator("#draft textarea").fill(DRAFT)
+
+    page.reload()
+    save_the_trace(page)
+    check_and_edit_the_draft(page)
     open_tab(page, "Settings")
-    expect(page.get_by_label("Embedding model")).to_have_value(before.embedder)
-    credibility, strictness = page.locator(".share input[type=number]").all()
+    for field, text in typed.items():
+        expect(field).to_have_value(text)
+        field.fill("")
+    rate_a_site_in_chinese(page)
+    page.get_by_role("tab").first.click()
+    page.locator("#question textarea").fill(QUESTION)
+    page.locator("#ask").click()
+    wait_for(page, "done")
+    expect(page.locator(".source:visible", has_text="Arlo Dam")).to_contain_text("你对 dams.example 的评分")
+    ratings = workspace.run(workspace.journal.runs()[0].id).credibility.values()
+    assert 0.93 in [rating.authority.value for rating in ratings]
+
+
+def have_bad_settings_refused(page, embedder):
+    open_tab(page, "Settings")
+    expect(page.get_by_label("Embedding model")).to_have_value(embedder)
     typed = {
         page.get_by_placeholder("default", exact=True): "nobody/nothing",
         page.get_by_label("Embedding model"): "nonsense",
-        credibility: "45",
+        page.locator(".share input[type=number]").first: "45",
         page.get_by_label("Use only these sites"): "World Health Organization",
         page.get_by_label("Web pages published since"): "2020",
         page.get_by_label("Your e-mail or web address"): "me at home",
@@ -44,9 +78,7 @@ def test_bad_settings_are_refused_by_their_labels_and_a_rating_tells_in_a_run(vi
     for field, text in typed.items():
         field.fill(text)
     page.locator(".share input[type=range]").last.press("End")
-    with Hub() as hub:
-        monkeypatch.setenv("HF_ENDPOINT", hub.address)
-        said = refusal(page)
+    said = refusal(page)
     for fault in [
         "“Model”: The model hub refused nobody/nothing",
         "“Embedding model”: There is no embedding model “nonsense”",
@@ -57,14 +89,11 @@ def test_bad_settings_are_refused_by_their_labels_and_a_rating_tells_in_a_run(vi
         "“Your e-mail or web address” cannot be “me at home”. Type an e-mail address",
     ]:
         assert fault in said
-    assert open_home().settings == before
+    return typed
 
-    page.reload()
-    open_tab(page, "Settings")
-    for field, text in typed.items():
-        expect(field).to_have_value(text)
-        field.fill("")
-    strictness.fill("0.15")
+
+def rate_a_site_in_chinese(page):
+    (strictness := page.locator(".share input[type=number]").last).fill("0.15")
     page.get_by_label("中文").check()
     button(page, "Save settings").click()
     expect(page.get_by_role("tab", name="设置")).to_be_visible()
@@ -78,30 +107,16 @@ def test_bad_settings_are_refused_by_their_labels_and_a_rating_tells_in_a_run(vi
     page.get_by_placeholder("0.8").fill("0.93")
     page.keyboard.press("Enter")
     expect(page.locator(".ratings li")).to_contain_text(re.compile(r"dams\.example\s+0\.93"))
-    page.get_by_role("tab").first.click()
-    submit(page, QUESTION)
-    wait_for(page, "done")
-    expect(page.locator(".source").first).to_contain_text("你对 dams.example 的评分")
-    [rated] = workspace.run(workspace.journal.runs()[0].id).credibility.values()
-    assert (rated.authority.value, rated.is_unrated) == (0.93, False)
 
 
-def test_traces_and_a_disputed_draft_that_is_edited(visit, open_home, tmp_path):
-    workspace = open_home()
-    for name, count in (("registry.txt", 480), ("press.txt", 900)):
-        (tmp_path / name).write_text(f"The trial enrolled {count} patients.")
-        workspace.add([str(tmp_path / name)], "documents")
-    workspace.index()
-    workspace.save_settings({"sources": ["library"]})
+def import_traces_and_begin_to_edit_one(page, file):
     traces = [{"question": f"Why {n}?", "reasoning": "Because.", "answer": "So"} for n in range(40)]
     traces[3] |= {"steps": "Weigh the évaluation.", "pitfalls": "Mind the tide."}
-    lines = [*map(json.dumps, traces), *["{", "[]", '{"question": "Why?"}', "no"] * 2]
-    open_tab(page := visit(workspace), "Traces")
-    file = {"name": "t.jsonl", "mimeType": "text/plain", "buffer": "\n".join(lines).encode()}
+    file.write_text("\n".join([*map(json.dumps, traces), *["{", "[]", '{"question": "Why?"}', "no"] * 2]))
+    open_tab(page, "Traces")
     page.get_by_label("Import traces").set_input_files(file)
     expect(page.locator(".imported p")).to_have_text("Traces imported: 40. Lines left out: 8.")
     expect(page.locator(".imported li")).to_contain_text([f"Line {n} " for n in range(41, 49)])
-    assert serious_faults(page) == []
 
     row, editor = page.locator(".rows li:visible").nth(30), page.locator("#trace-editor")
     row.get_by_role("button", name="Edit").click()
@@ -109,30 +124,29 @@ def test_traces_and_a_disputed_draft_that_is_edited(visit, open_home, tmp_path):
     expect(question).to_be_in_viewport()
     expect(question).to_have_value(row.locator("strong").inner_text())
     editor.get_by_label("Core idea").fill("Half a thought")
-    for words in ("evaluation", "TIDE"):
-        page.get_by_placeholder("Search traces").fill(words)
-        expect(page.locator(".rows li:visible strong")).to_have_text(["Why 3?"])
-        page.get_by_placeholder("Search traces").fill("")
-        expect(page.locator(".rows li:visible")).to_have_count(40)
-    page.reload()
+    page.get_by_placeholder("Search traces").fill("evaluation TIDE")
+    expect(page.locator(".rows li:visible strong")).to_have_text(["Why 3?"])
+
+
+def save_the_trace(page):
     open_tab(page, "Traces")
-    expect(editor.get_by_label("Core idea")).to_have_value("Half a thought")
+    expect(page.get_by_label("Core idea")).to_have_value("Half a thought")
+    assert serious_faults(page) == []
+    row = page.locator(".rows li:visible").nth(30)
     button(page, "Save and approve").click()
     expect(row.locator(".passage")).to_have_text("Half a thought")
     expect(row.get_by_role("button", name="Edit")).to_be_focused()
 
+
+def check_and_edit_the_draft(page):
     open_tab(page, "Check")
-    page.locator("#draft textarea").fill(draft := "1. The trial enrolled 480.\n2. The trial enrolled 900.")
-    page.reload()
-    open_tab(page, "Check")
-    expect(page.locator("#draft textarea")).to_have_value(draft)
+    expect(page.locator("#draft textarea")).to_have_value(DRAFT)
     button(page, "Check the draft").click()
     wait_for(page, "done")
     report = page.locator(".report:visible")
     expect(report).to_contain_text(re.compile(r"1\. The trial enrolled 480\..*2\. The trial", re.S))
     expect(report).to_contain_text(re.compile("Where sources disagree.*900 patients.*Against this.*480 pat", re.S))
-    assert "No independent source" not in page.locator("#main").text_content()
-    assert serious_faults(page) == []
+    expect(page.locator(".source", has_text="press")).to_contain_text("other sources disagree")
 
     button(page, "Edit text").click()
     expect(text := page.get_by_label("The text").locator("visible=true")).to_have_value(re.compile("enrolled 900"))

@@ -162,14 +162,14 @@ class SettingsTab:
             if not is_fixed(name) and value != stored[name]:
                 changes[name] = Settings.model_fields[name].default if value in ("", None) else value
         if faults := [_labelled(*fault) for fault in faults_in(changes, workspace)]:
-            message = "<br>".join(html.escape(self._desk.translate(fault)) for fault in faults)
-            raise gr.Error(
-                message, 15 * len(faults), title=self._desk.translate("Nothing was saved"), print_exception=False
-            )
+            lines = (html.escape(self._desk.translate(line)) for line in [Message("Nothing was saved"), *faults])
+            raise gr.Error("".join(f"<p>{line}</p>" for line in lines), 15 * len(faults), print_exception=False)
+        before = workspace.settings
         workspace.save_settings(changes)
-        if changes.keys() & {"model", "embedder"}:
+        has_new_embedder = workspace.settings.embedder != before.embedder
+        if has_new_embedder or workspace.settings.model != before.model:
             self._desk.application.preparation.begin()
-        if "embedder" in changes:
+        if has_new_embedder:
             self._desk.user.indexer.wake()
         self._desk.tell("Saved.")
 
