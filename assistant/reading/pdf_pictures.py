@@ -71,7 +71,7 @@ def marked_page(file: Path, number: int | None, begin_on: int | None, texts: Seq
         number = number or min((on for on, _ in places), default=min(begin_on or 1, len(pdf)))
         with closing(pdf[number - 1]) as page:
             areas = _areas(page, [index for on, index in places if on == number])
-            return MarkedPage(number, len(pdf), *page.get_size(), areas)
+            return MarkedPage(number, len(pdf), page.get_width(), page.get_height(), areas)
 
 
 @contextmanager
@@ -111,7 +111,8 @@ def _positions(printed: str, texts: Sequence[Sequence[str]]) -> list[int]:
             for start in (after, 0)
             if (at := printed.find(each, start)) >= 0
         )
-        found += next(exact, None) or next(filter(None, (_in_pieces(printed, each) for each in wanted)), [])
+        in_pieces = filter(None, (_in_pieces(printed, each) for each in wanted))
+        found += next(chain(map(list, exact), in_pieces), [])
     return found
 
 

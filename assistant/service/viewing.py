@@ -110,12 +110,14 @@ def _passage_of(quote: Quote, passages: Sequence[Block]) -> int | None:
 
 
 def _stored_with_run(cited: Sequence[Quote]) -> list[Block]:
+    """Without their pages, between which there would be nothing to read."""
+
     def text(quote: Quote) -> str:
         if quote.row:
             return f"{TABLE} {quote.before}\n{quote.row}"
         return ("\n" if quote.is_code else " ").join(filter(None, [quote.before, quote.text, quote.after]))
 
-    return [Block(text(quote), quote.page, quote.place) for quote in cited]
+    return [Block(text(quote), place=quote.place) for quote in cited]
 
 
 def _why_only_quotations(source: Source) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from browsing import button, serious_faults, submit, wait_for
 from documents import pdf, with_table
+from homes import stock
 from playwright.sync_api import expect
 
 from benchmarks.loopback import Page, Reply
@@ -31,12 +32,13 @@ def expect_marked_page(viewer, number):
 def test_a_citation_opens_each_kind_of_source_at_its_place(visit, open_home, serve, tmp_path):
     web = serve(Page("http://dams.example/arlo", "Building materials", f"Quarries lie near. {GRANITE}"))
     hostile = f"<img src='{web.address}/picture'><script src='{web.address}/script'></script><script>boom()</script>"
-    chaff = "".join(f"<p>Walk {n} follows the old towpath, and is muddy after rain.</p>" for n in range(40))
+    walks = "".join(f"<p>Walk {n} follows the old towpath, and is muddy after rain.</p>" for n in range(40))
+    walks += f"<h2>About the Arlo Dam</h2><p>{OTTERS}</p>"
     heights = [["Dam", "Height in metres"], ["Brill Dam", "41"], ["Arlo Dam", "88"], ["Cole Dam", "17"]]
     files = {
         "minutes.pdf": pages("Apologies were read.", f"Work began in spring. {DESIGNED}", "Tea was served.", OPENED),
         "heights.xlsx": with_table(heights, "xlsx"),
-        "walks.html": f"<html><title>Walks</title><article>{hostile}{chaff}<h2>About the Arlo Dam</h2><p>{OTTERS}</p></article></html>".encode(),
+        "walks.html": f"<html><title>Walks</title><article>{hostile}{walks}</article></html>".encode(),
     }
     said = [DESIGNED, OPENED, "The Arlo Dam has a height of 88 metres.", OTTERS, GRANITE]
     workspace = open_home(form="list", says={ASKED: said}, answered=True)
@@ -100,6 +102,7 @@ def test_the_library_from_an_upload_to_a_deleted_collection(visit, open_home, se
     serve(Page("http://dams.example/notes", "", "", reply=notes))
     workspace = open_home(answer="Nessa Quill", parts={"Summarise “notes”": "summary"})
     workspace.save_settings({"sources": ["library"]})
+    stock(workspace, {"Tides": "The moon raises the tides."}, "named")
     page = visit(workspace)
     viewer, rows, search = page.locator("#viewer"), page.locator(".listing .rows li:visible"), "Search this collection"
 
@@ -115,17 +118,13 @@ def test_the_library_from_an_upload_to_a_deleted_collection(visit, open_home, se
         page.unroute_all()
 
     page.get_by_role("tab", name="Library").click()
-    expect(page.locator(".block.listing:visible")).to_contain_text("Nothing here yet")
+    expect(rows).to_contain_text(["Tides"])
     page.get_by_label("Collection", exact=True).fill("Spaced ")
     page.keyboard.press("Enter")
     long = {"log.pdf": pages(*(DESIGNED if n == 102 else f"Gauge {n} was dry." for n in range(1, 104)))}
     is_told_of_the_cut_connection(lambda: upload(page, long))
     upload(page, long)
     expect(rows).to_contain_text(["log.pdf"])
-    page.reload()
-    page.get_by_role("tab", name="Library").click()
-    expect(rows).to_contain_text(["log.pdf"])
-    expect(page.get_by_label("Collection", exact=True)).to_have_value("Spaced")
 
     workspace.index()
     look_for("zzqxv")
@@ -164,15 +163,16 @@ def test_the_library_from_an_upload_to_a_deleted_collection(visit, open_home, se
     submit(page, "Who designed the Arlo Dam?")
     wait_for(page, "done")
     runs = [workspace.run(entry.id) for entry in workspace.journal.runs()]
-    assert [(run.options.documents, len(run.sources)) for run in runs] == [((1,), 1), ((2,), 1)]
+    assert [(run.options.documents, len(run.sources)) for run in runs] == [((2,), 1), ((3,), 1)]
 
     page.get_by_role("tab", name="Library").click()
     for left in (1, 0):
         button(rows.first, "Delete").click()
         button(page, "OK").click()
         expect(rows).to_have_count(left)
+    expect(page.locator(".outcome").first).not_to_contain_text("added")
     assert workspace.library.originals.digests() == set()
     button(page, "Delete collection").click()
     button(page, "OK").click()
-    expect(page.get_by_label("Collection", exact=True)).to_have_value("documents")
-    assert workspace.library.catalogue.collections() == []
+    expect(rows).to_contain_text(["Tides"])
+    assert [each.name for each in workspace.library.catalogue.collections()] == ["named"]

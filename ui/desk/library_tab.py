@@ -61,7 +61,7 @@ class LibraryTab:
             self._refresh_after(trigger(self._add_place, [name, place, watch], [self._outcome, place], **QUIETLY).then)
         desk.on([name.input, words.submit], self._refresh, [name, words], self._outputs)
         desk.on(describe.click, self._describe, [name, self._public, self._authority])
-        desk.on(self.listing.click, self._act, [name, words], self._outputs, trigger_mode="multiple")
+        desk.on(self.listing.click, self._act, [name, words], [*self._outputs, self._outcome], trigger_mode="multiple")
         self._refresh_after(self._upkeep.click(self._keep_up, [name], self._outcome, **QUIETLY).then)
 
     def refresh_on(self, trigger: Any) -> None:
@@ -194,10 +194,11 @@ class LibraryTab:
         self._desk.tell("Saved.")
 
     def _act(self, name: str, words: str, event: gr.EventData) -> dict[Any, Any]:
-        library = self._desk.workspace.library
+        """What the last import said is cleared, since it is no longer so."""
+        library, cleared = self._desk.workspace.library, {self._outcome: ""}
         match event.action:
             case "choose":
-                return self._turn_to(event.value, words)
+                return self._turn_to(event.value, words) | cleared
             case "delete":
                 self._desk.workspace.delete_documents([int(event.value)])
             case "delete-all":
@@ -207,5 +208,6 @@ class LibraryTab:
         if library.catalogue.without_vectors():  # On a full disk, deleting costs the vectors.
             self._desk.user.indexer.wake()
         if event.action == "delete-all":
-            return self._turn_to(next((each.name for each in library.choose(None)), DEFAULT_COLLECTION), words)
-        return self._refresh(name, words)
+            following = next((each.name for each in library.choose(None)), DEFAULT_COLLECTION)
+            return self._turn_to(following, words) | cleared
+        return self._refresh(name, words) | cleared
