@@ -158,6 +158,7 @@ def check_and_edit_the_draft(page):
     button(page, "OK").click()
     expect(report.locator(".claim.contradicted")).to_contain_text(["2. The trial enrolled 900."])
     expect(report).to_contain_text(re.compile(r"My notes\s+3\. The count is in array\[3\]\."))
+    expect(report).not_to_contain_text("Where sources disagree")
     wait_for(page, "done")
 
 
