@@ -51,7 +51,8 @@ def suggest(research: Research) -> Step[None]:
 
 
 def _unused(research: Research) -> list[Quote]:
-    """The nearest to the question first. What stands beside a cited sentence has been read too."""
+    """The nearest to the question first. What stands beside a cited sentence has been read too.
+    A source that the answer does not cite may be about something else."""
     state = research.state
     said = [claim for run in [*research.earlier, state] for claim in run.said()]
     cited = [quote for claim in state.said() for quote in claim.quotes]
@@ -63,8 +64,10 @@ def _unused(research: Research) -> list[Quote]:
         for text in (quote.after, quote.before)
     ]
     known = [text for claim in said for text in [claim.text, *(quote.text for quote in claim.quotes)]]
-    unused = []
+    sources, unused = {quote.source for quote in cited} or set(state.sources), []
     for quote in [*sorted([*read, *state.evidence()], key=lambda quote: -quote.relevance), *beside]:
+        if quote.source not in sources:
+            continue
         is_new = all(coverage(quote.text, text) < research.tuning.overlap.same for text in known)
         if is_new and is_whole_sentence(quote.text) and not quote.is_code and state.is_usable(quote):
             unused.append(quote)

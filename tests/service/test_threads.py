@@ -52,17 +52,19 @@ def test_next_questions_give_way_are_checked_and_keep_private_words_from_the_web
     assert (runs.state(asked).options.follows, HEIGHT in web.queries) == (run_id, False)
 
 
-def test_dropped_files_that_no_run_reads_are_erased_after_a_while(open_home, monkeypatch, tmp_path):
-    runs = Application(workspace := open_home(answer="Nessa Quill")).user("").runs
+def test_a_visitors_dropped_files_that_no_run_reads_are_erased_after_a_while(open_home, monkeypatch, tmp_path):
+    visitor = Application(open_home(answer="Nessa Quill"), is_hosted=True).user("guest:a")
+    runs, workspace = visitor.runs, visitor.workspace
     (file := tmp_path / "dam.txt").write_text(DAM["Arlo Dam"])
     asked, unasked = lots = runs.dropped.open_lot(), runs.dropped.open_lot()
     for lot in lots:
         runs.dropped.add(lot, [file], silent)
-    ask(workspace, QUESTION, **runs.dropped.confine(Options(), asked).model_dump())
+    assert ask(workspace, QUESTION, **runs.dropped.confine(Options(), asked).model_dump())["answer"] == "Nessa Quill"
     runs.erase_stray_files()
     assert runs.dropped.files(unasked)
     monkeypatch.setattr(dropped, "SPARED_FOR", timedelta(hours=-1))
     runs.erase_stray_files()
     assert list(runs.dropped.files(asked)) == ["dam.txt"]
+    assert runs.dropped.keep(asked, "dams").added == 1
     with pytest.raises(NotFound, match="no longer there"):
         runs.dropped.confine(Options(), unasked)
