@@ -36,6 +36,14 @@ def _words(text: str) -> set[str]:
     return {term for term in terms(text) if not years_in(term)} - {"end", "year", "month", "fiscal"}
 
 
+def names_row(text: str, row: Row, caption: str) -> bool:
+    """By a word of its label. One that is only "Total" is known by its table's title or its columns."""
+    own = _words(row.label) - {"total"}
+    return bool(
+        _words(text) & (own or _words(" ".join([title_of(caption), *(e.heading for e in row.entries)])) - {"total"})
+    )
+
+
 def is_misplaced(entry: Entry, row: Row, text: str, cited: Sequence[Entry]) -> bool:
     """Whether the text, which has the figures of the `cited` entries, speaks of another column than this one's."""
 

@@ -24,11 +24,11 @@ KINDS: dict[Kind, regex.Pattern[str]] = {
 }
 SCALE = regex.compile(
     r"(?i)(?:\bin (?:(?:US ?)?(?:\p{Sc}|USD|EUR|GBP|RMB) ?)?|(?:\p{Sc}|\bUSD|\bEUR|\bGBP|\bRMB) ?|\()"
-    r"(?P<scale>thousand|[mb]illion)s?\b|(?:\p{Sc}|\()['’]?(?P<scale>000)s?\b|\p{Sc} ?(?P<scale>m|bn)\b"
+    r"(?P<scale>thousand|[mb]illion)s?\b|(?:\p{Sc}|\((?:in )?)['’]?(?P<scale>000)s?\b|\p{Sc} ?(?P<scale>m[mn]?|bn)\b"
     r"|(?:单位[:：] ?|[(（])(?:人民币)?(?P<scale>百?万|千|亿)"
 )
 TOTAL = regex.compile(r"(?i)(?:sub-?)?total\b|.{0,20}[合总小]计")
-SCALE_WORDS = {"000": "thousand", "m": "million", "bn": "billion"}
+SCALE_WORDS = {"000": "thousand", "m": "million", "mm": "million", "mn": "million", "bn": "billion"}
 
 
 @lru_cache(maxsize=10_000)

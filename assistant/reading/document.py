@@ -1,7 +1,7 @@
 """What every reader gives back, and the limits that all of them keep."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import dropwhile, groupby
@@ -9,8 +9,8 @@ from itertools import dropwhile, groupby
 from lxml import etree
 
 from assistant.errors import LeadlineError
-from assistant.language.rows import scales_in
-from assistant.language.text import INVISIBLE, is_whole_sentence, sentences, shorten, tidy
+from assistant.language.text import INVISIBLE, sentences, shorten, tidy
+from assistant.reading.captions import CONTINUED, Captions
 from assistant.run.types import Signs
 
 MAX_BYTES = 300_000_000
@@ -21,10 +21,7 @@ MAX_CELLS = 5_000_000
 PASSAGE_LENGTH = 1000  # In UTF-8 bytes, which track tokens better than characters do across scripts.
 STRETCHED_LENGTH = 1200  # To keep together what belongs together.
 FENCE = re.compile("`{3,}")
-FOOTNOTE = re.compile(r"[⁽¹²³⁴-⁹*†]|\(\w\) |Notes?:|Sources?:")
-CONTINUED = "…"  # The caption of a table that goes on from the one before.
 TABLE = "▦"  # Opens a passage of rows, before the table's caption.
-LONGEST_CAPTION = 240  # Characters.
 # What the programs that write files put in when nobody stated anything.
 PLACEHOLDERS = {
     "",
@@ -79,38 +76,22 @@ class Document:
         piece of a table opens with its caption."""
         passages: list[Block] = []
         before: list[Block] = []
-        caption = ""
+        captions = Captions()
         for (page, place, table), run in groupby(self.blocks, lambda block: (block.page, block.place, block.table)):
             blocks = list(run)
             if table is None:
                 texts = _packed(blocks)
                 before = [*before, *blocks][-5:]
+                for block in blocks:
+                    captions.note(block.text)
             else:
-                introduction = [block.text for block in before if (block.place, block.page) == (place, before[-1].page)]
-                caption = (
-                    caption
-                    if table == CONTINUED and not any(map(scales_in, introduction))
-                    else _caption(table.removeprefix(CONTINUED), introduction)
-                )
+                # A table's title may be left behind on the page before. What stands there after its first part is none.
+                title_page = before[-1].page if before and table != CONTINUED else page
+                introduction = [block.text for block in before if (block.place, block.page) == (place, title_page)]
+                caption = captions.of(table, introduction, [block.text for block in blocks])
                 texts, before = _packed_rows(blocks, f"{TABLE} {caption}".strip()), []
             passages += [Block(text, page, place) for text in texts]
         return passages
-
-
-def _caption(own: str, before: Sequence[str]) -> str:
-    """With the titles just above the table, or the sentence that leads up to it, which often give the scale."""
-    titles: list[str] = []
-    for text in filter(None, map(tidy, reversed(before))):
-        if FOOTNOTE.match(text):  # Of the table before.
-            break
-        if len(text) > LONGEST_CAPTION / 2 or is_whole_sentence(text) or text.endswith((":", "：")):
-            last = sentences(text[-2 * LONGEST_CAPTION :])[-1]
-            is_about_it = not is_whole_sentence(last) or scales_in(last) or re.search(r"(?i)\btable\b|下表", last)
-            titles += [last] if is_about_it and not (titles or own) else []
-            break
-        titles += [] if text in own else [text]
-    whole = " · ".join(filter(None, [*reversed(titles[:4]), own]))
-    return whole if len(whole) <= LONGEST_CAPTION else "…" + whole[-LONGEST_CAPTION:].split(" ", 1)[-1]
 
 
 def _packed_rows(rows: Iterable[Block], opening: str) -> list[str]:

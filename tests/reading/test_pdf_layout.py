@@ -134,3 +134,34 @@ def test_any_aligned_table_keeps_each_figure_under_its_own_heading():
             )
             for n, row in enumerate(rows)
         ]
+
+
+def captions_in(html):
+    tables = filter(None, (table_in(passage.text) for passage in read(pdf(html), "a.pdf").passages()))
+    return [caption for caption, _ in tables]
+
+
+def two_years(sign="$"):
+    rows = "".join(f"<tr><td>Berth {name}<td>{sign}{n}10<td>{sign}{n}20" for n, name in enumerate("ABC", 1))
+    return f"<table width=400><tr><th><th>2023<th>2024{rows}</table>"
+
+
+def test_a_table_in_the_same_columns_under_a_new_title_is_a_new_table():
+    html = f"<h3>Dredging (in millions)</h3>{two_years()}<p>{SENTENCES[0]}<h3>Fees</h3>{two_years()}"
+    assert [caption.partition(" ")[0] for caption in captions_in(html)] == ["Dredging", "Fees"]
+
+
+def test_a_scale_that_heads_a_section_goes_to_its_tables_of_money_and_no_further():
+    html = f"""<h2>Notes (amounts in millions)</h2><p>{PROSE}<p>Stocks were as follows:{two_years()}
+        <p>{SENTENCES[1]}<p>Staff were as follows:{two_years("")}
+        <h2>Appendix B</h2><p>{SENTENCES[2]}<p>Fares were as follows:{two_years()}"""
+    assert captions_in(html) == [
+        "Stocks were as follows: · (amounts in millions)",
+        "Staff were as follows:",
+        "Fares were as follows:",
+    ]
+
+
+def test_a_table_that_gives_only_its_scale_is_named_by_the_sentence_before():
+    html = f"<p>{SENTENCES[0]} Stocks were as follows:<p>(in thousands){two_years()}"
+    assert captions_in(html) == ["Stocks were as follows: · (in thousands)"]

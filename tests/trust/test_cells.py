@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.language.cells import asked_for, statement
+from assistant.language.cells import asked_for, names_row, statement
 from assistant.language.rows import Row
 from assistant.run.types import Quote, Source
 from assistant.settings import Settings
@@ -57,3 +57,10 @@ def test_the_period_in_a_reports_title_is_not_that_of_its_every_figure(models):
     quote, checker = Quote(source=1, text="Net sales: $10 million to $11 million"), Checker(models.entailer(), 0.15)
     assert not checker.check("Norvane's net sales in 2022 were $10 million to $11 million.", [quote], {1: source}).holds
     assert source.subject == "Norvane reports its results"
+
+
+def test_a_bare_total_is_named_only_by_its_tables_title():
+    total, question = Row.of(row_of("Total", "1", "2", "3", "4")), "total revenue in 2023"
+    assert names_row(question, total, "Revenue by region (in millions)")
+    assert not names_row(question, total, "Stocks were as follows: · (in millions)")
+    assert not names_row(question, Row.of(SALES), "Revenue by region")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from assistant.reading.document import CONTINUED, Block
+from assistant.reading.captions import CONTINUED
+from assistant.reading.document import Block
 from assistant.reading.layout.aligned import aligned_tables
 from assistant.reading.layout.boxes import Box, Page, Table, merged, rows_of, runs_in
 from assistant.reading.layout.columns import regions
