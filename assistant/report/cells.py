@@ -17,6 +17,7 @@ from assistant.trust.numbers import missing_figures
 
 NOT_STATED = "not stated"
 LONGEST = 22  # Words.
+TYPICAL_TOKENS = 20
 _TRIAL = (
     "Trial 42\n[1] Brill fever affects about 9,000 people a year.\n"
     "[2] In a randomised trial we gave salt baths or usual care to 210 adults with the fever.\n"
@@ -40,6 +41,15 @@ FILL = Task(
         ("Column: 总部", "Cell: [1] Calder"),
     ),
 )
+TYPICAL = Task(
+    "Give three short values that are typical of the column of a table, or say what kind of value it holds.",
+    (
+        ("Column: funder", "Such as: a ministry; a charity; a drug firm"),
+        ("Column: revenue in 2020", "Such as: a sum of money"),
+        ("Column: building material", "Such as: steel; oak; concrete"),
+        ("Column: 总部", "Such as: 一座城市的名字"),
+    ),
+)
 BELONGS = Task(
     "Say whether the sentence gives this value as the very thing that the column asks for.",
     tuple(
@@ -61,8 +71,9 @@ def cell(research: Research, subject: str, column: str, quotes: Sequence[Quote])
     model, quotes = research.model, [quote for quote in quotes if not quote.is_code]
     if not quotes:
         return None
+    explained = _explained(research, column)
     numbered = "".join(f"\n[{n}] {_shown(research, quote)}" for n, quote in enumerate(quotes, 1))
-    request = f"{model.clip(as_text(subject), 40)}{numbered}\nColumn: {as_text(column)}"
+    request = f"{model.clip(as_text(subject), 40)}{numbered}\nColumn: {explained}"
     if best_first(model.choose(FILL.prompt(request, "Cell:"), [" [", f" {NOT_STATED}"]))[0]:
         return None
     line = yield from model.fill(FILL.prompt(request, "Cell:"), research.budget.query, "finding", " [", False)
@@ -81,6 +92,14 @@ def cell(research: Research, subject: str, column: str, quotes: Sequence[Quote])
     return Claim(text=_short(value), verdict="supported", quotes=(quote,))
 
 
+def _explained(research: Research, column: str) -> str:
+    """By its name alone, the model takes any words on the subject for a column's value."""
+    if research.tuning.is_weak:
+        return as_text(column)
+    typical = research.model.unseen(TYPICAL.prompt(f"Column: {as_text(column)}", "Such as:"), TYPICAL_TOKENS, False)
+    return f"{as_text(column)} (such as: {typical})" if typical else as_text(column)
+
+
 def _short(value: str) -> str:
     """Never cut within a figure."""
     return " ".join(value.split()[:LONGEST]) + "…" if len(value.split()) > LONGEST + 3 else value
@@ -96,7 +115,7 @@ def _is_stated(research: Research, column: str, value: str, quote: Quote) -> boo
     # The right words may still leave out a "not".
     if research.checker.judge(value, said).verdict == "contradicted":
         return False
-    prompt = BELONGS.prompt(f"Sentence: {said}\nColumn: {as_text(column)}\nValue: {value}", "Belongs:")
+    prompt = BELONGS.prompt(f"Sentence: {said}\nColumn: {_explained(research, column)}\nValue: {value}", "Belongs:")
     return tuning.is_weak or research.model.choose(prompt, [" yes", " no"])[0] >= tuning.reports.right_from
 
 
