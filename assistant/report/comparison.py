@@ -1,34 +1,41 @@
 """A report that compares: a section for each respect, a paragraph for each thing, and a table of both."""
 
+from collections.abc import Sequence
+
 import regex
 
 from assistant.language.terms import coverage, holds_phrase, repeats, terms
+from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
-from assistant.models.prompts import Task
+from assistant.models.bounded import as_text
+from assistant.models.prompts import Task, in_language
 from assistant.report.cells import cell
+from assistant.report.sorting import NONE
+from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Quote, Subject
+from assistant.run.types import Excerpt, Quote, Subject
+from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
 
-COMPARED_TOKENS = 28  # For one list.
+COMPARED_TOKENS = 36  # For one list.
+NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
     "Name the things that the topic compares, and the respects that it asks about. Then add further respects in which "
-    "to compare them, as far as the sources speak of them.",
+    "to compare them, the most important first.",
     (
         (
             "Topic: Compare the Orlen Viaduct, Calder Span and Skerra Bridge in length and cost\nThe sources say:\n"
             "- The steel Orlen Viaduct opened in 1908.\n- Calder Span carries 9,000 cars a day.",
             "Things: Orlen Viaduct; Calder Span; Skerra Bridge\nAsked: length; cost\n"
-            "Further: traffic; material; history; design; upkeep; safety",
+            "Further: traffic; material; history; design; upkeep; safety; setting; future",
         ),
         (
-            "Topic: is rail or barge freight better for moving grain\nThe sources say:\n"
-            "- Barges burn a third less fuel for each tonne.\n- Low water halted barges for 40 days in 2018.",
+            "Topic: is rail or barge freight better for moving grain",
             "Things: rail freight; barge freight\nAsked: none\n"
-            "Further: fuel use; reliability; cost; speed; capacity; emissions",
+            "Further: fuel use; reliability; cost; speed; capacity; emissions; safety; reach; trends; outlook",
         ),
         (
             "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
@@ -38,27 +45,37 @@ COMPARE = Task(
 )
 
 
-def plan_comparison(research: Research, request: str, count: int) -> Step[list[str]]:
+def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) -> Step[list[str]]:
     """No sub-questions, unless the topic compares things."""
     state, question = research.state, research.transcript.question(None)
     if form_of(research, question) not in ("comparison", "choice"):
         return []
+    said = "".join(f"\n- {as_text(shorten(without_pointers(each.quotes[-1].text), 150))}" for each in typical[:NAMING])
     reply = ""
 
-    def listed(label: str) -> Step[list[str]]:
+    def listed(label: str, sources: str = "") -> Step[list[str]]:
         nonlocal reply
+        request = f"Topic: {question}{sources}{in_language(state.language)}"
         prompt = COMPARE.prompt(request, f"{reply}{label}:")
         line = yield from research.model.fill(prompt, COMPARED_TOKENS, "thought", one_sentence=False)
         reply += f"{label}: {line}\n"
         return [item for each in dict.fromkeys(SEPARATOR.split(line)) if (item := each.strip(" .。"))]
 
-    if len(things := [thing for thing in (yield from listed("Things")) if holds_phrase(request, thing)]) < 2:
+    # Only the sources may name the things. Shown them for the respects, the model would take any stray word for one.
+    named = yield from listed("Things", said and f"\nThe sources say:{said}")
+    if len(things := [thing for thing in named if holds_phrase(f"{question} {said}", thing)]) < 2:
         return []
-    aspects = [aspect for aspect in (yield from listed("Asked")) if coverage(aspect, question) > 0]
-    for aspect in (yield from listed("Further")) if len(aspects) < count else ():
-        if len(aspects) < count and not coverage(aspect, " ".join(aspects)) and not repeats(aspect, things):
-            aspects.append(aspect)
-    if not aspects:
+    asked, own_words = (yield from listed("Asked")), set(terms(question)) - set(terms(" ".join(things)))
+    aspects, further = [aspect for aspect in asked if own_words & set(terms(aspect))], list[str]()
+    # Where the user asks about none, the model often begins its own list at once.
+    for aspect in (
+        [*(each for each in asked if each != NONE), *(yield from listed("Further"))] if len(aspects) < count else ()
+    ):
+        if not coverage(aspect, " ".join([*aspects, *further])) and not repeats(aspect, things):
+            further.append(aspect)
+    wanted = max(0, count - len(aspects))
+    queries = {aspect: about(state, ", ".join(things), aspect) for aspect in further[: wanted + spare(research)]}
+    if not (aspects := aspects + (yield from evidenced(research, queries, typical, wanted, FEWEST - len(aspects)))):
         return []
     yield ev.Compared(things=tuple(things[: research.tuning.reports.most_things]), aspects=tuple(aspects))
     return [_heading(state, aspect) for aspect in aspects]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
+from assistant.language.translation import Message, translator
+from assistant.report.comparison import about, aspect_of, things_in
 from assistant.report.synthesis import conclusion, digest, topic_sentence
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState, WrittenSection
@@ -13,7 +15,8 @@ from assistant.search.ranking import best_first
 from assistant.steps.research import Research, Step
 
 KEY_FINDINGS = 4  # That a section's conclusion is drawn from.
-CLAUSES = 3  # Of a sentence of the conclusions or the summary.
+CLAUSES = 2  # Of a sentence of the conclusions or the summary.
+CONCLUDING = 6  # Sentences, which the sections share.
 
 
 def compose(research: Research) -> Step[None]:
@@ -93,37 +96,65 @@ def _best(research: Research, question: str, claims: Sequence[Claim]) -> list[Cl
 def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
     """From each section, what bears most on the question that was asked. Then what is expected."""
     state, drawn = research.state, list[Claim]()
-    for section in _analysed(state):
-        drawn += filter(None, [(yield from _answer_from(research, section))])
-    return (yield from _plain([drawn[:3], drawn[3:], *_paragraphs(state, "conclusions", None)]))
+    for section in (sections := _analysed(state)):
+        if sides := _sides(research, section):
+            drawn += [_under(state, section, each) for each in [(yield from digest(research, sides))] if each]
+        else:
+            closing = section.closing.quotes if section.closing else ()
+            # What the section's own conclusion has left out goes first.
+            findings = sorted(_answering(research, section), key=lambda claim: claim.quotes[0] in closing)
+            drawn += yield from _digested(research, findings[: CLAUSES * max(1, CONCLUDING // len(sections))])
+        yield from research.clock.tick(2)
+    half = -(-len(drawn) // 2) if len(drawn) > 3 else len(drawn)
+    return (yield from _plain([drawn[:half], drawn[half:], *_paragraphs(state, "conclusions", None)]))
 
 
-def _answer_from(research: Research, section: WrittenSection) -> Step[Claim | None]:
-    """After the best finding, those that the section's own conclusion has left out."""
-    findings = _best(research, research.state.question, [c for c in _claims(section) if c.verdict == "supported"])
-    closing = section.closing.quotes if section.closing else ()
-    findings[1:] = sorted(findings[1:], key=lambda claim: claim.quotes[0] in closing)
-    yield from research.clock.tick(2)
-    return (yield from digest(research, findings[:CLAUSES]))
+def _sides(research: Research, section: WrittenSection) -> list[Claim]:
+    """In a comparison, the section's best finding on each thing."""
+    state, best = research.state, list[Claim]()
+    aspect = aspect_of(state, section.topic) if section.topic is not None else ""
+    for thing in state.compared.things if state.compared and aspect else ():
+        own = [c for c in _claims(section) if c.verdict == "supported" and things_in(state, c.text, "") == (thing,)]
+        best += _best(research, about(state, thing, aspect), own)[:1]
+    return best
+
+
+def _under(state: RunState, section: WrittenSection, claim: Claim) -> Claim:
+    text = Message("As to {}: {}", aspect_of(state, section.topic or 0), claim.text)
+    return claim.model_copy(update={"text": translator(state.language)(text)})
+
+
+def _answering(research: Research, section: WrittenSection) -> list[Claim]:
+    """Its findings, first those that best answer both its own question and the user's."""
+    state = research.state
+    question = f"{state.question} {state.question_of(section.topic)}"
+    return _best(research, question, [claim for claim in _claims(section) if claim.verdict == "supported"])
+
+
+def _digested(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]]:
+    sentences = list[Claim]()
+    for start in range(0, len(findings), CLAUSES):
+        sentences += filter(None, [(yield from digest(research, findings[start : start + CLAUSES]))])
+    return sentences
 
 
 def _lead(research: Research) -> Step[None]:
     """From the first sections, which are on what the user asked."""
-    if (gists := _gists(research.state)) and not research.state.answer:
-        lead = yield from digest(research, gists[:CLAUSES], "answer")
+    if (gists := _gists(research)) and not research.state.answer:
+        sides = _sides(research, _analysed(research.state)[0])
+        lead = yield from digest(research, sides if len(sides) > 1 else gists[:CLAUSES], "answer")
         yield ev.Answered(claim=lead or gists[0])
 
 
 def _summary(research: Research) -> Step[list[ev.Wrote]]:
     yield from _lead(research)
-    gists, further = _gists(research.state), list[Claim]()
-    for start in range(CLAUSES, len(gists), CLAUSES):
-        further += filter(None, [(yield from digest(research, gists[start : start + CLAUSES]))])
-    return (yield from _plain([further]))
+    led = research.state.answer.quotes if research.state.answer else ()
+    further = [gist for gist in _gists(research)[1:] if gist.quotes[0] not in led]
+    return (yield from _plain([(yield from _digested(research, further))]))
 
 
-def _gists(state: RunState) -> list[Claim]:
-    return [section.closing or _claims(section)[0] for section in _analysed(state)]
+def _gists(research: Research) -> list[Claim]:
+    return [claim for section in _analysed(research.state) for claim in _answering(research, section)[:1]]
 
 
 def _tested(research: Research, guess: str, findings: Sequence[Claim]) -> Claim:

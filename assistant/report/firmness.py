@@ -2,42 +2,73 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.report.document import Block, Paragraph, Span, Table
-from assistant.run.state import RunState, WrittenSection
+from assistant.run.state import Finding, RunState, WrittenSection
 from assistant.run.types import Quote
 from assistant.search.rating import Rater
 
 FIRM_FROM = 3  # Independent sources,
 CREDIBLE_FROM = 0.5  # of this credibility.
 PRINCIPAL = 8  # Sources that are listed.
+Grade = Literal["firm", "moderate", "single"]
+GRADES = {
+    "firm": Message("The evidence is firm."),
+    "moderate": Message("The evidence is moderate."),
+    "single": Message("The evidence has one origin."),
+}
 
 
 def firmness(state: RunState, section: WrittenSection) -> list[Message]:
     quotes = _cited(section)
     sources, origins = {quote.source for quote in quotes}, _independent(state, quotes)
     rated = sorted(state.credibility[n].score for n in sources if not state.credibility[n].is_unrated)
-    findings = [finding for finding in state.findings if state.rounds[finding.round].topic == section.topic]
-    disputed = any(finding.id in state.disputes for finding in findings)
-    confirmed = sum(bool(finding.agreeing) for finding in findings if not finding.withdrawn)
-    credible = [
-        n for n in origins if state.credibility[n].score >= CREDIBLE_FROM and not state.credibility[n].is_unrated
-    ]
-    if len(credible) >= FIRM_FROM and not disputed:
-        grade = Message("The evidence is firm.")
-    else:
-        grade = Message("The evidence is moderate.") if len(origins) > 1 else Message("The evidence has one origin.")
+    confirmed = sum(bool(finding.agreeing) for finding in _findings(state, section) if not finding.withdrawn)
     scores = "–".join(dict.fromkeys(f"{score:.2f}" for score in rated[:1] + rated[-1:]))
-    return [
-        grade,
-        Message("Sources: {}; independent of each other: {}.", len(sources), len(origins)),
-        *([Message("Credibility: {}.", scores)] if rated else []),
-        *([Message("Unrated: {}.", len(sources) - len(rated))] if len(rated) < len(sources) else []),
-        *([Message("Findings that a second source confirms: {}.", confirmed)] if confirmed else []),
-        Message("They disagree in part.") if disputed else Message("No disagreement was found."),
-    ]
+    said = {
+        GRADES[_grade(state, section)]: True,
+        Message("Sources: {}; independent of each other: {}.", len(sources), len(origins)): len(sources) > 1,
+        Message("Credibility: {}.", scores): rated,
+        Message("Unrated: {}.", len(sources) - len(rated)): len(rated) < len(sources),
+        Message("Findings that a second source confirms: {}.", confirmed): confirmed,
+        Message("They disagree in part."): (disputed := _is_disputed(state, section)),
+        Message("No disagreement was found."): len(origins) > 1 and not disputed,
+    }
+    return [message for message, applies in said.items() if applies]
+
+
+def weighing(state: RunState) -> list[Message]:
+    """Which of a full report's sections can be leant on."""
+    graded = defaultdict[str, list[str]](list)
+    for section in state.sections:
+        if section.topic is not None and _cited(section):
+            graded[_grade(state, section)].append(f"4.{section.topic + 1}")
+    joint = "、" if state.language == "zh" else ", "
+    said = {
+        "firm": Message("The evidence is firm in {}.", joint.join(graded["firm"])),
+        "moderate": Message("The sources are few, weak or at odds in {}.", joint.join(graded["moderate"])),
+        "single": Message("There is a single origin, which wants confirming, in {}.", joint.join(graded["single"])),
+    }
+    return [message for grade, message in said.items() if graded[grade]]
+
+
+def _grade(state: RunState, section: WrittenSection) -> Grade:
+    ratings = [state.credibility[n] for n in _independent(state, _cited(section))]
+    credible = sum(rating.score >= CREDIBLE_FROM and not rating.is_unrated for rating in ratings)
+    if credible >= FIRM_FROM and not _is_disputed(state, section):
+        return "firm"
+    return "moderate" if len(ratings) > 1 else "single"
+
+
+def _findings(state: RunState, section: WrittenSection) -> list[Finding]:
+    return [finding for finding in state.findings if state.rounds[finding.round].topic == section.topic]
+
+
+def _is_disputed(state: RunState, section: WrittenSection) -> bool:
+    return any(finding.id in state.disputes for finding in _findings(state, section))
 
 
 def principal_sources(state: RunState) -> Iterator[Block]:

@@ -20,7 +20,7 @@ from assistant.report.document import (
     Span,
     Table,
 )
-from assistant.report.firmness import firmness, principal_sources
+from assistant.report.firmness import firmness, principal_sources, weighing
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
 from assistant.report.references import cite_all
@@ -108,6 +108,11 @@ class _Layout:
             for finding, dispute in by_claim
             if finding.claim.text in written and finding.claim.quotes[0] in dispute.preferred
         }
+        # The user's own sentences, on which equal sources disagree. In a list, one has its number before it.
+        undecided = [
+            each for each in state.disputes.values() if each.ground == "undecided" and (state.draft or state.edited)
+        ]
+        self._contested = tuple(state.findings[each.finding].claim.text for each in undecided)
 
     def blocks(self, is_long: bool) -> Iterator[Block]:
         state, _ = self.state, self._
@@ -188,6 +193,8 @@ class _Layout:
         yield from body("analysis")
         yield Heading("5. " + _("Conclusions and outlook"))
         yield from body("conclusions")
+        if parts["conclusions"] and (weighed := weighing(state)):
+            yield Paragraph([Span(_(each)) for each in weighed], "note")
         yield from self.loose_ends(3)
 
     def legend(self) -> Iterator[Block]:
@@ -286,6 +293,8 @@ class _Layout:
             marks = [SUMS_UP]
         elif claim.reason and not claim.holds:
             marks = [f"{marks[0]}: {self._(claim.reason).rstrip('.。')}"]
+        if claim.holds and not claim.verbatim and claim.text.endswith(self._contested):
+            marks.append(self._("disputed"))
         if claim.holds and is_forecast(claim.text):
             marks.append(self._("forecast"))
         return Span(f"“{claim.text}”" if claim.verbatim else claim.text, claim, tuple(marks))

@@ -7,8 +7,8 @@ from assistant.report.comparison import questions_for
 from assistant.report.document import Block, Bullets, Paragraph, Span
 from assistant.run.state import RunState
 
-# Their queries are sentences that were being tested, or the model's guesses.
-SIDE_SEARCHES = ("confirm", "settle", "unsure", "check", "gap")
+# Their queries are sentences that were being tested, the model's guesses, or the question in other words.
+SIDE_SEARCHES = ("confirm", "settle", "unsure", "check", "gap", "outlook", "overview")
 
 
 def method(state: RunState) -> Iterator[Block]:

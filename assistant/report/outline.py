@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -37,8 +36,6 @@ class Outline:
         unnamed = iter(headings_of(research, [self._state.topics[topic] for topic in topics if not aspects[topic]]))
         self.headings = [aspect or next(unnamed) for aspect in aspects]
         self._weights: dict[Excerpt, list[float]] = {}
-        # Every sentence is placed again after each further search.
-        self._fit = cache(lambda question, text: research.evidence.relevance(question, [text])[0])
         self._placed: list[Placed] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
 
@@ -91,7 +88,7 @@ class Outline:
         # Its source's title would lend all of its sentences one section. Without the model, it tells the subject.
         text = " ".join(quote.text if weights else research.premise(quote) for quote in excerpt.quotes)
         likeliest = best_first(logs.tolist())[: 4 if weights else None]
-        fits = {n: self._fit(self._question(n, things), text) for n in likeliest}
+        fits = {n: research.evidence.relevance(self._question(n, things), [text])[0] for n in likeliest}
 
         def is_apt(n: int) -> bool:
             if n == background:  # Anything may pass for background, and one study's own work is none.

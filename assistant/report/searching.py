@@ -15,8 +15,9 @@ def search(research: Research, opening: ev.Searched, shares: int = 1) -> Step[Se
     """`shares` is how many searches serve one section."""
     if earlier := research.state.already_searched(opening):
         return earlier
-    passages = research.tuning.reports.passages // min(3, shares)
-    allowance = Allowance(TOKENS_A_PASSAGE * passages, passages, research.model.count, is_broad=True)
+    tuning = research.tuning.reports
+    passages = tuning.passages // min(3, shares)
+    allowance = Allowance(TOKENS_A_PASSAGE * passages, passages, research.model.count, True, lowest=tuning.read_from)
     return (yield from research.reader.read(opening, allowance, opening.query))
 
 

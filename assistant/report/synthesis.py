@@ -20,6 +20,7 @@ from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
+MOST_CLAUSES = 3
 JOINT = regex.compile(r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;) |[，；])")
 _HERRING = (
     "- Most of the herring's spawning gravel was buried by silt from the 1968 dam.\n"
@@ -96,14 +97,14 @@ def digest(
     research: Research, premises: Sequence[Claim], shown_as: str = "sentence", fewest: int = 1
 ) -> Step[Claim | None]:
     """A clause for each premise, checked against that premise, and joined by code. Where the model's fails, a
-    conclusion's own first clause stands for it."""
+    premise that makes one point stands for itself."""
     reply, clauses, drawn = "", list[str](), list[Claim]()
     for premise in premises:
         prompt = _prompt(research, GISTS, premises, f"{reply}-")
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"- {gist}\n"
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
-            gist = JOINT.split(premise.text)[0] if premise.verdict == "inference" else ""
+            gist = "" if premise.verbatim or JOINT.search(premise.text) else premise.text
         if gist and _is_its_own(research, gist, clauses):
             clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))
             drawn.append(premise)
@@ -119,7 +120,7 @@ def _as_far_as_it_holds(research: Research, task: Task, premises: Sequence[Claim
     at once, an entailment model lets one's subject pass with another's predicate."""
     text = yield from research.model.sentence(_prompt(research, task, premises), research.budget.sentence, "sentence")
     pieces, drawn = JOINT.split(body := text.rstrip(".。")), list[Claim]()
-    for clause in pieces[::2] if text else ():
+    for clause in pieces[::2][:MOST_CLAUSES] if text else ():
         nearest = sorted(premises, key=lambda claim: -coverage(clause, claim.text))[:2]
         if not (premise := next((each for each in nearest if _follows(research, clause, each)), None)):
             break

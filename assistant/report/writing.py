@@ -67,8 +67,9 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     """Code names the study, as it writes every reference."""
     if claim.verbatim:
         return claim
-    text = THE_AUTHORS.sub("The authors of one study", claim.text)
-    if author := _author(state.sources[claim.sources[0]]):
+    source = state.sources[claim.sources[0]]
+    text = THE_AUTHORS.sub("The authors of one study", claim.text.removeprefix(f"{source.title}: "))
+    if author := _author(source):
         named = {"One study": f"A study by {author}", "一项研究": f"{author} 的研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], f"a study by {author}"), text, 1)
     return claim.model_copy(update={"text": text})

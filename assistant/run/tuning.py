@@ -180,8 +180,13 @@ class Reports:
 
     brief: Size = Size(topics=3, analysis=5)
     full: Size = Size(topics=6, analysis=11, background=4, outlook=3)
-    surveyed: int = 10  # Sentences that the planner is shown.
-    spare_attempts: int = 6  # At a sub-question.
+    surveyed: int = 12  # Sentences that stand for the sources while a plan is made.
+    # The ranker's log-odds. It thinks little of a passage on one side of a question that has none of its words.
+    read_from: float = -6.5
+    spare_topics: int = 4  # Sub-questions that are proposed for a library, beyond those that are wanted.
+    tried_sentences: int = 3  # That each of them brings to be sorted.
+    fewest_sentences: int = 2  # That it must win.
+    spare_attempts: int = 3  # At a sub-question.
     most_things: int = 5  # That are compared.
     passages: int = 24  # That are ranked for a sub-question.
     tries: int = 2  # Sentences that the model sorts, for each that is wanted.

@@ -59,6 +59,7 @@ class Evidence:
         self._tuning, self._breadths = tuning.retrieval, tuning.breadths
         self._stop = stop
         self._ranker = workspace.models.ranker()
+        self._ranked: dict[tuple[str, tuple[str, ...]], list[float]] = {}
         options = state.options
         self._collections = options.collections if "library" in options.sources else ()
         cache = None if options.private else workspace.web_cache
@@ -139,7 +140,10 @@ class Evidence:
         )
 
     def relevance(self, query: str, texts: Sequence[str]) -> list[float]:
-        return self._ranker.relevance(shorten(query, 400), texts, self._stop)
+        """A report asks the same again: when it tries a sub-question, and after each search for a gap."""
+        if (key := (query, tuple(texts))) not in self._ranked:
+            self._ranked[key] = self._ranker.relevance(shorten(query, 400), texts, self._stop)
+        return list(self._ranked[key])
 
     def best_passages(self, query: str, passages: list[Passage], breadth: Breadth) -> list[Passage]:
         """Keywords pick from everything; meaning ranks their picks and each page's opening, in any language."""

@@ -10,7 +10,7 @@ from assistant.run.state import RunState
 from assistant.run.types import Credibility, Factor, Quote, Signs, Source
 from assistant.trust.authority import authority_of, own_rating
 from assistant.trust.credibility import EXCLUDED, UNCOMPARED, Factors, combine, consistency_of, is_copy, recency_of
-from assistant.trust.papers import paper_authority
+from assistant.trust.papers import holds_papers, paper_authority
 from assistant.trust.public_list import lowered
 from assistant.trust.rigour import rigour_of
 from assistant.trust.signs import with_signs
@@ -53,7 +53,7 @@ class Rater:
                 yield Rated(source=n, credibility=new)
 
     def independent(self, quotes: Iterable[Quote]) -> list[Quote]:
-        """One quotation for each origin, the most credible first: a site, or a text and its copies, counts once."""
+        """One for each origin, the most credible first: a site, an author's papers, or a text and its copies."""
         kept: list[Quote] = []
         for quote in sorted(quotes, key=lambda quote: -self.own_merit(quote.source)):
             if not any(self._same_origin(quote, other) for other in kept):
@@ -69,7 +69,7 @@ class Rater:
         return with_signs(authority, source) if authority.value is None else authority
 
     def _same_origin(self, one: Quote, other: Quote) -> bool:
-        sites = [registered_domain(host_of(self._state.sources[quote.source].url)) for quote in (one, other)]
+        sites = [_origin_of(self._state.sources[quote.source]) for quote in (one, other)]
         return one.source == other.source or bool(sites[0] and sites[0] == sites[1]) or is_copy(one.text, other.text)
 
     def _consistency(self, n: int) -> Factor:
@@ -89,3 +89,10 @@ class Rater:
 
     def _combine(self, source: Source, *factors: *Factors) -> Credibility:
         return combine(source, factors, self.outlook, self._threshold)
+
+
+def _origin_of(source: Source) -> str:
+    """A journal or an archive publishes the work of many, and so is no origin itself."""
+    if holds_papers(source.url):
+        return next(iter(source.authors), source.author or source.title).casefold()
+    return registered_domain(host_of(source.url))

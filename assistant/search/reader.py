@@ -73,8 +73,9 @@ class Reader:
         """Best first. An index gives its nearest passages for any query, however far they are."""
         return self._relevant(self._scores(query, passages))
 
-    def _relevant(self, scores: dict[Passage, float]) -> list[Passage]:
-        return sorted((p for p in scores if scores[p] >= self._tuning.relevant_from), key=lambda p: -scores[p])
+    def _relevant(self, scores: dict[Passage, float], lowest: float | None = None) -> list[Passage]:
+        needed = self._tuning.relevant_from if lowest is None else lowest
+        return sorted((p for p in scores if scores[p] >= needed), key=lambda p: -scores[p])
 
     def passages_of(self, document: int) -> list[Passage]:
         """None, if it has been deleted."""
@@ -83,7 +84,7 @@ class Reader:
     def _read_best(self, scores: dict[Passage, float], allowance: Allowance) -> Generator[ev.Event, None, SearchRound]:
         round_ = self._state.rounds[-1]
         query = round_.query
-        best = self._relevant(scores)
+        best = self._relevant(scores, allowance.lowest)
         best = _of_one_issuer(best) if allowance.is_on_one_subject else best
         found, best_table = [], next((passage for passage in best if table_in(passage.block.text)), None)
         for passage in best[: allowance.passages + self._tuning.spare_passages]:
@@ -257,7 +258,7 @@ class Reader:
         )
         if allowance.is_broad:  # A second cause is worth reading, however well the first fits.
             needed = min(needed, self._tuning.promising_from)
-        ranked = [found[n] for n in best_first(worths) if worths[n] >= needed]
+        ranked = [found[n] for n in best_first(worths) if worths[n] >= needed or allowance.lowest is not None]
         if not allowance.is_broad:
             ranked[1:] = [excerpt for excerpt in ranked[1:] if excerpt.relevance >= self._tuning.on_topic_from]
         firsts = {excerpt.quotes[0].source: excerpt for excerpt in reversed(ranked)}.values()

@@ -6,7 +6,9 @@ from functools import partial
 import regex
 
 from assistant.language.calculator import corrected
+from assistant.language.cells import names_row
 from assistant.language.identification import is_latin
+from assistant.language.rows import Row
 from assistant.language.terms import coverage, holds_phrase, terms, words
 from assistant.language.text import is_whole_sentence, join_sentences
 from assistant.language.translation import Message, translator
@@ -157,7 +159,10 @@ def _value(research: Research, part: int, findings: Sequence[Claim]) -> Step[Cla
     # A cell's figure means nothing without its label, its period and its scale. Nor does the highest of several.
     from_tables = [claim for claim in findings if any(quote.row for quote in claim.quotes)]
     if stating := [claim for claim in from_tables if _states(claim, text)]:
-        return stating[0]
+        # That an item of another name is the one asked for is the model's judgement, which no cell bears out.
+        question = research.state.parts[part].question
+        named = (c for c in stating if any(names_row(question, Row.of(q.row), q.before) for q in c.quotes if q.row))
+        return next(named, stating[0].model_copy(update={"verdict": "inference"}))
 
     hold_it = partial(_hold, research, part, text)
     if not (holding := list(filter(hold_it, findings))):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+from assistant.language.cells import ASIDE
 from assistant.language.terms import coverage, terms, words
 from assistant.language.text import CITATION_MARK, is_whole_sentence
 from assistant.run.state import RunState
@@ -30,7 +31,6 @@ POINTER = regex.compile(
     r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
     r"|\b(?:shown|see|described|discussed|mentioned|listed) (?:above|below)\b|[图表] ?\d|附录"
 )
-ASIDE = regex.compile(r" ?[(（][^()（）]{0,120}[)）]")
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")

@@ -8,7 +8,7 @@ import regex
 
 from assistant.language.calculator import corrected
 from assistant.language.identification import language_of
-from assistant.language.questions import mentions
+from assistant.language.questions import mentions, names_in
 from assistant.language.terms import coverage, terms, words
 from assistant.language.text import CITATION_MARK, is_whole_sentence, join_sentences, shorten
 from assistant.models.bounded import Completion, as_text
@@ -19,6 +19,7 @@ from assistant.search.ranking import best_first
 from assistant.steps.checks import Brief, checked, drawn_on
 from assistant.steps.commands import commands_for, is_about_a_command
 from assistant.steps.prose import (
+    DANGLING,
     FIRST_PERSON,
     can_stand_alone,
     in_third_person,
@@ -81,8 +82,9 @@ def _prompt(research: Research, brief: Brief) -> Prompt:
         )
         about = [state.sources[first.source].identity, shorten(heading, 90), first.before if first.row else ""]
         if brief.is_for_a_report and not first.row:
-            # A short title may be the subject of "it". The model would write about a long one instead.
-            about = [title if len(words(title)) <= research.tuning.reports.title_words else ""]
+            # A short title may be the subject of "it". The model would write about any other instead.
+            is_short = len(words(title)) <= research.tuning.reports.title_words
+            about = [title if is_short and (DANGLING.match(text) or not names_in(text)) else ""]
         label = as_text(" · ".join(filter(None, about)))
         passages.append(
             f"[{number}] {label}: {text}\n\n" if label or not brief.is_for_a_report else f"[{number}] {text}\n\n"

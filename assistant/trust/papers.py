@@ -71,16 +71,19 @@ TYPES = [
 ]
 
 
+def holds_papers(url: str) -> bool:
+    """Where anyone may upload, or on an unknown site, a page can claim any journal and any author."""
+    kind, _ = site_rating(host := host_of(url)) or ("", 0)
+    is_scholarly = kind in ("journal", "preprint") and (authority_of(url, {}).value or 0) >= PREPRINT
+    return is_scholarly or registered_domain(host) in RESOLVERS
+
+
 def paper_authority(url: str, signs: Signs, overrides: Mapping[str, float]) -> Factor | None:
     """None where nothing but the page's own word makes it a paper."""
     host = host_of(url)
     is_resolver = registered_domain(host) in RESOLVERS
     host_kind, host_value = site_rating(host) or ("", 0)
-    # Where anyone may upload, or on an unknown site, a page can claim any journal.
-    is_believed = is_resolver or (
-        host_kind in ("journal", "preprint") and (authority_of(url, {}).value or 0) >= PREPRINT
-    )
-    paper = signs.paper if is_believed and signs.paper else Paper()
+    paper = signs.paper if holds_papers(url) and signs.paper else Paper()
     doi = (paper.doi or signs.reached_by or ("" if paper.venue else doi_in(url))).lower()
     doi = re.sub(r"^(doi: ?|https?://(dx\.)?doi\.org/)", "", doi)
     publisher = next((site for start, site in PUBLISHERS.items() if re.match(start, doi)), "")

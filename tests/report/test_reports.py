@@ -15,6 +15,7 @@ from assistant.report.writing import attributed
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Options, Quote, Source
+from assistant.search.rating import Rater
 from assistant.service import jobs
 from assistant.settings import load_settings
 from assistant.steps.prose import without_pointers
@@ -24,8 +25,11 @@ UNKNOWN = "Which barrage frescoes were painted by Zorvan?"
 
 
 def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
-    workspace = open_home(plan=[*PLAN, UNKNOWN, "What is a second battery at the barrage expected to do?"])
-    record = ask(workspace, TOPIC, depth="deep", **SAMPLE)
+    workspace = open_home(plan=PLAN[:1])
+    session = jobs.ask(workspace, TOPIC, Options(depth="deep", review_plan=True, **SAMPLE))
+    session.work()
+    session.approve([*PLAN[:2], UNKNOWN, "What is a second battery at the barrage expected to do?"])
+    record = record_of(session.work())
     text, held = record["markdown"], [claim for claim in record["claims"] if claim["verdict"] == "supported"]
     assert [heading[:4] for heading in re.findall(r"^## (.*)", text, re.M)] == [
         "Summ",
@@ -37,7 +41,7 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
         "6. R",
     ]
     assert len({claim["text"] for claim in held}) == len(held) > 8
-    assert (PLAN[2] in text, UNKNOWN in text.partition("Open questions")[2]) == (False, True)
+    assert UNKNOWN in text.partition("Open questions")[2]
     assert "Whales" not in text  # The model's guess, and what it offered for every conclusion.
     assert {claim.verdict for claim in workspace.run(record["id"]).revised.values()} == {"unsupported"}
     assert "(forecast)" in text
@@ -62,7 +66,9 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
     session.listener = lambda event: isinstance(event, ev.Read) and session.hurry.set()
     state = session.work()
     assert state.status == "done"
-    assert [round_.query for round_ in state.rounds] == [TOPIC, "How has the price of electricity changed?"]
+    assert [each.query for each in state.rounds if each.purpose != "overview"] == [
+        "How has the price of electricity changed?"
+    ]
     assert state.written()
 
 
@@ -140,14 +146,27 @@ def test_a_papers_own_pointers_are_left_behind():
 
 def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
     serve()
-    stock(
-        workspace := open_home(plan=["Who leads the merger?"]),
-        {"Merger": "The merger is led by the treasurer because of a secret debt."},
-    )
+    workspace = open_home(plan=["Who leads the merger?"], form="comparison", compares=["", "", ""])
+    stock(workspace, {"Merger": "The merger is led by the treasurer because of a secret debt."})
     for sources, is_shown in ((["web", "library"], False), (["library"], True)):
         workspace.models.model.prompts.clear()
-        ask(workspace, "Who leads the merger, and why?", depth="standard", sources=sources)
-        assert ("secret debt" in workspace.models.model.prompts[0].request) == is_shown
+        jobs.ask(
+            workspace, "Who leads the merger?", Options(depth="standard", sources=sources, review_plan=True)
+        ).work()
+        assert any("secret debt" in prompt.request for prompt in workspace.models.model.prompts) == is_shown
+
+
+def test_a_plan_keeps_the_sections_that_the_library_has_evidence_for(open_home):
+    sides = ["frescoes", "silt", "operas", "nets", "heat"]
+    workspace = open_home(plan=[f"{side}: How do {side} harm the herring?" for side in sides])
+    said = ("Since 1970, {} have done harm to the herring of the bay.", "The herring now lay fewer eggs, owing to {}.")
+    stock(
+        workspace, {f"{side} {n}": each.format(side) for side in sides[1::2] + sides[4:] for n, each in enumerate(said)}
+    )
+    state = jobs.ask(
+        workspace, "harm to the herring", Options(depth="standard", sources=["library"], review_plan=True)
+    ).work()
+    assert [topic.split()[2] for topic in state.topics] == ["silt", "nets", "heat"]
 
 
 def test_a_comparison_gets_a_table_of_cited_cells(open_home):
@@ -159,6 +178,7 @@ def test_a_comparison_gets_a_table_of_cited_cells(open_home):
     )
     text = ask(workspace, "Compare Arlo Tower and Brey Tower in height and cost", depth="standard")["markdown"]
     assert "| Arlo Tower | 41 metres [1] |\n| Brey Tower | 28 metres [2] |" in text
+    assert re.search(r"\*\*Arlo Tower .*41 metres.* Brey Tower .*28 metres", text)
     assert "compare in cost?" in text.partition("Open questions")[2]
 
 
@@ -201,3 +221,14 @@ def test_a_follow_up_is_restated_and_reuses_the_evidence(open_home):
     workspace.library.delete(collection=workspace.library.catalogue.collection("documents"))
     state = jobs.ask(workspace, "And how high is it?", Options(follows=first.id), [first]).work()
     assert (state.question, state.answer.verdict) == (restated, "supported")
+
+
+def test_papers_of_one_archive_are_independent_unless_they_share_their_first_author():
+    papers = [("arxiv.org", "Tessaly"), ("arxiv.org", "Renk"), ("nature.com", "Renk")]
+    state = RunState("")
+    rater = Rater(state, {}, 0)
+    for n, (site, author) in enumerate([*papers, ("lakes.example", "Quill"), ("lakes.example", "Morrow")]):
+        state.sources[n] = Source(n=n, title=f"Study {n}", url=f"https://{site}/abs/{n}", authors=(author,))
+        state.credibility[n] = rater.rate(state.sources[n], "")
+    quotes = [Quote(source=n, text=text) for n, text in enumerate(["Silt.", "Heat.", "Nets.", "Seals.", "Noise."])]
+    assert {quote.source for quote in rater.independent(quotes)} == {0, 2, 3}

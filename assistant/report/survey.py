@@ -1,0 +1,61 @@
+"""What the sources hold, as far as a plan needs to know: a plan from the topic alone asks what none of them answers."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from assistant.report.grouping import grouped
+from assistant.report.searching import candidates, search
+from assistant.report.sorting import BACKGROUND, section_weights
+from assistant.run import events as ev
+from assistant.run.types import Excerpt
+from assistant.search.ranking import best_first
+from assistant.steps.research import Research, Step
+
+FEWEST = 3  # Sections, if only to say what was looked for.
+
+
+def survey(research: Research, question: str) -> Step[list[Excerpt]]:
+    """A sentence for each theme of the best evidence, the commonest theme first."""
+    state, most = research.state, research.tuning.reports.surveyed
+    offered = yield from _offered(research, question)
+    if state.options.guards_queries:  # The sub-questions will go to the web.
+        offered = [each for each in offered if not state.sources[each.quotes[0].source].confidential]
+    # Sections take turns, or one long paper would get a theme for each of its steps.
+    sections = [(each.quotes[0].source, each.quotes[0].place, each.quotes[0].page) for each in offered]
+    turns = sorted(range(len(offered)), key=lambda n: sections[:n].count(sections[n]))
+    if len(best := [offered[n] for n in turns[: 3 * most]]) <= most:
+        return best
+    vectors = research.embedder.embed([f"{each.quotes[-1].place} {each.quotes[-1].text}" for each in best])
+    themes = sorted(grouped(vectors, -(-len(best) // most)), key=len, reverse=True)
+    return [best[own[best_first((vectors[own] @ vectors[own].mean(axis=0)).tolist())[0]]] for own in themes]
+
+
+def spare(research: Research) -> int:
+    """How many more sections to propose than are wanted. The web has something on any, so none is tried there."""
+    is_tried = "web" not in research.state.options.sources and not research.tuning.is_weak
+    return research.tuning.reports.spare_topics if is_tried else 0
+
+
+def evidenced(
+    research: Research, queries: Mapping[str, str], typical: Sequence[Excerpt], most: int, fewest: int
+) -> Step[list[str]]:
+    """Of the headings, each given with its query, those under which the model sorts the most of a sample."""
+    tuning, headings, sample = research.tuning.reports, list(queries), list(typical)
+    if not (spare(research) and headings):
+        return headings[:most]
+    for query in queries.values():
+        seen = [each.quotes[-1].text for each in sample]
+        fresh = [each for each in (yield from _offered(research, query)) if each.quotes[-1].text not in seen]
+        sample += fresh[: tuning.tried_sentences]
+    votes = Counter[str]()
+    for excerpt in sample:
+        *weights, _background, none = section_weights(research, [*headings, BACKGROUND], excerpt)
+        if max(weights) >= max(none, tuning.likely_from):
+            votes[headings[best_first(weights)[0]]] += 1
+    best = sorted(headings, key=lambda heading: -votes[heading])[:most]
+    kept = [each for rank, each in enumerate(best) if rank < fewest or votes[each] >= tuning.fewest_sentences]
+    return sorted(kept, key=headings.index)
+
+
+def _offered(research: Research, query: str) -> Step[list[Excerpt]]:
+    return candidates(research, (yield from search(research, ev.Searched(thought="", query=query, purpose="overview"))))
