@@ -123,8 +123,12 @@ def tabulate(research: Research) -> Step[None]:
                 yield from research.clock.tick(1)
 
 
-def left_open(state: RunState, section: WrittenSection) -> list[str]:
+def left_open(state: RunState) -> list[str]:
     """What is known of the other things, and not of these."""
+    return [each for section in state.sections for each in _left_open_in(state, section)]
+
+
+def _left_open_in(state: RunState, section: WrittenSection) -> list[str]:
     if not (state.compared and section.topic is not None and (aspect := aspect_of(state, section.topic))):
         return []
     quotes = [quote for paragraph in section.paragraphs for claim in paragraph for quote in claim.quotes]

@@ -88,6 +88,12 @@ def heading_of(state: RunState, section: WrittenSection) -> str:
     return section.title if section.part == "draft" else translator(state.language)(HEADINGS[section.part])
 
 
+def gaps(state: RunState) -> list[str]:
+    """The sub-questions without evidence."""
+    analysed = {section.topic for section in state.sections if section.paragraphs}
+    return [text for n, text in enumerate(state.topics) if n not in analysed and not state.kept_findings(n)]
+
+
 def distinct_disputes(state: RunState) -> list[Disputed]:
     """A finding and the one that replaced it have the same quarrel; the later word on it counts."""
     by_parties = {}
@@ -262,9 +268,8 @@ class _Layout:
         }:
             yield Heading(_("For another year, edition or group"), level)
             yield Bullets([[self.span(quoted(quote))] for quote in distinct.values()])
-        analysed = {section.topic for section in state.sections if section.paragraphs}
-        unanswered = [text for n, text in enumerate(state.topics) if n not in analysed and not state.kept_findings(n)]
-        if missing := [each for section in state.sections for each in left_open(state, section)]:
+        unanswered = gaps(state)
+        if missing := left_open(state):
             unanswered.append(_("Nothing was found on: {}.", "; ".join(missing)))
         if unanswered and state.status == "done":
             yield Heading(_("Open questions"), level)

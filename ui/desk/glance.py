@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from assistant.report.comparison import left_open
 from assistant.report.document import Report
-from assistant.report.layout import distinct_disputes
+from assistant.report.layout import distinct_disputes, gaps
 from assistant.run.events import Disputed
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Source
@@ -20,11 +20,8 @@ class Glance:
 
 
 def glance_at(state: RunState, report: Report) -> Glance:
-    written = {section.topic for section in state.sections if section.paragraphs}
-    topics = [text for n, text in enumerate(state.topics) if n not in written and not state.kept_findings(n)]
-    compared = [each for section in state.sections for each in left_open(state, section)]
     return Glance(
-        not_found=list(dict.fromkeys([*state.unanswered, *topics, *compared])),
+        not_found=list(dict.fromkeys([*state.unanswered, *gaps(state), *left_open(state)])),
         disputes=distinct_disputes(state),
         unsupported=[claim for claim in state.said() if claim.verdict in ("unsupported", "contradicted")],
         unrated=[reference.source for reference in report.references if reference.credibility.is_unrated],
