@@ -62,6 +62,8 @@ QUANTITY = regex.compile(
     r"(?:(?P<unit>[$€£]|\b(?:USD|EUR|GBP|RMB|CNY)) ?)?(?P<percent>百分之)?"
     r"(?:(?<![\d.])(?:(?:(?P<digits>\d+(?:\.\d+)?) ?[×x*·] ?)?10\^(?P<power>[-−+]?\d{1,2})"
     r"|(?P<digits>\d{1,3}(?:,\d{3}| 000)+(?:\.\d+)?|\d+(?:\.\d+)?)(?:[eE](?P<power>[-−+]?\d{1,2})\b)?)"
+    # "Three hundred and six" is one number, but not "one hundred and two hundred" or "six hundred first-years".
+    r"|\b(?P<hundreds>\L<words>)[ -]hundred(?: and)?[ -](?P<word>\L<words>)(?:-(?P<word>\L<words>))?+\b(?!-| hundred)"
     r"|\b(?P<word>\L<words>)(?:-(?P<word>\L<words>))?\b"
     r"|(?P<han>[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿]{0,30}(?<!千(?=[米克瓦]))))"
     r"(?:(?P<more>[多余])? ?(?!千[米克瓦])(?P<scale>\L<scales>)(?![A-Za-z])){0,3}"
@@ -213,7 +215,8 @@ def _number(match: regex.Match[str]) -> tuple[float, float]:
     if match["han"]:
         return _han_number(match["han"]), 1
     if match["word"]:
-        return sum(NUMBER_WORDS[word.lower()] for word in match.captures("word")), 1
+        hundreds = NUMBER_WORDS[(match["hundreds"] or "zero").lower()]
+        return 100 * hundreds + sum(NUMBER_WORDS[word.lower()] for word in match.captures("word")), 1
     digits = (match["digits"] or "1").replace(",", "").replace(" ", "")
     whole, _, decimals = digits.partition(".")
     power = 10.0 ** int((match["power"] or "0").replace("−", "-"))
