@@ -92,7 +92,7 @@ class ScriptedModel:
         return options[0 if is_transcript(prompt) and self._next_query(prompt) else 1]
 
     def _cell(self, prompt):
-        text, _, column = prompt.request.rpartition("Column: ")
+        text, _, column = prompt.request.rpartition("Question: ")
         values = next((known for name, known in self.table.items() if column.startswith(name)), [])
         return values if isinstance(values, str) else next((value for value in values if value in text), "")
 
@@ -149,6 +149,8 @@ class ScriptedModel:
             return next((question for words, question in self.asks.items() if words in prompt.request), "")
         if prompt.system == comparison.COMPARE.system:
             return self.compares[reply.count("\n")]
+        if prompt.system == cells.AS_A_QUESTION.system:
+            return prompt.request.removeprefix("Column:")
         if prompt.system == cells.FILL.system:
             return f"1] {self._cell(prompt)}"
         if prompt.system == write_examples.REPORTING:
