@@ -91,6 +91,10 @@ def test_a_thread_from_its_first_answer_to_a_brief(visit, open_home, serve):
     expect(page.locator(".status")).to_contain_text("Brief · Finished")
     expect(page.locator(".turn")).to_have_count(2)
     expect(page.locator(".history .when")).to_contain_text(["3 questions", "nothing found"])
+    button(page, "Delete this answer").click()
+    button(page, "OK").click()
+    shows(page, HEIGHT)
+    expect(page.locator(".history .when")).to_contain_text(["2 questions", "nothing found"])
 
     button(page, "Rename").click()
     page.locator("dialog input").fill("Dams")
