@@ -21,6 +21,7 @@ from storage.key_values import KeyValueStore
 
 STRONGEST = 2.0
 STEPS = 4  # Shares are rounded to quarters, since each new mixture costs a fresh reading of the prompt.
+PROMPTS = 2  # The version of the transcript that a searcher learns. Raise it when its wording or layout changes.
 Mixture = tuple[tuple[Path, float], ...]
 
 
@@ -33,6 +34,13 @@ class Adapter(BaseModel):
     is_on: bool = True
     strength: float = 1.0
     outcome: Translatable = ""  # What training measured.
+    prompts: int = 1  # The version that it was trained on.
+    accepted_prompts: int = 1  # The version under which the user last switched it on.
+
+    @property
+    def is_outdated(self) -> bool:
+        """A collection's adapter has learnt passages, and none of the loop's prompts."""
+        return self.kind == "search" and self.prompts != PROMPTS
 
 
 class Adapters:
@@ -77,7 +85,7 @@ class Adapters:
             raise LeadlineError(reason)
         if strength is not None and not 0 <= strength <= STRONGEST:
             raise LeadlineError(Message("An adapter's strength must be from 0 to {}.", f"{STRONGEST:g}"))
-        changes = {"is_on": is_on, "strength": strength}
+        changes = {"is_on": is_on, "strength": strength, "accepted_prompts": PROMPTS if is_on else None}
         self._save(adapter.model_copy(update={key: value for key, value in changes.items() if value is not None}))
 
     def delete(self, name: str) -> None:
@@ -96,6 +104,14 @@ class Adapters:
             elif self.is_stale(adapter):
                 reasons.append(
                     Message("The adapter “{}” is left out: its collection has changed. Train it again.", adapter.name)
+                )
+            elif adapter.is_outdated and adapter.accepted_prompts != PROMPTS:
+                reasons.append(
+                    Message(
+                        "The adapter “{}” is left out: it was trained on an earlier release's prompts. "
+                        "Train it again, or switch it off and on to use it as it is.",
+                        adapter.name,
+                    )
                 )
             else:
                 usable.append(adapter)

@@ -30,6 +30,7 @@ class Episode:
     mask: list[int]  # 1 where the model wrote the token; 0 where code or a source put it there.
     answer: str
     searches: int
+    holds: bool = False  # Whether the answer passed its check.
 
 
 class Recorder:
@@ -76,7 +77,8 @@ class Recorder:
         ends = list(accumulate(len(chat_format.bytes_of(token)) for token in ids))
         mask = [is_own[end - 1] for end in ends]  # A token that only begins in code's text was chosen by the model.
         opening = chat_format.encode(Prompt(last.system, last.examples, last.request))[0]
-        return Episode(opening, ids, mask, state.answer.text if state.answer else "", len(state.chain()))
+        answer, holds = (state.answer.text, state.answer.holds) if state.answer else ("", False)
+        return Episode(opening, ids, mask, answer, len(state.chain()), holds)
 
 
 class RolloutEnvironment(Toolkit):

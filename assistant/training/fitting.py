@@ -1,8 +1,10 @@
 """The two trainers, set up alike: supervised fitting, and GRPO."""
 
 import os
+import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import torch
@@ -19,6 +21,7 @@ AT_ONCE = 4  # Examples in a supervised step.
 CHECKPOINT_EVERY = 5  # Steps.
 KL_WEIGHT = 0.001  # As in Search-R1.
 TEMPERATURE = 0.8
+MOST_DRAWS = 4  # Questions that one step tries.
 Example = dict[str, list[int]]
 
 
@@ -43,30 +46,45 @@ def grpo(
     tokenizer: Any,
     questions: list[str],
     roll_out: Callable[[list[str]], list[Episode]],
-    reward: Callable[[str, str], float],
+    reward: Callable[[str, Episode], float],
     folder: Path,
     steps: int,
     group: int,
     rate: float = 5e-5,
 ) -> Any:
-    """`reward` gets a question and the final answer, and nothing else of the rollout."""
+    """A group whose rewards are all equal teaches nothing, so it gives way to another question's, as in DAPO."""
 
     def rollouts(prompts: list[str], trainer: Any) -> dict[str, Any]:
+        others = [question for question in questions if question != prompts[0]]
+        random.Random(f"{trainer.state.global_step} {prompts[0]}").shuffle(others)  # Alike when carried on.
+        tried = list[tuple[Episode, float]]()
         model.eval()
-        episodes = roll_out(prompts)
+        for question in [prompts[0], *others][:MOST_DRAWS]:
+            episodes = roll_out([question] * len(prompts))
+            rewards = [reward(question, episode) for episode in episodes]
+            tried += zip(episodes, rewards, strict=True)
+            if len(set(rewards)) > 1:
+                break
         model.train()
+        # Of all that was tried: the groups that are kept are always middling.
+        figures = {
+            "mean reward": mean(earned for _, earned in tried),
+            "searches": mean(episode.searches for episode, _ in tried),
+            "questions": len(tried) / len(prompts),
+        }
         return {
             "prompt_ids": [episode.prompt_ids for episode in episodes],
             "completion_ids": [episode.completion_ids for episode in episodes],
             "env_mask": [episode.mask for episode in episodes],
             "logprobs": None,
-            "answer": [episode.answer for episode in episodes],
-            "searches": [episode.searches for episode in episodes],
+            "earned": rewards,
+            "figures": [figures] * len(prompts),
         }
 
-    def outcome(prompts: list[str], answer: list[str], searches: list[int], log_metric: Any, **_: Any) -> list[float]:
-        log_metric("searches", sum(searches) / len(searches))
-        return [reward(question, given) for question, given in zip(prompts, answer, strict=True)]
+    def outcome(earned: list[float], figures: list[dict[str, float]], log_metric: Any, **_: Any) -> list[float]:
+        for name, figure in figures[0].items():
+            log_metric(name, figure)
+        return earned
 
     os.environ["TRL_EXPERIMENTAL_SILENCE"] = "1"
     settings = GRPOConfig(
@@ -117,7 +135,7 @@ class _Reporting(TrainerCallback):
         self._label, self._progress = label, progress
 
     def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
-        shown = ["reward", "searches"] if "reward" in logs else ["loss"]
+        shown = ["mean reward", "searches", "questions"] if "reward" in logs else ["loss"]
         figures = "".join(f", {name} {logs[name]:.2f}" for name in shown if name in logs)
         if figures and state.is_world_process_zero:
             self._progress(

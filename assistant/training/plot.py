@@ -12,7 +12,8 @@ def plot(history: list[dict[str, float]], file: Path) -> Path:
     steps, window = [row["step"] for row in rows], max(1, len(rows) // 5)
     figure = Figure(figsize=(8, 5), layout="constrained")
     panels = figure.subplots(2, sharex=True)
-    for axes, (key, label) in zip(panels, {"reward": "Reward", "searches": "Searches a question"}.items(), strict=True):
+    labels = {"mean reward": "Reward", "searches": "Searches a question"}
+    for axes, (key, label) in zip(panels, labels.items(), strict=True):
         values = [row[key] for row in rows]
         axes.plot(steps, values, ".", color="#74a7b5", label="Each step")
         smooth = np.convolve(values, np.ones(window) / window, "valid")

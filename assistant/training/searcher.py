@@ -1,4 +1,4 @@
-"""Search-R1 over the user's library: a warm start on successful traces, then GRPO on the final answer alone."""
+"""Search-R1 over the user's library: a warm start on successful traces, then GRPO on the final answer and its check."""
 
 import random
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import Any
 from assistant.errors import LeadlineError
 from assistant.language.identification import language_of
 from assistant.language.translation import Message
-from assistant.models.adapters import Adapter
+from assistant.models.adapters import PROMPTS, Adapter
 from assistant.models.cache import Progress, silent
 from assistant.models.chat_format import ChatFormat, open_vocabulary
 from assistant.models.loading import LoadedModel, find_gguf
@@ -27,11 +27,14 @@ from assistant.training.policy import Adapted, Policy
 from assistant.training.replay import Replay, moves_in
 from assistant.training.scoring import RIGHT_FROM, paired_difference, score
 from assistant.training.workbench import Workbench
+from storage.traces import Trace
 
 HELD_BACK = 0.2
 MOST_HELD_BACK = 200
 FEWEST_QUESTIONS = 5
 WARM_RATE = 1e-3
+CHECK_REWARD = 0.2  # Beside 1 for the right answer.
+USUAL_DRAWS = 2  # Questions that a step tries until it has one whose rewards differ.
 EPISODE = Work(read=330, written=110, searches=3)  # A usual one.
 
 
@@ -60,6 +63,21 @@ class Comparison:
         return "{:+.2f} (95%: {:+.2f} to {:+.2f})".format(*paired_difference(self.scores[stage], self.scores[over]))
 
 
+def reward(episode: Episode, answers: Sequence[str], partial_credit: bool) -> float:
+    overlap = score(episode.answer, answers)
+    return (overlap if partial_credit else float(overlap == 1)) + CHECK_REWARD * episode.holds
+
+
+def divided(traces: list[Trace], questions: list[str], steps: int) -> tuple[list[Trace], list[str]]:
+    """The warm start's traces and GRPO's questions, which get at least half. Every rollout of a question that was
+    learnt by heart would be the same."""
+    traced = {trace.question for trace in traces}
+    unseen = [question for question in questions if question not in traced]
+    lacking = max(0, (len(questions) + 1) // 2 - len(unseen)) if steps else 0
+    given_up = set([question for question in questions if question in traced][:lacking])
+    return [trace for trace in traces if trace.question not in given_up], unseen + sorted(given_up)
+
+
 class SearchTraining:
     def __init__(
         self, workspace: Workspace, questions: Sequence[Asked], held_back: Sequence[Asked] | None, recipe: Recipe
@@ -83,7 +101,7 @@ class SearchTraining:
             for t in traces
             if t.standing != "unproven" and t.question not in unseen and moves_in(t.reasoning, t.question)
         )
-        self._traces = sorted(reusable, key=lambda trace: trace.id)
+        self._traces, self._unseen = divided(sorted(reusable, key=lambda t: t.id), list(self._answers), recipe.steps)
         if not self._traces and not recipe.steps:
             raise LeadlineError("There is nothing to do: no trace has searches in it, and --steps is 0.")
 
@@ -92,9 +110,9 @@ class SearchTraining:
         length, measured = EPISODE.read + EPISODE.written, 3 * len(self._held_back)
         work = Work(
             trained=length * (rollouts + warm * self._recipe.warm_epochs),
-            read=(length + EPISODE.read) * rollouts + EPISODE.read * measured,
-            written=EPISODE.written * (rollouts + measured / 4),  # llama.cpp writes faster.
-            searches=EPISODE.searches * (rollouts + warm + measured),
+            read=length * rollouts + EPISODE.read * (USUAL_DRAWS * rollouts + measured),
+            written=EPISODE.written * (USUAL_DRAWS * rollouts + measured / 4),  # llama.cpp writes faster.
+            searches=EPISODE.searches * (USUAL_DRAWS * rollouts + warm + measured),
         )
         return estimate(weights.config_of(self._workspace.original, progress), work)
 
@@ -102,7 +120,7 @@ class SearchTraining:
         """Installs the adapter, switched on only if it is better. Of several processes, one gets the comparison."""
         workspace, recipe = self._workspace, self._recipe
         # More steps carry a training on. Any other change begins it again.
-        inputs = (workspace.original, self._answers, [t.id for t in self._traces], replace(recipe, steps=0))
+        inputs = (workspace.original, PROMPTS, self._answers, [t.id for t in self._traces], replace(recipe, steps=0))
         bench = Workbench(workspace.adapters.work_folder(recipe.name), inputs)
         name = workspace.settings.model or "default"
         self._tuning = tuning_for(name)
@@ -119,7 +137,7 @@ class SearchTraining:
             stages["warm start"] = self._save(bench, model, "warm")
         if recipe.steps:
             trainer = fitting.grpo(
-                model, tokenizer, list(self._answers), lambda asked: self._roll_out(environment, model, asked),
+                model, tokenizer, self._unseen, lambda asked: self._roll_out(environment, model, asked),
                 self._reward, bench.folder / "grpo", recipe.steps, recipe.group,
             )  # fmt: skip
             history = fitting.run(trainer, "GRPO", progress)
@@ -132,7 +150,12 @@ class SearchTraining:
         before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[last := list(stages)[-1]])
         outcome = Message("F1 {} → {} on {} held-back questions", f"{before:.2f}", f"{after:.2f}", len(self._held_back))
         adapter = Adapter(
-            name=recipe.name, kind="search", original=workspace.original, is_on=comparison.is_better, outcome=outcome
+            name=recipe.name,
+            kind="search",
+            original=workspace.original,
+            is_on=comparison.is_better,
+            outcome=outcome,
+            prompts=PROMPTS,
         )
         workspace.adapters.install(adapter, stages[last])
         return replace(comparison, plot=plot(history, bench.folder / "progress.png") if history else None)
@@ -161,9 +184,8 @@ class SearchTraining:
         policy = Policy(model, self._format, self._tuning.budget.context, fitting.TEMPERATURE)
         return [environment.play(policy, self._tuning, question, self._format) for question in questions]
 
-    def _reward(self, question: str, answer: str) -> float:
-        overlap = score(answer, self._answers[question])
-        return overlap if self._recipe.partial_credit else float(overlap == 1)
+    def _reward(self, question: str, episode: Episode) -> float:
+        return reward(episode, self._answers[question], self._recipe.partial_credit)
 
     def _save(self, bench: Workbench, model: Any, name: str) -> Path:
         if bench.processes.is_main_process:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,6 +28,8 @@ from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
 from assistant.training.episodes import Episode, RolloutEnvironment
 from assistant.training.replay import Replay, moves_in
+from assistant.training.searcher import divided, reward
+from storage.traces import Trace
 
 TINY = original_of("tiny")
 TRACE = (
@@ -53,10 +56,19 @@ def log_probabilities(model, ids):
         return model(input_ids=torch.tensor([ids])).logits[0].log_softmax(-1)
 
 
-def lora_after_a_step(tokenizer, folder, episodes, model=None):
-    model = model or weights.with_lora(random_model(words=len(tokenizer)), weights.ALL_LAYERS)
+def lora_after_a_step(tokenizer, folder, episodes, alike=()):
+    model = weights.with_lora(random_model(words=len(tokenizer)), weights.ALL_LAYERS)
+    groups, questions = iter([*alike, episodes]), [f"Q{n}" for n in range(5)]
     trainer = fitting.grpo(
-        model, tokenizer, ["Q"], lambda _: episodes, lambda _, answer: float(answer == "right"), folder, 1, 2, 1e-3
+        model,
+        tokenizer,
+        questions,
+        lambda _: next(groups),
+        lambda _, e: reward(e, ["right"], False),
+        folder,
+        1,
+        2,
+        1e-3,
     )
     fitting.run(trainer, "", silent)
     return model.eval(), torch.cat([p.detach().flatten() for name, p in model.named_parameters() if "lora_B" in name])
@@ -78,9 +90,22 @@ def test_a_rewarded_rollout_becomes_more_likely_and_masked_tokens_add_nothing(to
         before = likelihood(10), likelihood(20)
     assert likelihood(10) > before[0] and likelihood(20) < before[1]
     assert "ref" not in model.peft_config  # So the KL term is against the base model.
-    assert torch.allclose(lora_after_a_step(tokenizer, tmp_path / "b", pair(31))[1], learnt, atol=1e-6)
+    alike = [[episode] * 2 for episode in pair(32)]  # Both right, and both wrong: each is passed over.
+    assert torch.allclose(lora_after_a_step(tokenizer, tmp_path / "b", pair(31), alike)[1], learnt, atol=1e-6)
     counted = [lora_after_a_step(tokenizer, tmp_path / str(n), pair(n, 1))[1] for n in (30, 31)]
     assert not torch.allclose(*counted, atol=1e-4)
+
+
+def test_the_reward_puts_being_right_first_and_the_check_second():
+    ranked = [("Dunwick", True), ("Dunwick", False), ("Oxbury", True), ("Oxbury", False)]
+    rewards = [reward(Episode([], [], [], answer, 1, holds), ["Dunwick"], False) for answer, holds in ranked]
+    assert rewards == [1.2, 1, 0.2, 0]
+
+
+@pytest.mark.parametrize(("traced", "steps", "kept"), [("abx", 1, "abx"), ("abcdex", 1, "dex"), ("abcde", 0, "abcde")])
+def test_grpo_gets_no_question_that_the_warm_start_has_seen(traced, steps, kept):
+    traces, questions = divided([Trace(q, q, "", "", "imported") for q in traced], list("abcde"), steps)
+    assert ("".join(trace.question for trace in traces), set(questions)) == (kept, set("abcde") - set(kept))
 
 
 def test_the_warm_starts_loss_is_that_of_the_models_own_tokens(tokenizer, tmp_path):
@@ -156,6 +181,20 @@ def test_collections_are_mixed_by_relevance_go_stale_and_take_their_adapters_wit
     assert (dams.exists(), len(workspace.adapters.everything())) == (False, 3)
 
 
+def test_a_searcher_of_earlier_prompts_is_left_out_until_it_is_switched_on_anew(open_home, leadline):
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
+    stored = {"name": "old", "kind": "search", "original": TINY, "is_on": True, "strength": 1.0, "outcome": ""}
+    workspace.adapters.install(Adapter.model_validate(stored), Path(__file__))
+    workspace.adapters.change("old", TINY, strength=0.5)
+    [warning] = ask(workspace, QUESTION)["warnings"]
+    assert "earlier release's prompts" in warning
+    assert not any(prompt.adapters for prompt in workspace.models.model.prompts)
+    workspace.adapters.change("old", TINY, is_on=True)
+    assert ask(workspace, QUESTION)["warnings"] == []
+    assert ((workspace.adapters.file_of("old"), 0.5),) in [each.adapters for each in workspace.models.model.prompts]
+    assert "trained on earlier prompts" in leadline("adapters", "list")[1]
+
+
 def test_a_computer_that_is_too_small_is_told_so():
     config = {"hidden_size": 16384, "intermediate_size": 53248, "num_hidden_layers": 126, "vocab_size": 128256}
     with pytest.raises(LeadlineError, match=r"too small.* hours .* GB"):
@@ -170,13 +209,14 @@ def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training
     (tmp_path / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
     (tmp_path / "t.jsonl").write_text(json.dumps({"question": QUESTION, "reasoning": TRACE, "answer": "Dunwick"}))
     assert leadline("traces", "import", "t.jsonl")[0] == 0
+    monkeypatch.setattr(fitting, "MOST_DRAWS", 1)  # For speed.
     for steps in "12":
         status, output, errors = leadline(
             "train", "search", "q.jsonl", "--steps", steps, "--group", "2", "--warm-epochs", "1"
         )
         assert (status, "This will take" in errors, "warm start" in output) == (0, True, True), errors
     [adapter], folder = workspace.adapters.everything(), workspace.adapters.work_folder("search")
-    assert adapter.is_on == ("Not recommended" not in output)
+    assert (adapter.is_on, adapter.is_outdated) == ("Not recommended" not in output, False)
     assert sorted(path.name for path in (folder / "grpo").glob("check*")) == ["checkpoint-1", "checkpoint-2"]
     assert "step 1 of 2" not in errors and (folder / "progress.png").exists()
     assert leadline("train", "collection", "documents", "--epochs", "1")[0] == 0

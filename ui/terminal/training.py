@@ -29,7 +29,7 @@ def search(
         Path | None, typer.Option(help="Questions to measure on. By default, a fifth of FILE.")
     ] = None,
     warm_epochs: Annotated[float, typer.Option(min=0, help="Passes over your reusable traces. 0 skips them.")] = 2,
-    steps: Annotated[int, typer.Option(min=0, help="Of GRPO; each is one question for each process.")] = 50,
+    steps: Annotated[int, typer.Option(min=0, help="Of GRPO; each learns one question for each process.")] = 50,
     group: Annotated[int, typer.Option(min=2, help="Rollouts of each question.")] = 4,
     partial_credit: Annotated[bool, typer.Option("--partial-credit", help="Reward F1, not exact match.")] = False,
     name: Annotated[str, typer.Option(help="Of the adapter.")] = "search",
@@ -79,6 +79,7 @@ def list_() -> None:
             "on" if adapter.is_on else "off",
             f"strength {adapter.strength:g}",
             *(["stale"] if store.is_stale(adapter) else []),
+            *(["trained on earlier prompts"] if adapter.is_outdated else []),
         ]
         print_result(f"{adapter.name}  ({', '.join(state)})  {adapter.outcome}\n  {store.file_of(adapter.name)}")
     if not store.everything():
