@@ -98,7 +98,9 @@ class TraceStore:
         return next(iter(self._select(col("id") == lit(trace_id))), None)
 
     def next_to_rewrite(self) -> Trace | None:
-        waiting = self._select((col("steps") == lit("")) & (col("standing") != lit("imported")))
+        """The user's own come before imports, of which there may be thousands."""
+        is_waiting = col("steps") == lit("")
+        waiting = self._select(is_waiting & (col("standing") != lit("imported"))) or self._select(is_waiting, 1)
         return max(waiting, key=lambda trace: (trace.standing != "unproven", trace.created), default=None)
 
     def candidates(self, words: str, vector: np.ndarray, limit: int) -> list[tuple[Trace, float]]:
@@ -127,10 +129,10 @@ class TraceStore:
             self._index()
             self._compact()
 
-    def _select(self, condition: Any) -> list[Trace]:
+    def _select(self, condition: Any, most: int | None = None) -> list[Trace]:
         if self._table is None:
             return []
-        query = self._table.search().where((col("owner") == lit(self._owner)) & condition).select(COLUMNS).limit(None)
+        query = self._table.search().where((col("owner") == lit(self._owner)) & condition).select(COLUMNS).limit(most)
         return [Trace(**row) for row in despite_compaction(query.to_list)]
 
     def _index(self) -> None:

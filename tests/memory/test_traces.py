@@ -98,7 +98,15 @@ def test_an_import_names_its_bad_lines_and_makes_no_duplicates(open_home):
     assert (added, [problem[:6] for problem in problems]) == (1, ["Line 2", "Line 3"])
     assert import_lines(workspace, good) == (0, [])
     [(trace, _)] = workspace.memory.similar(good["Question"])
-    assert (trace.reasoning, trace.answer, workspace.memory.next_to_rewrite()) == ("a\n  b", "7", None)
+    assert (trace.reasoning, trace.answer) == ("a\n  b", "7")
+
+
+def test_imports_are_rewritten_after_the_users_own_traces(solved):
+    workspace, run_id = solved
+    import_lines(workspace, *({"question": f"What is {n} + 1?", "reasoning": "Add.", "answer": n + 1} for n in (1, 2)))
+    assert workspace.memory.next_to_rewrite().id == run_id
+    assert [workspace.rewrite_a_trace(threading.Event()) for _ in range(4)] == [True, True, True, False]
+    assert all(trace.steps for trace in workspace.memory.search())
 
 
 def test_rewriting_waits_for_idleness_and_gives_way_to_a_question(solved, monkeypatch):

@@ -98,4 +98,5 @@ class TracesTab:
             added, problems = self._desk.workspace.memory.import_file(upload)
         finally:
             upload.unlink()
+        self._desk.runs.rewrite_when_idle()
         return self._list(words), self._desk.render("traces.html", "imported", added, problems[:LISTED], len(problems))

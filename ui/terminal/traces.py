@@ -103,18 +103,24 @@ def build(
             workspace.memory.approve(run)
         elif asked.answers:
             workspace.memory.delete([run.id])
-    rewrite()
+    _rewrite(imports=False)
     _finish(f"Traces built: {len(workspace.memory.search()) - len(known):,}.", problems)
 
 
 @manage.command()
 def rewrite() -> None:
     """Rewrite new traces in their three forms now. The app does this by itself when it is idle."""
+    _rewrite(imports=True)
+
+
+def _rewrite(imports: bool) -> None:
     import threading
 
     workspace, count = open_workspace(), 0
     with progress() as report:
-        while workspace.rewrite_a_trace(threading.Event()):
+        while (trace := workspace.memory.next_to_rewrite()) and (imports or trace.standing != "imported"):
+            if not workspace.rewrite_a_trace(threading.Event()):
+                break
             report(f"Traces rewritten: {(count := count + 1)}", None)
 
 
