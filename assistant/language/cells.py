@@ -12,6 +12,7 @@ from assistant.language.text import shorten
 
 NEGATIVE = regex.compile(r"(?P<currency>[^\d(]{0,4})\((?P<number>[^()]{1,30})\)(?P<unit>.{0,8})")
 BARE = regex.compile(r"[^\d]{0,5}[\d,.]{1,25}")
+NUMBER = regex.compile(r"[-+−]?[\d,.]{1,25}")
 PER_UNIT = regex.compile(r"(?i)\bper\b|\bEPS\b|%|percent|\brate\b|\bratio\b|\bmargin\b|每股|率")
 ASIDE = regex.compile(r" ?[(（][^()（）]{0,150}[)）]")
 MARKS = regex.compile(r"(?<=[\p{L})])[⁰¹²³⁴-⁹⁽⁾,]{1,12}(?<!,)(?<!\b[kc]?m[²³])")
@@ -64,6 +65,8 @@ def amount(entry: Entry, row: Row, caption: str) -> str:
     if negative := NEGATIVE.fullmatch(value):
         value = "-" + "".join(negative.group("currency", "number", "unit"))
     about = f"{row.label} {entry.heading}"
+    if "(%)" in about and NUMBER.fullmatch(value):
+        return f"{value}%"
     own, general = scales_in(about), scales_in(caption)
     # As in "except per share data and par value".
     exceptions = regex.split(",| and ", caption.lower().partition("except")[2].partition(")")[0])

@@ -35,6 +35,12 @@ def test_a_row_says_only_what_is_asked_with_its_scale_and_its_sign():
     )
 
 
+def test_a_column_in_percent_gives_its_figures_their_unit():
+    assert (
+        said("Exports; Sales: 410; Change (%): (3.0)", "exports") == "Exports: 410 million (Sales), -3.0% (Change (%))."
+    )
+
+
 @pytest.mark.parametrize(
     ("claim", "holds"),
     [
