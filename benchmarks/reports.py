@@ -17,13 +17,13 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How can optical biosensors be made more sensitive?"),
-    "comparison": ("climate", "deep", "Compare the Greenland ice sheet, the Antarctic ice sheet and Arctic sea ice"),
+    "review": ("scholarqa", "deep", "How can nanoparticles deliver drugs to the right tissue?"),
+    "comparison": ("climate", "deep", "Compare hurricanes, droughts and heat waves in a warming climate"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }
 COLUMNS = ["study design", "number of participants", "country", "main outcome measure"]
-TABLE_ROWS = slice(200, 215)  # Of the abstracts.
+TABLE_ROWS = slice(15)  # Of the abstracts.
 SAMPLED = 60
 SITES = {
     "agency.example.gov": "2025-02-10",

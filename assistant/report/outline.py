@@ -18,6 +18,7 @@ from assistant.run.types import Excerpt, Point, ReportPart
 from assistant.search.ranking import best_first
 from assistant.steps.prose import FIRST_PERSON, is_fresh
 from assistant.steps.research import Research, Step
+from assistant.steps.sift import helpfulness
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,12 @@ class Outline:
 
         if (best := max(filter(is_apt, fits), key=lambda n: (n != background, votes(n)), default=None)) is None:
             return None
+        is_asked = weights and best != background
+        helps = helpfulness(research, self._question(best, things), excerpt.quotes[-1]) if is_asked else 1
+        if helps < tuning.helps_from:
+            return None
         credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
-        merit = logs[best] + tuning.ranker_weight * (fits[best] + credibility)
+        merit = logs[best] + np.log(helps) + tuning.ranker_weight * (fits[best] + credibility)
         return Placed(excerpt, None if best == background else best, merit, things)
 
     def _question(self, section: int, things: Sequence[str]) -> str:

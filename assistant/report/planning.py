@@ -1,11 +1,13 @@
 """Splits a topic into sub-questions: those that the user asked, and then the model's that the sources can answer."""
 
 from assistant.language.terms import UNSPACED_CHARACTER, terms
-from assistant.language.text import is_whole_sentence
+from assistant.language.text import is_whole_sentence, shorten
+from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.comparison import plan_comparison
-from assistant.report.survey import FEWEST, evidenced, spare, survey
+from assistant.report.survey import FEWEST, evidenced, spare, survey, titles
 from assistant.run import events as ev
+from assistant.steps.prose import DANGLING
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 
@@ -15,11 +17,19 @@ ASKING = "affect effect impact change current main role long term potential repo
 PLAN = Task(
     "Plan the sections of a report that answers the topic. Give each a short heading and a broad question that several "
     "sources can answer. Each section gives one part of the answer, the most important first, and none is background. "
-    "Cover every part of the topic as it is asked. Ask for no single fact.",
+    "Cover every part of the topic as it is asked. Ask for no single fact. Where titles of sources are given, begin "
+    "with the themes that they share, and pass over those on other subjects.",
     (
         (
-            "Topic: Why did the Corvane dynasty fall?",
-            """1. Finances: What weakened the finances of the Corvane dynasty?
+            """Topic: Why did the Corvane dynasty fall?
+Sources:
+- Salt taxes and the last Corvane kings
+- The weavers' rising of 1611
+- Corvane court music
+- Debasement of the Corvane coinage, 1590-1620
+- Unpaid regiments and the mutiny at Orlen
+- Peasant leagues in the late Corvane south""",
+            """1. Taxes and coinage: How did taxes and coinage weaken the Corvane dynasty?
 2. Revolts: Which revolts did the Corvane dynasty face?
 3. Army: What part did the army play in the Corvane collapse?
 4. Foreign powers: How did other states hasten the Corvane collapse?
@@ -49,21 +59,22 @@ def plan(research: Research, count: int) -> Step[None]:
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
         if (wanted := count - len(topics)) > 0:
             proposed = yield from _proposed(research, topics, wanted + spare(research))
-            headings = yield from evidenced(research, proposed, typical, wanted, FEWEST - len(topics))
+            headings = yield from evidenced(research, proposed, typical, wanted, FEWEST - len(topics), question)
             topics += [proposed[heading] for heading in headings]
     yield ev.Planned(topics=tuple(covering(question, topics)))
 
 
 def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str, str]]:
-    """By their headings, which come first to keep them broad. The model is not shown the sources: it would ask after
-    each sentence, whether or not that answers the user."""
+    """By their headings, which come first to keep them broad. The model is shown the sources' titles alone: it would
+    ask after each of their sentences, whether or not that answers the user."""
     question, lines, proposed = research.transcript.question(None), list[str](), dict[str, str]()
-    request = f"Topic: {question}{in_language(research.state.language)}"
+    listed = "".join(f"\n- {as_text(shorten(title, 110))}" for title in titles(research))
+    request = f"Topic: {question}" + (listed and f"\nSources:{listed}") + in_language(research.state.language)
     while len(proposed) < count and len(lines) < count + research.tuning.reports.spare_attempts:
         reply = "".join(f"{n}. {line}\n" for n, line in enumerate(lines, 1)) + f"{len(lines) + 1}."
         lines += [(yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought"))]
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
-        is_apt = is_whole_sentence(topic) and not PLAN.leaks_into(topic, request)
+        is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
         if is_apt and _is_distinct(topic, [*parts, *proposed.values()], question):
             proposed.setdefault(heading.lower().replace(";", ",") or topic, topic)
     return proposed

@@ -10,6 +10,7 @@ from assistant.run import events as ev
 from assistant.run.types import Excerpt
 from assistant.search.ranking import best_first
 from assistant.steps.research import Research, Step
+from assistant.steps.sift import helpfulness
 
 FEWEST = 3  # Sections, if only to say what was looked for.
 
@@ -30,6 +31,14 @@ def survey(research: Research, question: str) -> Step[list[Excerpt]]:
     return [best[own[best_first((vectors[own] @ vectors[own].mean(axis=0)).tolist())[0]]] for own in themes]
 
 
+def titles(research: Research) -> list[str]:
+    """Of the survey's best sources."""
+    state = research.state
+    sources = [state.sources[each.quotes[0].source] for round_ in state.rounds[:1] for each in round_.excerpts]
+    shown = [source.title for source in sources if not (state.options.guards_queries and source.confidential)]
+    return [] if research.tuning.is_weak else list(dict.fromkeys(shown))[: research.tuning.reports.surveyed]
+
+
 def spare(research: Research) -> int:
     """How many more sections to propose than are wanted. The web has something on any, so none is tried there."""
     is_tried = "web" not in research.state.options.sources and not research.tuning.is_weak
@@ -37,9 +46,15 @@ def spare(research: Research) -> int:
 
 
 def evidenced(
-    research: Research, queries: Mapping[str, str], typical: Sequence[Excerpt], most: int, fewest: int
+    research: Research,
+    queries: Mapping[str, str],
+    typical: Sequence[Excerpt],
+    most: int,
+    fewest: int,
+    question: str = "",
 ) -> Step[list[str]]:
-    """Of the headings, each given with its query, those under which the model sorts the most of a sample."""
+    """Of the headings, each given with its query, those under which the model sorts the most of a sample.
+    With a question, only the sentences count that help to answer it."""
     tuning, headings, sample = research.tuning.reports, list(queries), list(typical)
     if not (spare(research) and headings):
         return headings[:most]
@@ -49,8 +64,11 @@ def evidenced(
         sample += fresh[: tuning.tried_sentences]
     votes = Counter[str]()
     for excerpt in sample:
-        *weights, _background, none = section_weights(research, [*headings, BACKGROUND], excerpt)
-        if max(weights) >= max(none, tuning.likely_from):
+        # A section on another subject would win the sentences that its own search has brought.
+        if question and helpfulness(research, question, excerpt.quotes[-1]) < research.tuning.judging.helps_from:
+            continue
+        *weights, background, none = section_weights(research, [*headings, BACKGROUND], excerpt)
+        if max(weights) >= max(none, tuning.likely_from * (1 - background)):
             votes[headings[best_first(weights)[0]]] += 1
     best = sorted(headings, key=lambda heading: -votes[heading])[:most]
     kept = [each for rank, each in enumerate(best) if rank < fewest or votes[each] >= tuning.fewest_sentences]

@@ -6,6 +6,7 @@ import regex
 
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
+from assistant.language.text import shorten
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
@@ -18,7 +19,9 @@ from assistant.steps.write import write
 from assistant.trust.names import PRONOUN
 
 THIN = 4  # Sentences.
-THE_AUTHORS = regex.compile(r"(?i)^the authors(?! of)(?= )")
+LONGEST_TITLE = 100  # Characters.
+THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
+ARTICLE = regex.compile(r"(The|An?) ")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
 
@@ -64,15 +67,31 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
 
 
 def attributed(claim: Claim, state: RunState) -> Claim:
-    """Code names the study, as it writes every reference."""
+    """Code names the study, as it writes every reference. Otherwise "the method" could be anyone's."""
     if claim.verbatim:
         return claim
     source = state.sources[claim.sources[0]]
-    text = THE_AUTHORS.sub("The authors of one study", claim.text.removeprefix(f"{source.title}: "))
-    if author := _author(source):
-        named = {"One study": f"A study by {author}", "一项研究": f"{author} 的研究"}
-        text = ONE_STUDY.sub(lambda match: named.get(match[0], f"a study by {author}"), text, 1)
+    text, author = claim.text.removeprefix(f"{source.title}: "), _author(source)
+    study = f"a study by {author}" if author else f"the study “{shorten(source.title, LONGEST_TITLE).rstrip('.')}”"
+    if ONE_STUDY.search(text):
+        named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
+        text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
+    elif state.language == "en" and _introduces_a_study(claim, state):
+        if THE_AUTHORS.search(text):
+            text = THE_AUTHORS.sub(lambda match: f"{match[0]} of {study}", text, 1)
+        elif ARTICLE.match(text):
+            text = f"In {study}, {text[0].lower()}{text[1:]}"
     return claim.model_copy(update={"text": text})
+
+
+def _introduces_a_study(claim: Claim, state: RunState) -> bool:
+    """Whether its source says "we", as a paper does, and is not that of the sentence before."""
+    number, earlier = claim.sources[0], [finding.claim for finding in state.findings if not finding.withdrawn]
+    if state.sources[number].period or any(number in last.sources for last in earlier[-1:]):
+        return False
+    return any(
+        FIRST_PERSON.search(quote.text) for quote in (*claim.quotes, *state.evidence()) if quote.source == number
+    )
 
 
 def _author(source: Source) -> str:

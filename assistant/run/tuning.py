@@ -192,6 +192,7 @@ class Reports:
     tries: int = 2  # Sentences that the model sorts, for each that is wanted.
     none_from: float = 0.5  # The model's probability that a sentence belongs in no section.
     likely_from: float = 0.25  # That it belongs in a section, for which the ranker need then not vouch.
+    helps_from: float = 0.15  # That it gives part of the answer to that section's question.
     ranker_weight: float = 0.5  # Beside the logarithm of the model's probability.
     reuse_penalty: float = 0.3  # For each sentence that a source has already given.
     same_point_from: float = 0.8  # In calibrated similarity.
@@ -200,7 +201,7 @@ class Reports:
     follows_from: float = 0.75  # The probability that a summing-up follows from its sentences.
     grounded_from: float = 0.4  # The share of its terms that they must have.
     quoted_share: float = 0.1  # Of all sentences.
-    right_from: float = 0.3  # That a value belongs in its column. The model is quicker to deny than to grant.
+    right_from: float = 0.2  # That a value belongs in its column. The model is quicker to deny than to grant.
 
     def size(self, depth: str) -> Size:
         return self.full if depth == "deep" else self.brief

@@ -29,6 +29,7 @@ def test_sources_that_disagree_are_shown_and_a_clearly_better_one_decides(open_h
     draft = "Nessa Quill designed the Arlo Dam. Piet Harlow designed the Arlo Dam. The Brey Dam is by Ida Moss."
     record = checked(workspace, draft)
     assert ([claim["verdict"] for claim in record["claims"][:3]], len(record["conflicts"])) == (["supported"] * 3, 1)
+    assert record["markdown"].count("_(disputed)_") == 2, record["markdown"]
     workspace.describe_collection("documents", authority=0.5)
     record = checked(workspace, draft)
     assert [claim["verdict"] for claim in record["claims"][:3]] == ["supported", "contradicted", "supported"]

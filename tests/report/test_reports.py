@@ -80,6 +80,7 @@ def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(
         "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
         "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
         "Heat": "Warmer water has harmed the eggs of the herring.",
+        "Aside": "The figures on what has harmed the herring should be taken as rough.",
         "Nests": "The terns lost their nests when the sandbank was flooded.",
         "Counts": "Counts show what has happened to the terns: they fell to 40 pairs.",
     }
@@ -130,7 +131,9 @@ def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
     [
         (("Maud Tessaly", "Ivo Renk"), "One study found silt.", "A study by Tessaly et al. found silt."),
         (("Renk IA",), "The authors found silt.", "The authors of a study by Renk found silt."),
-        ((), "The authors found silt.", "The authors of one study found silt."),
+        ((), "The authors found silt.", "The authors of the study “Silt” found silt."),
+        ((), "The probe finds silt.", "In the study “Silt”, the probe finds silt."),
+        ((), "Silt buries eggs.", "Silt buries eggs."),
     ],
 )
 def test_code_says_whose_finding_it_is(authors, text, expected):

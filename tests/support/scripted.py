@@ -74,11 +74,12 @@ class ScriptedModel:
         if prompt.system == sorting.SORT.system:
             said = prompt.request.rpartition("Sentence: ")[2]
             return max(options, key=lambda heading: 0.3 if heading == sorting.NONE else coverage(heading, said))
-        if prompt.system == cells.FILL.system:
-            return options[0 if self._cell(prompt) else 1]
         if prompt.system == write_examples.REPORTING:
             return options[0]
-        if prompt.system in (sift.HELPS.system, understand.YES_OR_NO.system):
+        if prompt.system == sift.HELPS.system:
+            is_for_a_report = any(each.system in (planning.PLAN.system, sorting.SORT.system) for each in self.prompts)
+            return "yes" if is_for_a_report and "taken as rough" not in prompt.request else "no"
+        if prompt.system == understand.YES_OR_NO.system:
             return "no"
         if prompt.system in (premises.CLASH.system, comparing.CLASH.system, cells.BELONGS.system):
             return "yes"
@@ -152,7 +153,7 @@ class ScriptedModel:
         if prompt.system == cells.AS_A_QUESTION.system:
             return prompt.request.removeprefix("Column:")
         if prompt.system == cells.FILL.system:
-            return f"1] {self._cell(prompt)}"
+            return self._cell(prompt) or cells.NOT_STATED
         if prompt.system == write_examples.REPORTING:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
         if prompt.system == sorting.HEADING.system:
