@@ -76,9 +76,10 @@ def _on_the_point(research: Research, finding: Finding) -> list[Quote]:
     subjects = [name for name in names_in(query) if mentions(text, name)][: 1 if query == text else None]
     if state.rounds[finding.round].purpose == "check":  # The user may have turned the source's sentence round.
         subjects = [name for name in names_in(finding.claim.quotes[0].text) if mentions(text, name)][:1]
-    # Further ones are each on a point of their own, and so are all of a report's, whose questions are broad.
+    # Further ones are each on a point of their own. So are a report's, unless one sentence answers its question.
     round_ = state.rounds[finding.round]
-    is_main = round_.kept[:1] == [finding] and round_.purpose != "overview" and finding.point is None
+    is_whole = finding.point is None or finding.claim.quotes[0].relevance >= tuning.retrieval.certain_from
+    is_main = round_.kept[:1] == [finding] and round_.purpose != "overview" and is_whole
     weighed = {(quote.source, quote.text) for quote in (*finding.agreeing, *finding.opposing, *finding.distinct)}
     candidates: dict[tuple[int, str], tuple[Quote, str]] = {}
     for quote in (quote for round_ in state.rounds for quote in round_.relevant):

@@ -64,8 +64,8 @@ def test_a_table_is_stopped_carried_on_and_extended_without_filling_a_cell_twice
         "=1+1": ["64 adults", "not_stated"],
         "Tea": ["35 adults", "Peru"],
     }
-    asked = [prompt.request for prompt in trials.models.model.prompts]
-    assert len(asked) == len(set(asked)) == 5
+    asked = [prompt.request for prompt in trials.models.model.prompts if prompt.reply == "Cell:"]
+    assert len(asked) == len(set(asked)) == 6
     assert wider["table"]["rows"][2]["cells"][1]["claim"]["quote"] == "The work was done in Peru."
 
 
