@@ -17,8 +17,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How can nanoparticles deliver drugs to the right tissue?"),
-    "comparison": ("climate", "deep", "Compare hurricanes, droughts and heat waves in a warming climate"),
+    "review": ("scholarqa", "deep", "How are large language models evaluated and improved?"),
+    "comparison": ("climate", "deep", "Compare glaciers, sea ice and permafrost under global warming"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

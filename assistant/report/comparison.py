@@ -10,8 +10,8 @@ from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.cells import cell
-from assistant.report.sorting import NONE
 from assistant.report.survey import FEWEST, evidenced, spare
+from assistant.report.synthesis import digest
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Excerpt, Quote, Subject
@@ -20,6 +20,7 @@ from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
+NONE = "none"
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
@@ -37,6 +38,13 @@ COMPARE = Task(
             "Things: rail freight; barge freight\nAsked: none\n"
             "Further: fuel use; reliability; cost; speed; capacity; emissions; safety; reach; trends; outlook",
         ),
+    ),
+)
+# Apart, since an example in Chinese makes the model name things in Chinese whatever it was asked in.
+COMPARE_IN_CHINESE = Task(
+    COMPARE.system,
+    (
+        *COMPARE.examples,
         (
             "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
             "Things: 冷焊; 热焊\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
@@ -56,7 +64,7 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     def listed(label: str, sources: str = "") -> Step[list[str]]:
         nonlocal reply
         request = f"Topic: {question}{sources}{in_language(state.language)}"
-        prompt = COMPARE.prompt(request, f"{reply}{label}:")
+        prompt = (COMPARE_IN_CHINESE if state.language == "zh" else COMPARE).prompt(request, f"{reply}{label}:")
         line = yield from research.model.fill(prompt, COMPARED_TOKENS, "thought", one_sentence=False)
         reply += f"{label}: {line}\n"
         return [item for each in dict.fromkeys(SEPARATOR.split(line)) if (item := each.strip(" .。"))]
@@ -75,7 +83,7 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
             further.append(aspect)
     wanted = max(0, count - len(aspects))
     queries = {aspect: about(state, ", ".join(things), aspect) for aspect in further[: wanted + spare(research)]}
-    if not (aspects := aspects + (yield from evidenced(research, queries, typical, wanted, FEWEST - len(aspects)))):
+    if not (aspects := aspects + (yield from evidenced(research, queries, wanted, FEWEST - len(aspects)))):
         return []
     yield ev.Compared(things=tuple(things[: research.tuning.reports.most_things]), aspects=tuple(aspects))
     return [_heading(state, aspect) for aspect in aspects]
@@ -118,7 +126,11 @@ def tabulate(research: Research) -> Step[None]:
     for column, aspect in enumerate(state.table.columns if state.table else ()):
         for row, thing in enumerate(things):
             if state.table and (row, column) not in state.table.cells:
-                claim = yield from cell(research, thing, about(state, thing, aspect), evidence(thing, aspect))
+                quotes = evidence(thing, aspect)
+                claim = yield from cell(research, thing, about(state, thing, aspect), quotes)
+                # What the section states is not "not stated", though it may have no value to copy.
+                found = [f.claim for f in state.findings if not f.withdrawn and f.claim.quotes[-1] in quotes]
+                claim = claim or (yield from digest(research, found[:1], "finding"))
                 yield ev.Filled(row=row, column=column, claim=claim)
                 yield from research.clock.tick(1)
 
@@ -153,3 +165,7 @@ def _heading(state: RunState, aspect: str) -> str:
 
 def about(state: RunState, thing: str, aspect: str) -> str:
     return translator(state.language)(Message("{1} of {0}", thing, aspect))
+
+
+def what_is(state: RunState, thing: str) -> str:
+    return translator(state.language)(Message("What is meant by {}?", thing))

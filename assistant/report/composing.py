@@ -12,6 +12,7 @@ from assistant.run import events as ev
 from assistant.run.state import Finding, RunState, WrittenSection
 from assistant.run.types import Claim, ReportPart
 from assistant.search.ranking import best_first
+from assistant.steps.prose import is_of_one_study
 from assistant.steps.research import Research, Step
 
 KEY_FINDINGS = 4  # That a section's conclusion is drawn from.
@@ -73,13 +74,13 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     findings, said = [claim for claims in paragraphs for claim in claims], _said_elsewhere(state)
-    leads = [claims[0] for claims in paragraphs]
+    best = _best(research, f"{state.question} {state.topics[topic]}", findings)
+    leads = [min(claims, key=best.index) for claims in paragraphs]
     for claims in paragraphs if len(paragraphs) > 1 else ():
         if opening := (yield from topic_sentence(research, claims, said)):
             claims.insert(0, opening)
             said.append(opening.text)
         yield from research.clock.tick(1)
-    best = _best(research, state.topics[topic], findings)
     key = list(dict.fromkeys([*sorted(leads, key=best.index), *best]))[:KEY_FINDINGS]
     closing = yield from conclusion(research, key, said)
     yield from research.clock.tick(2)
@@ -90,7 +91,9 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
 
 
 def _best(research: Research, question: str, claims: Sequence[Claim]) -> list[Claim]:
-    return [claims[n] for n in best_first(research.evidence.relevance(question, [claim.text for claim in claims]))]
+    """General statements come before what one study did, which does not bear shortening."""
+    ranked = [claims[n] for n in best_first(research.evidence.relevance(question, [claim.text for claim in claims]))]
+    return sorted(ranked, key=lambda claim: is_of_one_study(claim.quotes[:1]))
 
 
 def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
@@ -102,20 +105,25 @@ def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
         else:
             closing = section.closing.quotes if section.closing else ()
             # What the section's own conclusion has left out goes first.
-            findings = sorted(_answering(research, section), key=lambda claim: claim.quotes[0] in closing)
-            drawn += yield from _digested(research, findings[: CLAUSES * max(1, CONCLUDING // len(sections))])
+            wanted = CLAUSES * max(1, CONCLUDING // len(sections))
+            findings = sorted(_answering(research, section)[: wanted + 1], key=lambda claim: claim.quotes[0] in closing)
+            drawn += yield from _digested(research, findings[:wanted])
         yield from research.clock.tick(2)
     half = -(-len(drawn) // 2) if len(drawn) > 3 else len(drawn)
     return (yield from _plain([drawn[:half], drawn[half:], *_paragraphs(state, "conclusions", None)]))
 
 
 def _sides(research: Research, section: WrittenSection) -> list[Claim]:
-    """In a comparison, the section's best finding on each thing."""
+    aspect = aspect_of(research.state, section.topic) if section.topic is not None else ""
+    return _on_each_thing(research, _claims(section), aspect) if aspect else []
+
+
+def _on_each_thing(research: Research, claims: Sequence[Claim], aspect: str = "") -> list[Claim]:
+    """In a comparison, the finding on each thing that best answers the user."""
     state, best = research.state, list[Claim]()
-    aspect = aspect_of(state, section.topic) if section.topic is not None else ""
-    for thing in state.compared.things if state.compared and aspect else ():
-        own = [c for c in _claims(section) if c.verdict == "supported" and things_in(state, c.text, "") == (thing,)]
-        best += _best(research, about(state, thing, aspect), own)[:1]
+    for thing in state.compared.things if state.compared else ():
+        own = [c for c in claims if c.verdict == "supported" and things_in(state, c.text, "") == (thing,)]
+        best += _best(research, f"{state.question} {about(state, thing, aspect) if aspect else thing}", own)[:1]
     return best
 
 
@@ -139,9 +147,10 @@ def _digested(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]
 
 
 def _lead(research: Research) -> Step[None]:
-    """From the first sections, which are on what the user asked."""
-    if (gists := _gists(research)) and not research.state.answer:
-        sides = _sides(research, _analysed(research.state)[0])
+    """From the first sections, which are on what the user asked. In a comparison, the best finding on each thing."""
+    state = research.state
+    if (gists := _gists(research)) and not state.answer:
+        sides = _on_each_thing(research, [claim for section in _analysed(state) for claim in _claims(section)])
         lead = yield from digest(research, sides if len(sides) > 1 else gists[:CLAUSES], "answer")
         yield ev.Answered(claim=lead or gists[0])
 

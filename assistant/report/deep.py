@@ -3,7 +3,7 @@
 from assistant.language.identification import language_of
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.comparison import questions_for, tabulate
+from assistant.report.comparison import questions_for, tabulate, what_is
 from assistant.report.composing import compose
 from assistant.report.evidence_table import carry_over
 from assistant.report.outline import Outline
@@ -76,22 +76,20 @@ def _gather(research: Research, size: Size) -> Step[None]:
             if not (research.hurry.is_set() and any(map(state.chain, topics))):
                 yield from _search(research, ev.Searched(thought="", query=question, topic=topic), len(questions))
         yield from research.clock.tick(1)
-    for thing in state.compared.things if state.compared and not research.hurry.is_set() else ():
-        yield from _search(research, ev.Searched(thought="", query=thing, purpose="overview"), 1)
+    for thing in state.compared.things if state.compared and size.background and not research.hurry.is_set() else ():
+        yield from search(research, ev.Searched(thought="", query=what_is(state, thing), purpose="overview"), 3)
     if size.outlook and not research.hurry.is_set():
         ahead = f"{research.transcript.question(None).rstrip('?？')} {research.transcript.wording.ahead}"
         yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), 2)
     yield ev.Phase(name="sort")
-    outline, tries = Outline(research, size), research.tuning.reports.tries
-    yield from outline.sort(
-        [each for each in state.rounds if each.purpose != "gap"], tries * size.analysis * len(topics)
-    )
+    outline = Outline(research, size)
+    yield from outline.sort([each for each in state.rounds if each.purpose != "gap"], size.analysis * len(topics))
     for topic in [] if research.hurry.is_set() else outline.thin_topics():
         yield ev.Phase(name="gaps")
         # A guess at the answer has the words that a source would use, though it may be wrong.
-        query = state.supposed.get(topic) or f"{outline.headings[topic]}: {research.transcript.question(None)}"
+        query = state.supposed.get(topic) or " ".join(map(research.transcript.question, (topic, None)))
         gap = yield from search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), 2)
-        yield from outline.sort([gap], size.analysis // 2)
+        yield from outline.sort([gap], -(-size.analysis // 3))
     yield ev.Outlined(points=tuple(outline.points()))
 
 

@@ -12,7 +12,7 @@ PURPOSES = {
     "compare": Message("Comparing"),
     "overview": Message("Overview"),
     "outlook": Message("Outlook"),
-    "unsure": Message("The model was unsure"),
+    "unsure": Message("A sentence was in doubt"),
     "table": Message("Reading for the table"),
     "lookup": Message("Looking up a fact or formula"),
 }

@@ -1,150 +1,178 @@
 """Deals the evidence out to a report's sections, each sentence to one, and groups each section's into points."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from assistant.language.text import is_forecast
-from assistant.report.comparison import about, aspect_of, things_in
+from assistant.report.belonging import belonging
+from assistant.report.comparison import about, aspect_of, things_in, what_is
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates
-from assistant.report.sorting import BACKGROUND, headings_of, section_weights
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
-from assistant.run.types import Excerpt, Point, ReportPart
-from assistant.search.ranking import best_first
-from assistant.steps.prose import FIRST_PERSON, is_fresh
+from assistant.run.types import Excerpt, Point, Quote, ReportPart
+from assistant.steps.prose import is_fresh, is_of_one_study
 from assistant.steps.research import Research, Step
-from assistant.steps.sift import helpfulness
 
 
 @dataclass(frozen=True)
-class Placed:
+class Offer:
+    """A sentence, for one section."""
+
     excerpt: Excerpt
-    topic: int | None  # None for the background.
-    merit: float
+    topic: int | None  # None for the background and the outlook.
+    question: str
+    fit: float  # The ranker's log-odds, with its source's credibility.
     things: tuple[str, ...]  # Those that it speaks of, in a comparison.
+    helps: float = 0  # The model's probability that it gives part of the answer.
 
 
 class Outline:
     def __init__(self, research: Research, size: Size) -> None:
         self._research, self._state, self._tuning, self._size = research, research.state, research.tuning.reports, size
-        topics = range(len(self._state.topics))
-        aspects = [aspect_of(self._state, topic) for topic in topics]
-        unnamed = iter(headings_of(research, [self._state.topics[topic] for topic in topics if not aspects[topic]]))
-        self.headings = [aspect or next(unnamed) for aspect in aspects]
-        self._weights: dict[Excerpt, list[float]] = {}
-        self._placed: list[Placed] = []
+        self._topics = range(len(self._state.topics))
+        self._placed: list[Offer] = []
+        self._doubtful: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
 
-    def sort(self, rounds: Sequence[SearchRound], most: int) -> Step[None]:
-        """The rounds take turns to offer their best sentence, until the model has read `most`."""
-        research, offers = self._research, zip_longest(*(candidates(self._research, round_) for round_ in rounds))
-        headings, known = [*self.headings, BACKGROUND], len(self._weights)
-        for excerpt in filter(None, chain.from_iterable(offers)):
-            if len(self._weights) >= known + most:
-                break
-            if self._is_new(excerpt) and self._is_on_a_thing(excerpt):
-                is_judged = not (research.tuning.is_weak or research.hurry.is_set())
-                self._weights[excerpt] = section_weights(research, headings, excerpt) if is_judged else []
-                yield from research.clock.tick(0.25)
-        # A broad heading is likely for everything, which must not win it everything.
-        usual = np.mean([each for each in self._weights.values() if each] or [[1] * (len(headings) + 1)], axis=0)
-        placed = (self._place(excerpt, weights, usual) for excerpt, weights in self._weights.items())
-        self._placed = sorted(filter(None, placed), key=lambda each: -each.merit)
+    def sort(self, rounds: Sequence[SearchRound], wanted: int) -> Step[None]:
+        """The sections take turns to try their best sentence. What one cannot fill the others may have, up to half
+        as much again."""
+        waiting, goal = self._offers(rounds), len(self._placed) + wanted
+        tried = Counter[int | None]()
+        while len(self._placed) < goal and tried.total() < self._tuning.tries * wanted:
+            counts = Counter(each.topic for each in self._placed)
+            if not (waiting := [each for each in waiting if 2 * counts[each.topic] < 3 * self._size.analysis]):
+                return
+            waiting.remove(offer := max(waiting, key=lambda each: (-tried[each.topic], self._merit(each))))
+            if self._is_new(offer.excerpt):
+                tried[offer.topic] += 1
+                offer = self._judged(offer)
+                (self._placed if offer.helps >= self._tuning.belongs_from else self._doubtful).append(offer)
+                yield from self._research.clock.tick(0.25)
 
     def thin_topics(self) -> list[int]:
         counts = Counter(each.topic for each in self._placed)
-        return [topic for topic in range(len(self.headings)) if 3 * counts[topic] < self._size.analysis]
+        return [topic for topic in self._topics if 3 * counts[topic] < self._size.analysis]
 
     def points(self) -> Iterator[Point]:
-        """What one section cannot fill, the others may have, up to half as much again."""
-        size, placed = self._size, self._placed
-        thin = self.thin_topics()  # These need their forecasts themselves.
-        outlook = [each for each in placed if is_forecast(each.excerpt.quotes[-1].text) and each.topic not in thin]
-        outlook = self._spread(outlook, size.outlook)
-        general = [each for each in placed if each.topic is None and each not in outlook]
-        yield from self._points("background", None, self._spread(general, size.background))
-        ranked = [
-            self._spread(
-                [each for each in placed if each.topic == topic and each not in outlook], 3 * size.analysis // 2
-            )
-            for topic in range(len(self.headings))
+        for offer in sorted(self._doubtful, key=lambda each: -each.helps):
+            is_needed = offer.topic in self.thin_topics() and offer.helps >= self._tuning.bears_from
+            if is_needed and self._is_new(offer.excerpt):
+                self._placed.append(offer)
+        background = self._background()
+        yield from self._points("background", None, background)
+        for topic in self._topics:
+            own = [each for each in self._placed if each.topic == topic]
+            yield from self._points("analysis", topic, sorted(own, key=lambda each: -each.helps))
+        yield from self._points("conclusions", None, self._outlook())
+
+    def _offers(self, rounds: Sequence[SearchRound]) -> list[Offer]:
+        """A section is offered what its own searches found, and the best that the whole question found.
+        A sentence is kept from those that it fits far worse than another."""
+        research, retrieval, offers = self._research, self._research.tuning.retrieval, list[Offer]()
+        for round_ in rounds:
+            if round_.topic is not None:
+                offers += [self._offer(each, round_.topic) for each in candidates(research, round_)]
+            elif round_.number == 0:
+                best = candidates(research, round_)[: self._tuning.surveyed]
+                shared = [self._refitted(self._offer(each, topic)) for each in best for topic in self._topics]
+                offers += [each for each in shared if each.fit >= retrieval.promising_from]
+        fits = {each.excerpt.quotes[-1].text: each.fit for each in sorted(offers, key=lambda each: each.fit)}
+        distinct = {(each.excerpt.quotes[-1].text, each.topic): each for each in sorted(offers, key=lambda e: e.fit)}
+        apt = [
+            each
+            for (text, _), each in distinct.items()
+            if each.fit >= fits[text] - retrieval.behind_the_best and (each.things or not self._state.compared)
         ]
-        kept = list(filter(None, chain.from_iterable(zip_longest(*ranked))))[: size.analysis * len(ranked)]
-        for topic in range(len(ranked)):
-            yield from self._points("analysis", topic, [each for each in kept if each.topic == topic])
-        yield from self._points("conclusions", None, outlook)
+        # A section's question may have lost what the user's was after.
+        texts = list(dict.fromkeys(each.excerpt.quotes[-1].text for each in apt))
+        bearing = dict(zip(texts, research.evidence.relevance(self._state.question, texts), strict=True))
+        return [replace(e, fit=e.fit + self._tuning.bearing_weight * bearing[e.excerpt.quotes[-1].text]) for e in apt]
 
-    def _place(self, excerpt: Excerpt, weights: list[float], usual: np.ndarray) -> Placed | None:
-        """Under a heading that the model finds likelier than none, or that the ranker is sure of."""
-        research, tuning, things = self._research, self._tuning, self._things(excerpt)
-        retrieval, background = research.tuning.retrieval, len(self.headings)
-        if weights and weights[-1] >= tuning.none_from:
-            return None
-        logs = np.log(np.array(weights[:-1]) / np.sqrt(usual[:-1] + 1e-9) + 1e-9) if weights else np.zeros(background)
-        # Its source's title would lend all of its sentences one section. Without the model, it tells the subject.
-        text = " ".join(quote.text if weights else research.premise(quote) for quote in excerpt.quotes)
-        likeliest = best_first(logs.tolist())[: 4 if weights else None]
-        fits = {n: research.evidence.relevance(self._question(n, things), [text])[0] for n in likeliest}
+    def _offer(self, excerpt: Excerpt, topic: int | None, question: str = "") -> Offer:
+        state, things = self._state, self._things(excerpt)
+        aspect = aspect_of(state, topic) if topic is not None and things else ""
+        asked = question or (about(state, things[0], aspect) if aspect else state.question_of(topic))
+        return Offer(excerpt, topic, self._research.transcript.clipped(asked), excerpt.relevance, things)
 
-        def is_apt(n: int) -> bool:
-            if n == background:  # Anything may pass for background, and one study's own work is none.
-                is_wanted = self._size.background and not FIRST_PERSON.search(text)
-                return bool(is_wanted) and weights[n] > weights[-1] and fits[n] >= retrieval.on_topic_from
-            is_likely = bool(weights) and weights[n] >= max(weights[-1], tuning.likely_from)
-            return is_likely or fits[n] >= (retrieval.promising_from if weights else retrieval.relevant_from)
+    def _refitted(self, offer: Offer) -> Offer:
+        evidence, quote = self._research.evidence, offer.excerpt.quotes[-1]
+        [relevance] = evidence.relevance(offer.question, [self._research.premise(quote)])
+        return replace(offer, fit=relevance + evidence.worth(quote) - quote.relevance)
 
-        def votes(n: int) -> float:
-            """The ranker's low scores tell nothing apart."""
-            return logs[n] + tuning.ranker_weight * max(fits[n], retrieval.on_topic_from)
+    def _judged(self, offer: Offer) -> Offer:
+        """Without the model, the ranker alone decides."""
+        research, quote = self._research, offer.excerpt.quotes[-1]
+        if research.tuning.is_weak or research.hurry.is_set():
+            return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
+        return replace(offer, helps=belonging(research, offer.question, offer.excerpt))
 
-        if (best := max(filter(is_apt, fits), key=lambda n: (n != background, votes(n)), default=None)) is None:
-            return None
-        is_asked = weights and best != background
-        helps = helpfulness(research, self._question(best, things), excerpt.quotes[-1]) if is_asked else 1
-        if helps < tuning.helps_from:
-            return None
-        credibility = research.evidence.worth(excerpt.quotes[-1]) - excerpt.quotes[-1].relevance
-        merit = logs[best] + np.log(helps) + tuning.ranker_weight * (fits[best] + credibility)
-        return Placed(excerpt, None if best == background else best, merit, things)
+    def _merit(self, offer: Offer) -> float:
+        """Less for a source that has been heard, and for a thing on which its section has more than on others."""
+        source = offer.excerpt.quotes[0].source
+        uses = sum(each.excerpt.quotes[0].source == source for each in self._placed)
+        uses += sum(
+            bool(each.things) and (each.topic, each.things) == (offer.topic, offer.things) for each in self._placed
+        )
+        return offer.fit - self._tuning.reuse_penalty * uses
 
-    def _question(self, section: int, things: Sequence[str]) -> str:
-        state = self._state
-        if section >= len(state.topics):
-            return state.question
-        return about(state, things[0], aspect) if (aspect := aspect_of(state, section)) else state.topics[section]
+    def _background(self) -> list[Offer]:
+        """What each thing is, or else general statements that open a passage on the whole question."""
+        state, most = self._state, self._size.background
+        if state.compared and most:
+            rounds = [
+                each for each in state.rounds if each.query in map(partial(what_is, state), state.compared.things)
+            ]
+            return [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]
+        return self._unplaced(state.rounds[0], most, lambda quote: not (quote.before or is_forecast(quote.text)), False)
+
+    def _outlook(self) -> list[Offer]:
+        rounds = [each for each in self._state.rounds if each.purpose == "outlook"]
+        return [
+            o for each in rounds[:1] for o in self._unplaced(each, self._size.outlook, lambda q: is_forecast(q.text))
+        ]
+
+    def _unplaced(
+        self, round_: SearchRound, most: int, suits: Callable[[Quote], bool], must_answer: bool = True
+    ) -> list[Offer]:
+        """The round's best general statements that no section has taken."""
+        excerpts = [
+            e for e in candidates(self._research, round_) if suits(e.quotes[-1]) and not is_of_one_study(e.quotes)
+        ]
+        offers = (self._offer(each, None, round_.query) for each in excerpts if self._is_new(each))
+        taken = list[Offer]()
+        for offer in islice(
+            (each for each in offers if each.things or not self._state.compared), self._tuning.tries * most
+        ):
+            is_near = offer.fit >= self._research.tuning.retrieval.promising_from
+            if is_near and (not must_answer or self._judged(offer).helps >= self._tuning.bears_from):
+                taken.append(offer)
+                self._placed.append(offer)
+            if len(taken) == most:
+                break
+        return taken
 
     def _things(self, excerpt: Excerpt) -> tuple[str, ...]:
         state = self._state
         return things_in(state, " ".join(q.text for q in excerpt.quotes), state.sources[excerpt.quotes[0].source].name)
 
-    def _is_on_a_thing(self, excerpt: Excerpt) -> bool:
-        return not self._state.compared or bool(self._things(excerpt))
-
     def _is_new(self, excerpt: Excerpt) -> bool:
-        said, overlap = [quote.text for each in self._weights for quote in each.quotes], self._research.tuning.overlap
-        return all(q.text not in said and (q.row or is_fresh(overlap, q.text, said)) for q in excerpt.quotes)
+        """What only says a point again is cited with it later."""
+        research, said = self._research, [quote.text for each in self._placed for quote in each.excerpt.quotes]
+        if not all(
+            q.text not in said and (q.row or is_fresh(research.tuning.overlap, q.text, said)) for q in excerpt.quotes
+        ):
+            return False
+        nearest = max((float(self._vector(excerpt) @ self._vector(each.excerpt)) for each in self._placed), default=0)
+        return bool(excerpt.quotes[-1].row) or research.embedder.calibrated(nearest) < self._tuning.same_point_from
 
-    def _spread(self, placed: list[Placed], most: int) -> list[Placed]:
-        """The best, over several sources and things. What only says a point again is cited with it later."""
-        chosen, rest = list[Placed](), list(placed)
-        while rest and len(chosen) < most:
-            sources, things = Counter(e.excerpt.quotes[0].source for e in chosen), Counter(e.things for e in chosen)
-            uses = [sources[each.excerpt.quotes[0].source] + things[each.things] * bool(each.things) for each in rest]
-            best = rest.pop(
-                best_first([e.merit - self._tuning.reuse_penalty * n for e, n in zip(rest, uses, strict=True)])[0]
-            )
-            cosines = [float(self._vector(best.excerpt) @ self._vector(each.excerpt)) for each in chosen]
-            is_alike = self._research.embedder.calibrated(max(cosines, default=0)) >= self._tuning.same_point_from
-            if best.excerpt.quotes[-1].row or not is_alike:
-                chosen.append(best)
-        return chosen
-
-    def _points(self, part: ReportPart, topic: int | None, placed: list[Placed]) -> Iterator[Point]:
+    def _points(self, part: ReportPart, topic: int | None, placed: list[Offer]) -> Iterator[Point]:
         """In a comparison, each thing has its paragraph, after any sentences on several."""
         state = self._state
         things = state.compared.things if state.compared and topic is not None else ()

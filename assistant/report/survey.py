@@ -1,11 +1,11 @@
 """What the sources hold, as far as a plan needs to know: a plan from the topic alone asks what none of them answers."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import islice
 
+from assistant.report.belonging import belonging
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates, search
-from assistant.report.sorting import BACKGROUND, section_weights
 from assistant.run import events as ev
 from assistant.run.types import Excerpt
 from assistant.search.ranking import best_first
@@ -46,33 +46,26 @@ def spare(research: Research) -> int:
 
 
 def evidenced(
-    research: Research,
-    queries: Mapping[str, str],
-    typical: Sequence[Excerpt],
-    most: int,
-    fewest: int,
-    question: str = "",
+    research: Research, queries: Mapping[str, str], most: int, fewest: int, question: str = ""
 ) -> Step[list[str]]:
-    """Of the headings, each given with its query, those under which the model sorts the most of a sample.
-    With a question, only the sentences count that help to answer it."""
-    tuning, headings, sample = research.tuning.reports, list(queries), list(typical)
-    if not (spare(research) and headings):
-        return headings[:most]
-    for query in queries.values():
-        seen = [each.quotes[-1].text for each in sample]
-        fresh = [each for each in (yield from _offered(research, query)) if each.quotes[-1].text not in seen]
-        sample += fresh[: tuning.tried_sentences]
-    votes = Counter[str]()
-    for excerpt in sample:
-        # A section on another subject would win the sentences that its own search has brought.
-        if question and helpfulness(research, question, excerpt.quotes[-1]) < research.tuning.judging.helps_from:
+    """The first of the headings, each given with its query, for which the sources have answers of their own.
+    With a question, one of those must help to answer that too, or a section on another subject would pass."""
+    tuning, kept, taken = research.tuning.reports, list[str](), set[str]()
+    if not spare(research):
+        return list(queries)[:most]
+    for heading, query in queries.items():
+        if len(kept) == most:
+            break
+        offered = yield from _offered(research, query)
+        fresh = [each for each in offered if each.quotes[-1].text not in taken][: tuning.tried_sentences]
+        helpful = (each for each in fresh if belonging(research, query, each) >= tuning.belongs_from)
+        if len(answers := list(islice(helpful, tuning.fewest_sentences))) < tuning.fewest_sentences:
             continue
-        *weights, background, none = section_weights(research, [*headings, BACKGROUND], excerpt)
-        if max(weights) >= max(none, tuning.likely_from * (1 - background)):
-            votes[headings[best_first(weights)[0]]] += 1
-    best = sorted(headings, key=lambda heading: -votes[heading])[:most]
-    kept = [each for rank, each in enumerate(best) if rank < fewest or votes[each] >= tuning.fewest_sentences]
-    return sorted(kept, key=headings.index)
+        if not question or any(helpfulness(research, question, e.quotes[-1]) >= tuning.bears_from for e in fresh):
+            kept.append(heading)
+            taken.update(each.quotes[-1].text for each in answers)
+    kept += [heading for heading in queries if heading not in kept][: max(0, min(fewest, most) - len(kept))]
+    return [heading for heading in queries if heading in kept]
 
 
 def _offered(research: Research, query: str) -> Step[list[Excerpt]]:

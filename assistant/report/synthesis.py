@@ -15,7 +15,7 @@ from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
 from assistant.run.types import Claim
-from assistant.steps.prose import DANGLING
+from assistant.steps.prose import DANGLING, is_of_one_study
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
 
@@ -81,7 +81,8 @@ def topic_sentence(research: Research, premises: Sequence[Claim], said: Sequence
     is_an_echo = any(coverage(text, claim.text) >= research.tuning.overlap.repeats for claim in premises)
     if is_an_echo or not (drawn and _is_its_own(research, text, said)):
         return None
-    return _inference(text, [claim for claim in premises if claim in drawn or _follows(research, text, claim)])
+    shared = [claim for claim in premises if claim in drawn or _follows(research, text, claim)]
+    return _inference(text, shared) if len(shared) > 1 else None  # What one finding holds is no general point.
 
 
 def conclusion(research: Research, premises: Sequence[Claim], said: Sequence[str]) -> Step[Claim | None]:
@@ -104,7 +105,8 @@ def digest(
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"- {gist}\n"
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
-            gist = "" if premise.verbatim or JOINT.search(premise.text) else premise.text
+            is_plain = not (premise.verbatim or JOINT.search(premise.text) or is_of_one_study(premise.quotes[:1]))
+            gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, clauses):
             clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))
             drawn.append(premise)
@@ -129,9 +131,10 @@ def _as_far_as_it_holds(research: Research, task: Task, premises: Sequence[Claim
 
 
 def _uncapitalised(research: Research, clause: str) -> str:
-    """Unless its first word is a name, which the sources capitalise within a sentence too."""
-    first = clause.partition(" ")[0].removesuffix("'s")
-    is_name = any(first in name.split() for quote in research.state.evidence() for name in names_in(quote.text))
+    """Unless its first word is a name, which the sources capitalise within a sentence too, and never leave small."""
+    first, texts = clause.partition(" ")[0].removesuffix("'s"), [quote.text for quote in research.state.evidence()]
+    is_name = any(first in name.split() for text in texts for name in names_in(text))
+    is_name = is_name and not any(first.lower() in text.split() for text in texts)
     is_common = first.lower() in FUNCTION_WORDS or not is_name
     return clause[0].lower() + clause[1:] if is_common and first[1:] == first[1:].lower() else clause
 

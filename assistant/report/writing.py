@@ -11,7 +11,7 @@ from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
 from assistant.steps.checks import Brief
-from assistant.steps.findings import rescue
+from assistant.steps.dynamic_retrieval import rescue
 from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, unconnected, without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.tables import with_its_table

@@ -109,6 +109,7 @@ class Writing:
     sifted_from: int = 3  # Passages of an explanation or a list. Fewer are read as they are.
     reconsidered: int = 3  # Sentences that the writer passed over.
     most_from_a_passage: int = 3
+    most_rescues: int = 8  # Searches that doubtful sentences may set off in one run.
     grounded_from: float = 0.6  # That its quotations or the question must have, in each clause.
     copied_from: float = 0.9
     nearest_from: float = 0.4  # That a quotation must have, to stand in for it.
@@ -179,22 +180,21 @@ class Reports:
     """How a brief or a full report is planned, and how evidence is dealt out to its paragraphs."""
 
     brief: Size = Size(topics=3, analysis=5)
-    full: Size = Size(topics=6, analysis=11, background=4, outlook=3)
+    full: Size = Size(topics=6, analysis=9, background=3, outlook=3)
     surveyed: int = 12  # Sentences that stand for the sources while a plan is made.
     # The ranker's log-odds. It thinks little of a passage on one side of a question that has none of its words.
     read_from: float = -6.5
     spare_topics: int = 4  # Sub-questions that are proposed for a library, beyond those that are wanted.
-    tried_sentences: int = 3  # That each of them brings to be sorted.
-    fewest_sentences: int = 2  # That it must win.
+    tried_sentences: int = 6  # The best that each of them finds.
+    fewest_sentences: int = 2  # Of those, that must answer it.
     spare_attempts: int = 3  # At a sub-question.
     most_things: int = 5  # That are compared.
     passages: int = 24  # That are ranked for a sub-question.
-    tries: int = 2  # Sentences that the model sorts, for each that is wanted.
-    none_from: float = 0.5  # The model's probability that a sentence belongs in no section.
-    likely_from: float = 0.25  # That it belongs in a section, for which the ranker need then not vouch.
-    helps_from: float = 0.15  # That it gives part of the answer to that section's question.
-    ranker_weight: float = 0.5  # Beside the logarithm of the model's probability.
-    reuse_penalty: float = 0.3  # For each sentence that a source has already given.
+    tries: int = 3  # Sentences that the model judges, for each that is wanted.
+    belongs_from: float = 0.45  # Its probability that one answers a section's question.
+    bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
+    bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
+    reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.

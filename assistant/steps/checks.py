@@ -43,6 +43,15 @@ def adds_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
     return all(coverage(text, f"{brief.question} {cited}") >= needed for text in [claim.text, *clauses])
 
 
+def borrows_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
+    """A report's passages are alike, and the model fills one out with the words of its neighbour."""
+    cited = " ".join(f"{research.premise(quote)} {quote.before}" for quote in claim.quotes)
+    added = set(terms(claim.text)) - set(terms(f"{brief.question} {cited}"))
+    others = (quote for each in brief.excerpts for quote in each.quotes)
+    is_comparable = brief.is_for_a_report and is_latin(claim.text) and is_latin(cited)
+    return not (is_comparable and any(len(added & set(terms(quote.text))) > 1 for quote in others))
+
+
 def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
     """Without its label, a figure of one region reads as that of the whole."""
     labels = [Row.of(quote.row).own_label for quote in claim.quotes if quote.row]
@@ -63,6 +72,7 @@ def keeps_the_sense(research: Research, _brief: Brief, claim: Claim) -> bool:
 SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     makes_a_point: Message("It makes no point of its own."),
     adds_nothing: UNSAID,
+    borrows_nothing: UNSAID,
     names_its_rows: UNSAID,
     stands_alone: Message("It leans on something that the reader has not seen."),
     keeps_the_sense: Message("It does not keep the source's sense."),

@@ -3,12 +3,12 @@
 from functools import partial
 
 from assistant.language.text import is_whole_sentence
-from assistant.models.bounded import Completion, as_text
+from assistant.models.bounded import as_text
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import FACTUAL, Claim, Quote, quoted
 from assistant.steps.checks import Brief
-from assistant.steps.dynamic_retrieval import search_without, uncertain_words
+from assistant.steps.dynamic_retrieval import rescue
 from assistant.steps.judging import is_answered, is_settled
 from assistant.steps.prose import is_fresh
 from assistant.steps.research import Research, Step
@@ -52,20 +52,6 @@ def note(research: Research, round_: SearchRound, about: str = "") -> Step[None]
             and helpfulness(research, question, quote) >= research.tuning.judging.adds_from
         ):
             yield from keep(quoted(quote))
-
-
-def rescue(research: Research, round_: SearchRound, failed: Claim, draft: Completion) -> Step[Claim | None]:
-    """What the model believes is no evidence, but where it is unsure of a name or a figure, that is searched."""
-    state = research.state
-    given = " ".join([state.parts[round_.part].question, round_.query, *map(research.premise, round_.relevant)])
-    unsure = uncertain_words(research, draft, given)
-    side_round = (yield from search_without(research, failed.text, unsure, round_.topic)) if unsure else None
-    if side_round and (claim := research.check(failed.text, side_round.relevant)).holds:
-        return claim
-    yield ev.Noted(round=round_.number, claim=failed)
-    yield ev.Withdrawn(finding=state.findings[-1].id, reason=failed.reason)
-    shown = side_round.shown if side_round else ()
-    return next((quoted(q) for q in shown if q.relevance >= research.tuning.retrieval.convincing_from), None)
 
 
 def sentences_for(research: Research, part: int) -> int:

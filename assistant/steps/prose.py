@@ -61,6 +61,10 @@ def can_stand_alone(quote: Quote) -> bool:
     return is_prose(text) and not DANGLING.match(text)
 
 
+def is_of_one_study(quotes: Sequence[Quote]) -> bool:
+    return any(FIRST_PERSON.search(quote.text) for quote in quotes)
+
+
 def with_subject(claim: Claim, state: RunState) -> str:
     """For the model. A quotation that leans on its neighbours gets its source's title."""
     leans = claim.verbatim and not claim.is_code and DANGLING.match(claim.text)

@@ -34,8 +34,8 @@ from assistant.trust.numbers import missing_figures
 LABELS = regex.compile(r"(?:\[(\d+)\] ?)*")
 
 
-# Is handed a sentence that has failed, and its passages' sentences. It may search, and give a claim that holds.
-Rescue = Callable[[Claim, Completion], Step[Claim | None]]
+# Is handed a sentence that has failed, and whether a quotation can stand for it. It may give a claim that holds.
+Rescue = Callable[[Brief, Claim, Completion, bool], Step[Claim | None]]
 
 
 def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]], rescue: Rescue) -> Step[None]:
@@ -169,8 +169,9 @@ def _claims(
 
     if is_sentence and is_new(text):
         claim = _checked_or_shortened(research, brief, text, excerpts)
-        kept = claim if claim.holds else (yield from rescue(claim, draft))
-        claims = [kept] if kept else _quotations(research, brief, text, quotes)
+        quotations = _quotations(research, brief, text, quotes)
+        kept = claim if claim.holds else (yield from rescue(brief, claim, draft, bool(quotations)))
+        claims = [kept] if kept else quotations
     elif research.tuning.is_weak and not is_sentence:  # Such a model often gives only the bare answer.
         claims = _quotations(research, brief, text, quotes)
     claims = [claim for claim in claims if is_new(claim.text)]

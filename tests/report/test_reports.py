@@ -75,7 +75,7 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
 def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(open_home):
     true, false = "Silt has harmed the herring, and overfishing has harmed the herring.", "Seals drove off the terns."
     plan = ["What has harmed the herring?", "What has happened to the terns?"]
-    workspace = open_home(plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false})
+    workspace = open_home(plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false}, beside=["rough"])
     documents = {
         "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
         "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
@@ -161,7 +161,7 @@ def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, 
 
 def test_a_plan_keeps_the_sections_that_the_library_has_evidence_for(open_home):
     sides = ["frescoes", "silt", "operas", "nets", "heat"]
-    workspace = open_home(plan=[f"{side}: How do {side} harm the herring?" for side in sides])
+    workspace = open_home(plan=[f"{side}: How do {side} harm the herring?" for side in sides], beside=sides[:3:2])
     said = ("Since 1970, {} have done harm to the herring of the bay.", "The herring now lay fewer eggs, owing to {}.")
     stock(
         workspace, {f"{side} {n}": each.format(side) for side in sides[1::2] + sides[4:] for n, each in enumerate(said)}

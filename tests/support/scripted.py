@@ -8,9 +8,10 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import cells, comparison, deep, planning, sorting, synthesis
+from assistant.report import belonging, cells, comparison, deep, planning, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
+from assistant.steps.dynamic_retrieval import REVISE
 from assistant.steps.next_questions import ASK
 from assistant.steps.solve_examples import SOLVE
 from assistant.steps.transcript import is_transcript
@@ -23,7 +24,7 @@ class ScriptedModel:
     or else copies the nearest sentence. `parts`
     maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
     what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
-    some words."""
+    some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
@@ -31,12 +32,12 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None,
+        asks=None, beside=("frescoes",),
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
-        self.steps, self.unsure = steps, unsure
+        self.steps, self.unsure, self.beside = steps, unsure, beside
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
         self.prompts, self._written = [], {}
@@ -71,14 +72,12 @@ class ScriptedModel:
             return "yes" if self._is_answered(prompt.request) else "no"
         if prompt.system == expand.GUESS.system:
             return options[0]
-        if prompt.system == sorting.SORT.system:
-            said = prompt.request.rpartition("Sentence: ")[2]
-            return max(options, key=lambda heading: 0.3 if heading == sorting.NONE else coverage(heading, said))
         if prompt.system == write_examples.REPORTING:
             return options[0]
+        if prompt.system == belonging.BELONGS.system:
+            return "no" if any(words in prompt.request for words in self.beside) else "yes"
         if prompt.system == sift.HELPS.system:
-            is_for_a_report = any(each.system in (planning.PLAN.system, sorting.SORT.system) for each in self.prompts)
-            return "yes" if is_for_a_report and "taken as rough" not in prompt.request else "no"
+            return "yes" if any(each.system == planning.PLAN.system for each in self.prompts) else "no"
         if prompt.system == understand.YES_OR_NO.system:
             return "no"
         if prompt.system in (premises.CLASH.system, comparing.CLASH.system, cells.BELONGS.system):
@@ -144,6 +143,8 @@ class ScriptedModel:
             return (line(reply) if callable(line) else line)[len(reply.rpartition("\n")[2]) :] + "\n"
         if prompt.system == REWRITE.system:
             return {"Idea:": " Find the name first.", "heck:": " Mind the name."}.get(reply[-5:], " Search.")
+        if prompt.system == REVISE.system:
+            return prompt.request.rpartition(": ")[2]
         if prompt.system == follow_up.RESTATE.system:
             return self.restated
         if prompt.system == ASK.system:
@@ -156,8 +157,6 @@ class ScriptedModel:
             return self._cell(prompt) or cells.NOT_STATED
         if prompt.system == write_examples.REPORTING:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
-        if prompt.system == sorting.HEADING.system:
-            return " ".join(prompt.request.rpartition("Question: ")[2].rstrip("?").split()[-2:])
         if prompt.system == synthesis.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
         if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):

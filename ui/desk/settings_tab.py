@@ -63,7 +63,7 @@ CARDS: list[list[tuple[str, Any, dict[str, Any]]]] = [
             {"label": "Language of this page", "choices": [("As the browser", ""), *LANGUAGES[:2]]},
         ),
         ("traces", gr.Checkbox, {"label": "Learn from past reasoning"}),
-        ("dynamic_retrieval", gr.Checkbox, {"label": "Search again when the model is unsure"}),
+        ("dynamic_retrieval", gr.Checkbox, {"label": "Search again when a sentence is in doubt"}),
         ("paper", gr.Radio, {"label": "Paper", "choices": [("A4", "a4"), ("Letter", "letter")]}),
         ("citation_style", gr.Radio, {"label": "Style of references", "choices": STYLES}),
         ("appendix", gr.Checkbox, {"label": "Add each claim's quotation to exports"}),
