@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from assistant.language.calculator import corrected
 from assistant.language.text import is_whole_sentence
-from assistant.memory.shapes import without_dead_ends
+from assistant.memory.shapes import PART, without_dead_ends
 from assistant.memory.traces import Memory
 from assistant.models.bounded import BoundedModel, as_text
 from assistant.models.interface import Meter
@@ -55,7 +55,8 @@ def rewrite_next(memory: Memory, language_model: Callable[[], LoadedModel], stop
 
 def _three_forms(trace: "Trace", loaded: LoadedModel, meter: Meter) -> dict[str, str]:
     model, limit = BoundedModel(loaded.model, meter), loaded.tuning.budget.sentence
-    reasoning = model.clip("\n".join(map(as_text, trace.reasoning.splitlines())), loaded.tuning.budget.solution)
+    lines = [as_text(line) for line in trace.reasoning.splitlines() if not PART.match(line)]
+    reasoning = model.clip("\n".join(lines), loaded.tuning.budget.solution)
     request = f"Question: {as_text(trace.question)}\n{reasoning}\nAnswer: {as_text(trace.answer)}"
     reply, steps = "", list[str]()
     for number in range(1, MOST_STEPS + 1):

@@ -10,6 +10,8 @@ NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
 TITLE = regex.compile(r"“[^“”]*”|\"[^\"]*\"|《[^《》]*》")
 SEARCH = regex.compile(r"^Search: (?P<query>.+)|<search>(?P<query>.+?)</search>", regex.M)
 DEAD_END = "Dead end:"
+PART = regex.compile(r"^Part \((?P<form>\w+)\): (?P<question>.+)", regex.M)
+SIDE = "Side:"
 
 
 def shape_of(text: str) -> str:
@@ -26,6 +28,8 @@ def searches_in(reasoning: str) -> list[str]:
 
 def reasoning_of(run: RunState) -> str:
     lines = [f"Plan: {topic}" for topic in run.topics]
+    for part in run.parts if run.understood else ():
+        lines += [f"Part ({part.form}): {tidy(part.question)}", *(f"{SIDE} {side}" for side in part.sides)]
     for round_ in (round_ for round_ in run.rounds if round_.purpose in ("gather", "gap")):
         if round_.kept and not round_.dropped:
             lines += [f"Thought: {round_.thought}"] if round_.thought else []

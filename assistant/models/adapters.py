@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 import shutil
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from pydantic import BaseModel
 from assistant.errors import LeadlineError, NotFound
 from assistant.files import atomic_write
 from assistant.language.translation import MESSAGES, Message, Translatable, for_storage
+from assistant.run.gate import Gate, probability
 from assistant.run.state import RunState
 from storage.catalogue import Catalogue
 from storage.key_values import KeyValueStore
@@ -22,20 +22,22 @@ from storage.key_values import KeyValueStore
 STRONGEST = 2.0
 STEPS = 4  # Shares are rounded to quarters, since each new mixture costs a fresh reading of the prompt.
 PROMPTS = 2  # The version of the transcript that a searcher learns. Raise it when its wording or layout changes.
+GATE = "gate:library"  # The name of the one gate.
 Mixture = tuple[tuple[Path, float], ...]
 
 
 class Adapter(BaseModel):
     name: str
-    kind: Literal["search", "collection"]
+    kind: Literal["search", "collection", "gate"]
     original: str  # The weights that it was trained on.
     collection: str = ""
-    contents: str = ""  # A digest of the collection as it was trained on.
+    contents: str = ""  # A digest of the collection as it was trained on, or of the adapters that a gate mixes.
     is_on: bool = True
     strength: float = 1.0
     outcome: Translatable = ""  # What training measured.
     prompts: int = 1  # The version that it was trained on.
     accepted_prompts: int = 1  # The version under which the user last switched it on.
+    gate: Gate | None = None  # Which has no file.
 
     @property
     def is_outdated(self) -> bool:
@@ -68,14 +70,21 @@ class Adapters:
         documents = self._catalogue.documents(self._catalogue.collection(collection).id)
         return _digest(json.dumps(sorted(document.digest for document in documents)))
 
+    def collections_learnt(self) -> str:
+        learnt = [(each.name, each.original, each.contents) for each in self.everything() if each.kind == "collection"]
+        return _digest(json.dumps(learnt))
+
     def is_stale(self, adapter: Adapter) -> bool:
+        if adapter.kind == "gate":
+            return adapter.contents != self.collections_learnt()
         return adapter.kind == "collection" and adapter.contents != self.contents_of(adapter.collection)
 
-    def install(self, adapter: Adapter, file: Path) -> None:
+    def install(self, adapter: Adapter, file: Path | None = None) -> None:
         with self._lock:
             self._folder.mkdir(exist_ok=True)
-            with atomic_write(self.file_of(adapter.name)) as partial:
-                shutil.copyfile(file, partial)
+            if file:
+                with atomic_write(self.file_of(adapter.name)) as partial:
+                    shutil.copyfile(file, partial)
             self._save(adapter)
 
     def change(self, name: str, original: str, is_on: bool | None = None, strength: float | None = None) -> None:
@@ -101,6 +110,8 @@ class Adapters:
         for adapter in (adapter for adapter in self.everything() if adapter.is_on and adapter.strength):
             if reason := misfit(adapter, original):
                 reasons.append(reason)
+            elif adapter.gate and self.is_stale(adapter):
+                reasons.append(Message("The gate is left out: the collections' adapters have changed. Train it again."))
             elif self.is_stale(adapter):
                 reasons.append(
                     Message("The adapter “{}” is left out: its collection has changed. Train it again.", adapter.name)
@@ -117,16 +128,20 @@ class Adapters:
                 usable.append(adapter)
         return usable, reasons
 
-    def mixture(self, usable: Sequence[Adapter], state: RunState) -> Mixture:
+    def mixture(self, usable: Sequence[Adapter], state: RunState, gate: Gate, doubt: float) -> Mixture:
         """The searcher, and each collection's adapter by its share of the relevance that the run has retrieved."""
-        shares = defaultdict[str | None, float](float)
+        retrieved = defaultdict[str | None, list[float]](list)
         for quote in (quote for round_ in state.chain() for quote in round_.shown):
-            shares[state.sources[quote.source].collection] += 1 / (1 + math.exp(-quote.relevance))
-        total = sum(shares.values()) or 1
-        weights = [1 if a.kind == "search" else round(STEPS * shares[a.collection] / total) / STEPS for a in usable]
-        return tuple(
-            (self.file_of(a.name), a.strength * weight) for a, weight in zip(usable, weights, strict=True) if weight
-        )
+            retrieved[state.sources[quote.source].collection].append(probability(quote.relevance))
+        total = sum(map(sum, retrieved.values())) or 1
+
+        def weight(adapter: Adapter) -> float:
+            if adapter.kind != "collection":
+                return adapter.kind == "search"
+            own = retrieved[adapter.collection]
+            return round(STEPS * gate.weight(adapter.collection, sum(own) / total, max(own, default=0), doubt)) / STEPS
+
+        return tuple((self.file_of(a.name), min(STRONGEST, a.strength * weight(a))) for a in usable if weight(a))
 
     def _save(self, adapter: Adapter) -> None:
         """Two searchers would pull against each other, so switching one on switches the others off."""

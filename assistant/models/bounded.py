@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import regex
@@ -23,7 +23,7 @@ FACT_BEARING = regex.compile(r"\b(?P<word>\p{Lu}[\p{Latin}\p{Cyrillic}'’-]+)(?
 @dataclass(frozen=True)
 class Completion:
     text: str
-    unsure: tuple[str, ...] = ()  # The names, numbers and dates in which the model hesitated.
+    certainty: dict[str, float] = field(default_factory=dict)  # Of each name, number and date: its least likely token.
 
 
 def as_text(untrusted: str) -> str:
@@ -32,8 +32,7 @@ def as_text(untrusted: str) -> str:
 
 
 class BoundedModel:
-    def __init__(self, model: LanguageModel, meter: Meter, unsure_below: float = 0) -> None:
-        self._unsure_below = unsure_below
+    def __init__(self, model: LanguageModel, meter: Meter) -> None:
         self._model = model
         self._meter = meter
         self._drafted: dict[object, Completion] = {}  # What is tried unseen is often written later.
@@ -77,7 +76,7 @@ class BoundedModel:
                     shown = len(visible)
                 if end is not None:
                     break
-        return Completion(text, _unsure_words(text, certainty, self._unsure_below))
+        return Completion(text, _certainty_of_words(text, certainty))
 
     def sentence(self, prompt: Prompt, limit: int, shown_as: Any, opening: str = "") -> Generator[Event, None, str]:
         """A whole sentence, or nothing if the limit cut it off."""
@@ -133,18 +132,13 @@ class BoundedModel:
         return prompt
 
 
-def _unsure_words(text: str, certainty: Sequence[float], below: float) -> tuple[str, ...]:
+def _certainty_of_words(text: str, certainty: Sequence[float]) -> dict[str, float]:
     """Doubt over a sentence's first word is about how to begin, not about a fact."""
-    opening = len(text) - len(text.lstrip())
-    return tuple(
-        dict.fromkeys(
-            word[0]
-            for word in FACT_BEARING.finditer(text)
-            if word.start() > opening
-            and word[0].lower() not in FUNCTION_WORDS
-            and min(certainty[word.start() : word.end()]) < below
-        )
-    )
+    opening, words = len(text) - len(text.lstrip()), dict[str, float]()
+    for word in FACT_BEARING.finditer(text):
+        if word.start() > opening and word[0].lower() not in FUNCTION_WORDS:
+            words[word[0]] = min(words.get(word[0], 1), *certainty[word.start() : word.end()])
+    return words
 
 
 def _end_of(text: str, one_sentence: bool) -> int | None:

@@ -15,6 +15,7 @@ from assistant.models.cache import Progress, available_memory, cache_folder
 from assistant.models.interface import LanguageModel
 from assistant.models.names import require_language_model
 from assistant.models.presets import PRESETS, Preset, original_of, tuning_for
+from assistant.run.gate import Gate
 from assistant.run.tuning import STANDARD, Tuning
 from assistant.system import user_path
 
@@ -26,6 +27,7 @@ class LoadedModel:
     warning: str = ""
     original: str = ""  # The weights that it was made from; empty where it can take no adapter.
     is_searcher: bool = False  # It has learnt the loop, or is learning it, and is shown no worked examples.
+    gate: Gate | None = None  # One that a training tries, in place of the user's.
 
 
 def load_model(choice: str | None, progress: Progress) -> LoadedModel:

@@ -44,6 +44,7 @@ class SearchRound:
     phase: str | None
     unsure: tuple[str, ...] = ()
     part: int = 0
+    recalled: bool = False
     widened: list[str] = field(default_factory=list)
     is_read: bool = False
     held_back: tuple[str, ...] = ()
@@ -249,6 +250,7 @@ class RunState:
                         self.phase,
                         event.unsure,
                         event.part,
+                        event.recalled,
                     )
                 )
             case ev.Widened():

@@ -211,6 +211,7 @@ class Hint(Frozen):
     steps: str
     answer: str = ""
     advice: str = ""
+    searches: tuple[str, ...] = ()  # To be made in turn. The model finishes one that is unfinished.
     confidential: bool = False
 
 

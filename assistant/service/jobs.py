@@ -25,7 +25,7 @@ from assistant.service.workspace import Workspace
 from assistant.steps.conflicts import cross_examine
 from assistant.steps.follow_up import restate
 from assistant.steps.next_questions import suggest
-from assistant.steps.recall import recall
+from assistant.steps.recall import recall, split_as_before
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import understand
 from assistant.trust.credibility import EXCLUDED
@@ -252,17 +252,14 @@ def _orient(session: Session, research: Research, is_report: bool) -> Step[None]
     if research.earlier and not research.earlier[-1].tabulates and "restated" not in happened:
         yield from restate(research)
     yield from (ev.Warned(text=reason) for reason in research.adapters[1])
+    recalls = state.options.traces and research.settings.traces and not (is_report or state.rounds)
     if not is_report and "routed" not in happened:
+        if recalls and not state.understood and state.options.route != "reasoning":
+            yield from split_as_before(research, session.workspace.memory)
         yield from understand(research)
     if state.route != "reasoning":
         yield from _warn_if_empty(research)
-    if (
-        state.options.traces
-        and research.settings.traces
-        and not is_report
-        and "recalled" not in happened
-        and not state.rounds
-    ):
+    if recalls and "recalled" not in happened:
         yield from recall(research, session.workspace.memory)
 
 

@@ -8,6 +8,7 @@ from assistant.language.calculator import corrected
 from assistant.language.identification import is_latin
 from assistant.language.questions import mentions, names_in
 from assistant.language.terms import coverage, repeats, terms
+from assistant.memory.ways import UNFINISHED
 from assistant.models.bounded import as_text
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
@@ -18,6 +19,7 @@ from assistant.steps.conflicts import cross_examine
 from assistant.steps.expand import expected_names
 from assistant.steps.findings import note, sentences_for
 from assistant.steps.judging import is_answered, is_settled, is_worked_out
+from assistant.steps.recall import next_recalled
 from assistant.steps.research import Research, Step
 from assistant.steps.sift import sifted
 
@@ -56,7 +58,8 @@ def _look_up_names(research: Research, part: int) -> Step[None]:
 
 
 def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
-    """The question itself comes first, then its sides, then what the model thinks of. None if it repeats itself."""
+    """The question itself comes first, then its sides, then a trace's searches, then what the model thinks of.
+    None if it repeats itself."""
     state, transcript, budget = research.state, research.transcript, research.budget
     asked, wording = state.parts[part], transcript.wording
     tried = [round_.query for round_ in state.rounds if round_.purpose == "gather" and round_.part == part]
@@ -67,7 +70,8 @@ def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
             return whole
     sides = [side for side in asked.sides if not repeats(side, tried)]
     thought, query = "", next(iter(sides), "") if question in tried else question
-    if not query:
+    recalled = "" if query else (yield from _as_recalled(research, part, tried))
+    if not (query := query or recalled):
         thought = yield from research.model.fill(transcript.prompt(part), budget.sentence, "thought", wording.more)
         prompt = transcript.prompt(part, f"{thought}</think>\n<search>")
         query = yield from research.model.fill(prompt, budget.query, "query", one_sentence=False)
@@ -75,11 +79,18 @@ def _next_round(research: Research, part: int) -> Step[SearchRound | None]:
             query = _with_new_names(research, part)
         if not query or repeats(query, tried):
             return None
-    searched = ev.Searched(thought=corrected(thought), query=query, part=part)
+    searched = ev.Searched(thought=corrected(thought), query=query, part=part, recalled=bool(recalled))
     sift = partial(_sift, research, part, query if asked.sides else question)
     is_on_one_subject = asked.form not in ("choice", "list", "comparison", "summary")
     allowance = replace(allowance, sift=sift, with_earlier=asked.form != "value", is_on_one_subject=is_on_one_subject)
     return (yield from research.reader.read(searched, allowance, question))
+
+
+def _as_recalled(research: Research, part: int, tried: Sequence[str]) -> Step[str]:
+    if (query := next_recalled(research.state)).endswith(UNFINISHED):
+        prompt, opening = research.transcript.prompt(part, "</think>\n<search>"), query.removesuffix(UNFINISHED)
+        query = yield from research.model.fill(prompt, research.budget.query, "query", opening, one_sentence=False)
+    return query if _keeps_to_the_subject(research, part, query) and not repeats(query, tried) else ""
 
 
 def _sift(research: Research, part: int, question: str, excerpts: Sequence[Excerpt]) -> Sequence[Excerpt]:
@@ -134,6 +145,8 @@ def _needs_more(research: Research, part: int) -> bool:
         return len(chain) < 2
     if asked.form not in FACTUAL:
         return len(chain) < 2 and asked.form != "summary" and not is_answered(research, part)
+    if len(chain) == 1 and next_recalled(state).endswith(UNFINISHED) and asked.form == "value":
+        return True  # Its like took a further hop.
     may_judge = not (research.tuning.is_weak or research.transcript.is_trained)
     if may_judge and asked.form != "calculation":
         if not is_answered(research, part) or (asked.form == "value" and not has_value(research, part)):

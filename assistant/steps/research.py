@@ -10,6 +10,7 @@ from assistant.models.bounded import BoundedModel
 from assistant.models.interface import Meter
 from assistant.models.loading import LoadedModel
 from assistant.run.events import Event
+from assistant.run.gate import Gate
 from assistant.run.state import RunState
 from assistant.run.tuning import STANDARD
 from assistant.run.types import Claim, Quote
@@ -52,6 +53,7 @@ class Research:
         self.state = state
         self.earlier = earlier  # The runs that this one follows up, oldest first.
         self.hurry = hurry  # "Write it now".
+        self.doubt = 0.0  # The model's, in the last sentence that failed.
         self.clock = Clock(meter)
         self.rater = Rater(
             state, workspace.ratings.everything(), settings.credibility_threshold, workspace.public_ratings.everything()
@@ -62,7 +64,7 @@ class Research:
 
     @cached_property
     def model(self) -> BoundedModel:
-        return BoundedModel(self._language_model().model, self._meter, self.tuning.judging.unsure_below)
+        return BoundedModel(self._language_model().model, self._meter)
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -72,7 +74,7 @@ class Research:
             self.state,
             self.model,
             self.budget,
-            lambda: self._adapters.mixture(adapters, self.state),
+            lambda: self._mixture(adapters),
             is_trained or self._language_model().is_searcher,
         )
 
@@ -84,7 +86,15 @@ class Research:
 
     def collection_adapters(self) -> Mixture:
         """For the writer. A searcher's adapter has learnt only the transcript."""
-        return self._adapters.mixture([each for each in self.adapters[0] if each.kind == "collection"], self.state)
+        return self._mixture([each for each in self.adapters[0] if each.kind == "collection"])
+
+    @cached_property
+    def gate(self) -> Gate:
+        learnt = (adapter.gate.scaled(adapter.strength) for adapter in self.adapters[0] if adapter.gate)
+        return self._language_model().gate or next(learnt, Gate())
+
+    def _mixture(self, adapters: Sequence[Adapter]) -> Mixture:
+        return self._adapters.mixture(adapters, self.state, self.gate, self.doubt)
 
     def premise(self, quote: Quote) -> str:
         return premise(quote, self.state.sources[quote.source])

@@ -87,12 +87,12 @@ class Transcript:
         state, reply = self._state, "<think>"
         for round_ in state.rounds_of(part):
             reply += f"{as_text(round_.thought)}</think>\n"
-            if round_.thought:  # Otherwise it was the question that was searched.
+            if round_.thought or round_.recalled:  # Otherwise it was the question that was searched.
                 reply += f"<search>{as_text(round_.query)}</search>\n"
             found = "".join(f"{as_text(with_subject(finding.claim, state))}\n" for finding in round_.kept)
             reply += f"<information>\n{found}</information>\n<think>"
         request = self.wording.request.format(today=state.today, question=self.clipped(state.parts[part].question))
-        ways = [hint.steps for hint in state.hints if not hint.answer]
+        ways = [hint.steps for hint in state.hints if hint.steps and not hint.answer]
         request = "".join(self.wording.hint.format(way=way) for way in reversed(ways)) + request
         language = "" if state.language == "zh" else in_language(state.language)
         task = self.wording.task(state.parts[part].form)

@@ -19,8 +19,10 @@ from assistant.run.types import Part
 from assistant.service import jobs
 from assistant.service.workspace import Workspace
 from assistant.steps.transcript import is_transcript
+from assistant.training.estimate import Work
 
 REMEMBERED_JUDGEMENTS = 20_000
+EPISODE = Work(read=330, written=110, searches=3)  # A usual one.
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Estimate:
             raise LeadlineError(f"This computer is too small for the training. {self} Choose a smaller model.")
 
 
-def estimate(config: dict[str, Any], work: Work, processes: int = 1) -> Estimate:
+def estimate(config: dict[str, Any], work: Work, processes: int = 1, trains_weights: bool = True) -> Estimate:
     width, inner, layers, words = (
         config[k] for k in ("hidden_size", "intermediate_size", "num_hidden_layers", "vocab_size")
     )
@@ -57,7 +57,7 @@ def estimate(config: dict[str, Any], work: Work, processes: int = 1) -> Estimate
     seconds += work.searches * 6e10 / _products_a_second(256, "cpu")
     return Estimate(
         seconds / processes,
-        parameters * size + activations + OVERHEAD * (not on_gpu),
+        (parameters * size + activations if trains_weights else parameters) + OVERHEAD * (not on_gpu),
         torch.cuda.mem_get_info()[0] if on_gpu else available_memory(),
         torch.cuda.get_device_name() if on_gpu else "the CPU",
     )

@@ -1,6 +1,5 @@
 """Search-R1 over the user's library: a warm start on successful traces, then GRPO on the final answer and its check."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -20,22 +19,19 @@ from assistant.run.tuning import STANDARD
 from assistant.service.workspace import Workspace
 from assistant.steps.transcript import wording_for
 from assistant.training import fitting, weights
-from assistant.training.episodes import Episode, RolloutEnvironment
+from assistant.training.comparison import Comparison, held_apart
+from assistant.training.episodes import EPISODE, Episode, RolloutEnvironment
 from assistant.training.estimate import Estimate, Work, estimate
 from assistant.training.plot import plot
 from assistant.training.policy import Adapted, Policy
 from assistant.training.replay import Replay, moves_in
-from assistant.training.scoring import RIGHT_FROM, paired_difference, score
+from assistant.training.scoring import RIGHT_FROM, score
 from assistant.training.workbench import Workbench
 from storage.traces import Trace
 
-HELD_BACK = 0.2
-MOST_HELD_BACK = 200
-FEWEST_QUESTIONS = 5
 WARM_RATE = 1e-3
 CHECK_REWARD = 0.2  # Beside 1 for the right answer.
 USUAL_DRAWS = 2  # Questions that a step tries until it has one whose rewards differ.
-EPISODE = Work(read=330, written=110, searches=3)  # A usual one.
 
 
 @dataclass(frozen=True)
@@ -46,21 +42,6 @@ class Recipe:
     steps: int = 50
     group: int = 4  # Rollouts of one question, which are compared with each other.
     partial_credit: bool = False
-
-
-@dataclass(frozen=True)
-class Comparison:
-    scores: dict[str, list[float]]  # For each stage, one for each held-back question.
-    searches: dict[str, float]
-    plot: Path | None
-
-    @property
-    def is_better(self) -> bool:
-        before, *_, after = self.scores.values()
-        return mean(after) > mean(before)
-
-    def gain(self, stage: str, over: str) -> str:
-        return "{:+.2f} (95%: {:+.2f} to {:+.2f})".format(*paired_difference(self.scores[stage], self.scores[over]))
 
 
 def reward(episode: Episode, answers: Sequence[str], partial_credit: bool) -> float:
@@ -83,16 +64,9 @@ class SearchTraining:
         self, workspace: Workspace, questions: Sequence[Asked], held_back: Sequence[Asked] | None, recipe: Recipe
     ) -> None:
         self._workspace, self._recipe = workspace, recipe
-        answered = list({asked.question: asked for asked in questions if asked.answers}.values())
-        random.Random(0).shuffle(answered)
-        count = min(MOST_HELD_BACK, max(1, round(HELD_BACK * len(answered))))
-        self._held_back = answered[:count] if held_back is None else [asked for asked in held_back if asked.answers]
+        learnt, self._held_back = held_apart(questions, held_back)
         unseen = {asked.question for asked in self._held_back}
-        self._answers = {asked.question: asked.answers for asked in answered if asked.question not in unseen}
-        if len(answered) < FEWEST_QUESTIONS or not self._answers or not self._held_back:
-            raise LeadlineError(
-                f'Training needs {FEWEST_QUESTIONS} or more questions with an "answer", and others to measure on.'
-            )
+        self._answers = {asked.question: asked.answers for asked in learnt}
         if not any(collection.documents for collection in workspace.collections(recipe.collections)):
             raise LeadlineError("The library is empty. Add the documents that answer the questions first.")
         traces = workspace.memory.search() if recipe.warm_epochs else []
@@ -211,4 +185,4 @@ class SearchTraining:
             results = bench.each([f"{key} {a.question}" for a in self._held_back], ask, f"Measuring, {stage}", progress)
             scores[stage] = [score(answer, a.answers) for (answer, _), a in zip(results, self._held_back, strict=True)]
             searches[stage] = mean(count for _, count in results)
-        return Comparison(scores, searches, None)
+        return Comparison(scores, searches)

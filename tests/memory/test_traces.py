@@ -7,6 +7,7 @@ from homes import ask, stock, wait_until
 
 from assistant.memory.rewriting import REWRITE
 from assistant.memory.shapes import shape_of
+from assistant.memory.ways import parts_for, searches_for
 from assistant.run.types import Options
 from assistant.service import worker
 from assistant.service.runs import Runs
@@ -30,16 +31,60 @@ def solved(two_hops):
     return workspace, ask(workspace, QUESTION)["id"]
 
 
-def test_a_checked_run_becomes_a_masked_hint_for_its_like_only(solved):
+def test_a_checked_run_lends_its_searches_and_not_its_names_to_its_like_only(solved):
     workspace, run_id = solved
-    assert [trace["id"] for trace in ask(workspace, SIMILAR, private=True, sources=["library"])["traces"]] == [run_id]
-    request = next(filter(is_transcript, reversed(workspace.models.model.prompts))).request
-    assert "Where was X born?" in request
-    assert "Dunwick" not in request
+    stock(workspace, {"Brey Dam": "The Brey Dam was designed by Olo Fenn.", "Olo Fenn": "Olo Fenn was born in Oxbury."})
+    (prompts := workspace.models.model.prompts).clear()
+    record = ask(workspace, SIMILAR, private=True, sources=["library"])
+    assert ([trace["id"] for trace in record["traces"]], record["answer"]) == ([run_id], "Oxbury")
+    assert [(each["thought"], each["query"]) for each in record["rounds"]] == [
+        ("", SIMILAR),
+        ("", "Where was Olo Fenn born?"),
+    ]
+    assert next(filter(is_transcript, prompts)).reply.endswith("<search>Where was")
+    assert not any("Dunwick" in prompt.request + prompt.reply for prompt in filter(is_transcript, prompts))
     assert ask(workspace, "Why do apples keep well?", private=True, sources=["library"])["traces"] == []
     assert ask(workspace, SIMILAR, traces=False, sources=["library"])["traces"] == []
     assert len(workspace.memory.search()) == 1
     assert shape_of("Did Ada Voss buy 3.5 kg of “red tea” in Arlo?") == "Did X buy N kg of X in X?"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "reasoning", "question", "searches"),
+    [
+        (
+            "Which opened first, Calder Span or Orlen Viaduct?",
+            "Dead end: searching for “bridges” settled nothing.\nSearch: When did Orlen Viaduct open?",
+            "Which opened first, Arlo Dam or Brey Dam?",
+            ("When did Brey Dam open?",),
+        ),
+        (QUESTION, f"Search: {QUESTION}\nSearch: {HOPS[1]}", SIMILAR, ("Where was…",)),
+        ("what is in rust", "Found: Rust has oxygen.\nSearch: uses of oxygen", "what is in salt", ("uses of…",)),
+        ("谁设计了青岚大桥", "Search: 青岚大桥的设计者", "谁设计了澄湾桥", ("…",)),
+    ],
+)
+def test_a_search_carries_over_as_far_as_it_is_about_the_new_question(earlier, reasoning, question, searches):
+    assert searches_for(question, earlier, reasoning) == searches
+
+
+def test_a_split_carries_over_only_to_a_question_that_differs_in_its_particulars():
+    earlier = "Who built the Arlo Dam in 1931, and why?"
+    reasoning = "Part (value): Who built the Arlo Dam in 1931?\nPart (explanation): Why was the Arlo Dam built?"
+    parts = parts_for("Who built the Brey Dam in 1950, and why?", earlier, reasoning)
+    assert [(part.form, part.question) for part in parts] == [
+        ("value", "Who built the Brey Dam in 1950?"),
+        ("explanation", "Why was the Brey Dam built?"),
+    ]
+    assert parts_for("Who built the Brey Dam in 1950, and how?", earlier, reasoning) == ()
+
+
+def test_a_solution_that_is_too_long_to_show_gives_its_idea(open_home):
+    workspace = open_home(steps=["Answer: 385"])
+    long = {"reasoning": "Count the jars again. " * 60, "idea": "Multiply first.", "pitfalls": "Mind the broken ones."}
+    import_lines(workspace, {"question": PROBLEM.replace("17", "12"), "answer": 270, **long})
+    ask(workspace, PROBLEM)
+    prompt = workspace.models.model.prompts[-1]
+    assert (prompt.precedents, prompt.request.splitlines()[0]) == ((), "Hint: Multiply first. Mind the broken ones.")
 
 
 def test_an_unchecked_solution_is_reused_only_once_approved(open_home):
@@ -132,7 +177,7 @@ def test_rewriting_waits_for_idleness_and_gives_way_to_a_question(solved, monkey
     asked = runs.ask(QUESTION, Options(private=True))
     wait_until(lambda: workspace.memory.get(run_id).steps)
     trace = workspace.memory.get(run_id)
-    assert (runs.state(asked).status, "designer" in trace.idea, bool(trace.pitfalls)) == ("done", True, True)
+    assert (runs.state(asked).status, bool(trace.idea), bool(trace.pitfalls)) == ("done", True, True)
 
 
 def test_the_real_model_rewrites_a_trace_once(solved, open_home):

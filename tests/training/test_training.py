@@ -10,6 +10,7 @@ import torch
 from examples import DOCUMENTS, HOPS, QUESTION, TWO_HOPS
 from homes import ask, stock
 from model_files import random_model, write_gguf
+from scripted import ScriptedModel
 from transformers import AutoTokenizer
 
 from assistant.errors import LeadlineError
@@ -20,6 +21,7 @@ from assistant.models.cache import silent
 from assistant.models.interface import Meter, Prompt
 from assistant.models.llama import LlamaModel
 from assistant.models.presets import original_of
+from assistant.reading.question_files import Asked
 from assistant.run import events as ev
 from assistant.run.tuning import WEAK
 from assistant.run.types import Options, Part
@@ -27,6 +29,7 @@ from assistant.service import jobs
 from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
 from assistant.training.episodes import Episode, RolloutEnvironment
+from assistant.training.gate import GateTraining
 from assistant.training.replay import Replay, moves_in
 from assistant.training.searcher import divided, reward
 from storage.traces import Trace
@@ -181,6 +184,32 @@ def test_collections_are_mixed_by_relevance_go_stale_and_take_their_adapters_wit
     assert (dams.exists(), len(workspace.adapters.everything())) == (False, 3)
 
 
+class Misled(ScriptedModel):
+    """An adapter above half strength makes it give a wrong answer."""
+
+    def _reply(self, prompt):
+        is_misled = prompt.reply.endswith("<answer>") and any(strength > 0.5 for _, strength in prompt.adapters)
+        return "Arlo Dam" if is_misled else super()._reply(prompt)
+
+
+def test_the_gate_learns_to_turn_down_an_adapter_that_harms_and_goes_stale_with_it(open_home, monkeypatch):
+    stock(workspace := open_home(answer="Nessa Quill"), {"Arlo Dam": DOCUMENTS["Arlo Dam"]}, "dams")
+    workspace.models.model.__class__ = Misled
+    questions = [Asked(f"{HOPS[0]} ({n})", ("Nessa Quill",)) for n in "abcde"]
+    with pytest.raises(LeadlineError, match="train collection"):
+        GateTraining(workspace, questions, None, 1)
+    facts = {"name": "collection:dams", "kind": "collection", "original": TINY, "collection": "dams"}
+    workspace.adapters.install(Adapter(contents=workspace.adapters.contents_of("dams"), **facts), Path(__file__))
+    assert ask(workspace, HOPS[0], private=True)["answer"] != "Nessa Quill"
+    comparison = GateTraining(workspace, questions, None, 12).train()
+    assert (comparison.scores["fixed rule"] < [1], comparison.scores["gate"]) == (True, [1])
+    assert ask(workspace, HOPS[0], private=True)["answer"] == "Nessa Quill"
+    monkeypatch.setattr(GateTraining, "_play", lambda *_: pytest.fail("All is in its checkpoints."))
+    assert GateTraining(workspace, questions, None, 12).train() == comparison
+    workspace.adapters.delete("collection:dams")
+    assert "The gate is left out" in ask(workspace, HOPS[0], private=True)["warnings"][0]
+
+
 def test_a_searcher_of_earlier_prompts_is_left_out_until_it_is_switched_on_anew(open_home, leadline):
     stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
     stored = {"name": "old", "kind": "search", "original": TINY, "is_on": True, "strength": 1.0, "outcome": ""}
@@ -201,7 +230,7 @@ def test_a_computer_that_is_too_small_is_told_so():
         estimate.estimate(config | {"num_attention_heads": 128}, estimate.Work(trained=1e6)).require_room()
 
 
-def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training_carries_on(
+def test_the_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training_carries_on(
     leadline, open_home, tmp_path, monkeypatch
 ):
     stock(workspace := open_home(), {title: DOCUMENTS[title] for title in ("Arlo Dam", "Nessa Quill")})
@@ -220,6 +249,10 @@ def test_both_commands_end_in_an_adapter_that_the_app_uses_and_a_search_training
     assert sorted(path.name for path in (folder / "grpo").glob("check*")) == ["checkpoint-1", "checkpoint-2"]
     assert "step 1 of 2" not in errors and (folder / "progress.png").exists()
     assert leadline("train", "collection", "documents", "--epochs", "1")[0] == 0
+    status, output, errors = leadline("train", "gate", "q.jsonl", "--steps", "1")
+    assert (status, "This will take" in errors, "fixed rule" in output) == (0, True, True), errors
+    assert "search_bias" in leadline("adapters", "list")[1]
+    assert leadline("adapters", "delete", "gate:library")[0] == 0
     assert leadline("adapters", "set", "search", "--on", "--strength", "0.5")[0] == 0
     model, applied = workspace.language_model().model, []
     adapt = model._adapt

@@ -14,20 +14,22 @@ from ui.terminal.research import Collections
 if TYPE_CHECKING:
     from assistant.reading.question_files import Asked
     from assistant.training.collection import CollectionTraining
-    from assistant.training.searcher import Comparison, SearchTraining
+    from assistant.training.comparison import Comparison
+    from assistant.training.gate import GateTraining
+    from assistant.training.searcher import SearchTraining
 
 train = typer.Typer(help="Train an adapter. The same command carries on an interrupted training.", no_args_is_help=True)
 adapters = typer.Typer(help="List, switch, scale and delete trained adapters.", no_args_is_help=True)
 OnlyEstimate = Annotated[bool, typer.Option("--estimate", help="Only say what time and memory it would take.")]
+Questions = Annotated[Path, typer.Argument(help='Lines of {"question", "answer"} or {"question", "answers"}.')]
+HeldBack = Annotated[Path | None, typer.Option(help="Questions to measure on. By default, a fifth of FILE.")]
 
 
 @train.command()
 def search(
-    file: Annotated[Path, typer.Argument(help='Lines of {"question", "answer"} or {"question", "answers"}.')],
+    file: Questions,
     collections: Collections = None,
-    held_back: Annotated[
-        Path | None, typer.Option(help="Questions to measure on. By default, a fifth of FILE.")
-    ] = None,
+    held_back: HeldBack = None,
     warm_epochs: Annotated[float, typer.Option(min=0, help="Passes over your reusable traces. 0 skips them.")] = 2,
     steps: Annotated[int, typer.Option(min=0, help="Of GRPO; each learns one question for each process.")] = 50,
     group: Annotated[int, typer.Option(min=2, help="Rollouts of each question.")] = 4,
@@ -48,7 +50,7 @@ def search(
     with progress() as report:
         comparison = training.train(report)
     if comparison:
-        _tell(comparison, name)
+        _tell(comparison, name, "the untrained model")
 
 
 @train.command()
@@ -70,6 +72,27 @@ def collection(
         print_result(f"The adapter “{adapter.name}” is on. It learnt {adapter.outcome}.")
 
 
+@train.command()
+def gate(
+    file: Questions,
+    held_back: HeldBack = None,
+    steps: Annotated[int, typer.Option(min=1, help="Each answers one question twice.")] = 60,
+    only_estimate: OnlyEstimate = False,
+) -> None:
+    """Learn how strongly to mix in each collection's adapter, and when to search again."""
+    questions, others = _read(file), _read(held_back) if held_back else None
+    _require_extra()
+    from assistant.models.adapters import GATE
+    from assistant.training.gate import GateTraining
+
+    training = GateTraining(open_workspace(), questions, others, steps)
+    _size_up(training, only_estimate)
+    with progress() as report:
+        comparison = training.train(report)
+    if comparison:
+        _tell(comparison, GATE, "the fixed rule")
+
+
 @adapters.command("list")
 def list_() -> None:
     """List the adapters."""
@@ -81,7 +104,8 @@ def list_() -> None:
             *(["stale"] if store.is_stale(adapter) else []),
             *(["trained on earlier prompts"] if adapter.is_outdated else []),
         ]
-        print_result(f"{adapter.name}  ({', '.join(state)})  {adapter.outcome}\n  {store.file_of(adapter.name)}")
+        held = adapter.gate or store.file_of(adapter.name)
+        print_result(f"{adapter.name}  ({', '.join(state)})  {adapter.outcome}\n  {held}")
     if not store.everything():
         say("No adapters. `leadline train --help` says how to make one.")
 
@@ -126,7 +150,7 @@ def _read(file: Path) -> list["Asked"]:
     return questions
 
 
-def _size_up(training: "SearchTraining | CollectionTraining", only_estimate: bool) -> None:
+def _size_up(training: "SearchTraining | CollectionTraining | GateTraining", only_estimate: bool) -> None:
     with progress() as report:
         estimate = training.estimate(report)
     estimate.require_room()
@@ -136,7 +160,7 @@ def _size_up(training: "SearchTraining | CollectionTraining", only_estimate: boo
     say(str(estimate), "bold")
 
 
-def _tell(comparison: "Comparison", name: str) -> None:
+def _tell(comparison: "Comparison", name: str, rival: str) -> None:
     stages = list(comparison.scores)
     print_result(f"On {len(comparison.scores[stages[0]])} held-back questions:")
     for before, stage in zip([None, *stages], stages, strict=False):
@@ -147,6 +171,6 @@ def _tell(comparison: "Comparison", name: str) -> None:
     if comparison.is_better:
         print_result(f"Recommended: {comparison.gain(stages[-1], stages[0])} in all. The adapter “{name}” is on.")
     else:
-        print_result(f"Not recommended: it is no better than the untrained model. The adapter “{name}” is off.")
+        print_result(f"Not recommended: it is no better than {rival}. The adapter “{name}” is off.")
     if comparison.plot:
         print_result(f"Reward and searches are plotted in {comparison.plot}")
