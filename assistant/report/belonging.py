@@ -1,9 +1,12 @@
 """Whether a sentence belongs under a question of a report."""
 
+from collections.abc import Sequence
+
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
-from assistant.run.types import Excerpt
-from assistant.steps.prose import without_pointers
+from assistant.run.state import RunState
+from assistant.run.types import Claim, Excerpt
+from assistant.steps.prose import is_of_one_study, without_pointers
 from assistant.steps.research import Research
 
 _DAM, _FISHING = "How did the dam harm the herring?", "How did fishing harm the herring?"
@@ -36,6 +39,13 @@ BELONGS = Task(
         )
     ),
 )
+
+
+def best_of(state: RunState, claims: Sequence[Claim]) -> list[Claim]:
+    """By how surely their evidence belongs. General statements come before what one study did, which does not bear
+    shortening."""
+    standing = {q: each.relevance for point in state.points or () for each in point.excerpts for q in each.quotes}
+    return sorted(claims, key=lambda claim: (is_of_one_study(claim.quotes[:1]), -standing.get(claim.quotes[0], 0)))
 
 
 def belonging(research: Research, question: str, excerpt: Excerpt) -> float:

@@ -1,4 +1,5 @@
-"""A report that compares: a section for each respect, a paragraph for each thing, and a table of both."""
+"""A report that compares: a section for each respect, with a paragraph for each thing, and a table of both. Where
+there is room, each thing has a section too, since sources seldom treat all things in the same respects."""
 
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
+from assistant.report.belonging import best_of
 from assistant.report.cells import cell
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
@@ -21,6 +23,7 @@ from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
+IN_GENERAL = "in general"
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
@@ -38,6 +41,11 @@ COMPARE = Task(
             "Things: rail freight; barge freight\nAsked: none\n"
             "Further: fuel use; reliability; cost; speed; capacity; emissions; safety; reach; trends; outlook",
         ),
+        (
+            "Topic: Compare herring, cod and sprat under overfishing",
+            "Things: herring; cod; sprat\nAsked: none\n"
+            "Further: changes so far; causes; wider effects; projections; effects on people; responses; uncertainty",
+        ),
     ),
 )
 # Apart, since an example in Chinese makes the model name things in Chinese whatever it was asked in.
@@ -49,6 +57,22 @@ COMPARE_IN_CHINESE = Task(
             "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
             "Things: 冷焊; 热焊\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
         ),
+    ),
+)
+
+ASK = Task(
+    "Write one short, broad question on the thing in that respect, as the topic means it. Name the thing as it is "
+    "given, and none of the others.",
+    tuple(
+        (f"Topic: {topic}\nThing: {thing}\nRespect: {aspect}", f"Question: {question}")
+        for topic, thing, aspect, question in (
+            ("is rail or barge better for moving grain", "rail", "cost", "What does it cost to move grain by rail?"),
+            ("Compare herring and cod under overfishing", "herring", "causes", "Why is herring declining?"),
+            ("Orlen Viaduct vs Calder Span", "Orlen Viaduct", "traffic", "What traffic does Orlen Viaduct carry?"),
+            ("Compare herring and cod under overfishing", "herring", "effects", "What does the loss of herring do?"),
+            ("Compare herring and cod under overfishing", "cod", IN_GENERAL, "How does overfishing affect cod?"),
+            ("is rail or barge better for grain", "barge", IN_GENERAL, "How well does a barge move grain?"),
+        )
     ),
 )
 
@@ -81,26 +105,58 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     ):
         if not coverage(aspect, " ".join([*aspects, *further])) and not repeats(aspect, things):
             further.append(aspect)
-    wanted = max(0, count - len(aspects))
-    queries = {aspect: about(state, ", ".join(things), aspect) for aspect in further[: wanted + spare(research)]}
-    if not (aspects := aspects + (yield from evidenced(research, queries, wanted, FEWEST - len(aspects)))):
+    things, questions = things[: research.tuning.reports.most_things], dict[str, str]()
+    described = things if len(aspects) + len(things) <= count and count > FEWEST else []
+    wanted = max(0, count - len(aspects) - len(described))
+    further = further[: wanted + spare(research)] if wanted else []
+    for aspect in [*aspects, *further]:
+        if text := (yield from _worded(research, things[0], aspect, things)):
+            questions[aspect] = text
+    for thing in described:
+        plain = translator(state.language)(Message("What is known of {}?", thing))
+        questions[thing] = (yield from _worded(research, thing, IN_GENERAL, things)) or plain
+    compared = ev.Compared(things=tuple(things), aspects=(), questions=questions)
+    queries = {aspect: [_question(state, compared, thing, aspect) for thing in things] for aspect in further}
+    aspects += yield from evidenced(research, queries, wanted, FEWEST - len(aspects) - len(described))
+    if not (aspects or described):
         return []
-    yield ev.Compared(things=tuple(things[: research.tuning.reports.most_things]), aspects=tuple(aspects))
-    return [_heading(state, aspect) for aspect in aspects]
+    yield compared.model_copy(update={"aspects": tuple(aspects)})
+    return [_heading(state, aspect) for aspect in aspects] + [questions[thing] for thing in described]
+
+
+def _worded(research: Research, thing: str, aspect: str, things: Sequence[str]) -> Step[str]:
+    """Nothing, unless it names that thing alone."""
+    request = f"Topic: {research.transcript.question(None)}\nThing: {thing}\nRespect: {aspect}"
+    prompt = ASK.prompt(request + in_language(research.state.language), "Question:")
+    text = yield from research.model.sentence(prompt, research.budget.query, "thought")
+    return text if [each for each in things if each.lower() in text.lower()] == [thing] else ""
 
 
 def questions_for(state: RunState, topic: int) -> list[str]:
     """What is searched for a section: a question about each thing, or else its own."""
     if not (state.compared and (aspect := aspect_of(state, topic))):
         return [state.topics[topic]]
-    return [about(state, thing, aspect) for thing in state.compared.things]
+    return [question_on(state, thing, aspect) for thing in state.compared.things]
+
+
+def question_on(state: RunState, thing: str, aspect: str) -> str:
+    return _question(state, state.compared, thing, aspect) if state.compared else about(state, thing, aspect)
+
+
+def _question(state: RunState, compared: ev.Compared, thing: str, aspect: str) -> str:
+    """All things are asked alike. A respect's bare name loses what the topic is about."""
+    if question := compared.questions.get(aspect):
+        return regex.sub(r"(?i)\L<first>", lambda _: thing, question, first=compared.things[:1])
+    return about(state, thing, aspect)
 
 
 def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
     """Those that a sentence names by what tells them from the others, or else the one that its source is about."""
     things = state.compared.things if state.compared else ()
     common = set.intersection(*(set(terms(thing)) for thing in things)) if things else set()
-    named = [thing for thing in things if (own := set(terms(thing)) - common) and own <= set(terms(text))]
+    said = f" {' '.join(term for term in terms(text) if term not in common)} "
+    own = {thing: " ".join(term for term in terms(thing) if term not in common) for thing in things}
+    named = [thing for thing in things if own[thing] and f" {own[thing]} " in said]  # In their order: "sea ice".
     return tuple(named or [thing for thing in things if holds_phrase(title, thing)][:1])
 
 
@@ -127,10 +183,13 @@ def tabulate(research: Research) -> Step[None]:
         for row, thing in enumerate(things):
             if state.table and (row, column) not in state.table.cells:
                 quotes = evidence(thing, aspect)
-                claim = yield from cell(research, thing, about(state, thing, aspect), quotes)
+                # A respect that the model chose is seldom a single value, and a bare figure would mislead.
+                is_asked = coverage(aspect, state.question) > research.tuning.overlap.related
+                claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
                 found = [f.claim for f in state.findings if not f.withdrawn and f.claim.quotes[-1] in quotes]
-                claim = claim or (yield from digest(research, found[:1], "finding"))
+                for finding in best_of(state, found)[:2]:
+                    claim = claim or (yield from digest(research, [finding], "finding"))
                 yield ev.Filled(row=row, column=column, claim=claim)
                 yield from research.clock.tick(1)
 
@@ -155,6 +214,12 @@ def aspect_of(state: RunState, topic: int) -> str:
     """Empty for a sub-question that the user wrote."""
     aspects = state.compared.aspects if state.compared else ()
     return next((aspect for aspect in aspects if _heading(state, aspect) == state.topics[topic]), "")
+
+
+def thing_of(state: RunState, topic: int | None) -> str:
+    """The one that has this section to itself."""
+    things, questions = (state.compared.things, state.compared.questions) if state.compared else ((), {})
+    return next((thing for thing in things if topic is not None and questions.get(thing) == state.topics[topic]), "")
 
 
 def _heading(state: RunState, aspect: str) -> str:

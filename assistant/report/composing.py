@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message, translator
-from assistant.report.comparison import about, aspect_of, things_in
+from assistant.report.belonging import best_of
+from assistant.report.comparison import aspect_of, thing_of, things_in
 from assistant.report.synthesis import conclusion, digest, topic_sentence
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState, WrittenSection
 from assistant.run.types import Claim, ReportPart
-from assistant.search.ranking import best_first
-from assistant.steps.prose import is_of_one_study
 from assistant.steps.research import Research, Step
 
 KEY_FINDINGS = 4  # That a section's conclusion is drawn from.
@@ -74,7 +73,7 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     findings, said = [claim for claims in paragraphs for claim in claims], _said_elsewhere(state)
-    best = _best(research, f"{state.question} {state.topics[topic]}", findings)
+    best = best_of(state, findings)
     leads = [min(claims, key=best.index) for claims in paragraphs]
     for claims in paragraphs if len(paragraphs) > 1 else ():
         if opening := (yield from topic_sentence(research, claims, said)):
@@ -90,41 +89,34 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
     return (yield from _plain(paragraphs)) + ending
 
 
-def _best(research: Research, question: str, claims: Sequence[Claim]) -> list[Claim]:
-    """General statements come before what one study did, which does not bear shortening."""
-    ranked = [claims[n] for n in best_first(research.evidence.relevance(question, [claim.text for claim in claims]))]
-    return sorted(ranked, key=lambda claim: is_of_one_study(claim.quotes[:1]))
-
-
 def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
-    """From each section, what bears most on the question that was asked. Then what is expected."""
+    """From each section, what answers it most surely. Then what is expected."""
     state, drawn = research.state, list[Claim]()
     for section in (sections := _analysed(state)):
-        if sides := _sides(research, section):
+        if len(sides := _sides(state, section)) > 1:
             drawn += [_under(state, section, each) for each in [(yield from digest(research, sides))] if each]
         else:
             closing = section.closing.quotes if section.closing else ()
             # What the section's own conclusion has left out goes first.
             wanted = CLAUSES * max(1, CONCLUDING // len(sections))
-            findings = sorted(_answering(research, section)[: wanted + 1], key=lambda claim: claim.quotes[0] in closing)
+            findings = sorted(_answering(state, section)[: wanted + 1], key=lambda claim: claim.quotes[0] in closing)
             drawn += yield from _digested(research, findings[:wanted])
         yield from research.clock.tick(2)
     half = -(-len(drawn) // 2) if len(drawn) > 3 else len(drawn)
     return (yield from _plain([drawn[:half], drawn[half:], *_paragraphs(state, "conclusions", None)]))
 
 
-def _sides(research: Research, section: WrittenSection) -> list[Claim]:
-    aspect = aspect_of(research.state, section.topic) if section.topic is not None else ""
-    return _on_each_thing(research, _claims(section), aspect) if aspect else []
+def _sides(state: RunState, section: WrittenSection) -> list[Claim]:
+    """In a comparison, the best finding on each thing."""
+    if not (state.compared and section.topic is not None and aspect_of(state, section.topic)):
+        return []
+    best = _answering(state, section)
+    sides = ([each for each in best if thing in _things_of(state, each)][:1] for thing in state.compared.things)
+    return list(dict.fromkeys(claim for side in sides for claim in side))
 
 
-def _on_each_thing(research: Research, claims: Sequence[Claim], aspect: str = "") -> list[Claim]:
-    """In a comparison, the finding on each thing that best answers the user."""
-    state, best = research.state, list[Claim]()
-    for thing in state.compared.things if state.compared else ():
-        own = [c for c in claims if c.verdict == "supported" and things_in(state, c.text, "") == (thing,)]
-        best += _best(research, f"{state.question} {about(state, thing, aspect) if aspect else thing}", own)[:1]
-    return best
+def _things_of(state: RunState, claim: Claim) -> tuple[str, ...]:
+    return things_in(state, claim.text, state.sources[claim.sources[0]].name)
 
 
 def _under(state: RunState, section: WrittenSection, claim: Claim) -> Claim:
@@ -132,11 +124,8 @@ def _under(state: RunState, section: WrittenSection, claim: Claim) -> Claim:
     return claim.model_copy(update={"text": translator(state.language)(text)})
 
 
-def _answering(research: Research, section: WrittenSection) -> list[Claim]:
-    """Its findings, first those that best answer both its own question and the user's."""
-    state = research.state
-    question = f"{state.question} {state.question_of(section.topic)}"
-    return _best(research, question, [claim for claim in _claims(section) if claim.verdict == "supported"])
+def _answering(state: RunState, section: WrittenSection) -> list[Claim]:
+    return best_of(state, [claim for claim in _claims(section) if claim.verdict == "supported"])
 
 
 def _digested(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]]:
@@ -147,10 +136,11 @@ def _digested(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]
 
 
 def _lead(research: Research) -> Step[None]:
-    """From the first sections, which are on what the user asked. In a comparison, the best finding on each thing."""
+    """From the first sections, which are on what the user asked. In a comparison, a finding on each thing."""
     state = research.state
-    if (gists := _gists(research)) and not state.answer:
-        sides = _on_each_thing(research, [claim for section in _analysed(state) for claim in _claims(section)])
+    if (gists := _gists(state)) and not state.answer:
+        own = [_answering(state, each)[:1] for each in _analysed(state) if thing_of(state, each.topic)]
+        sides = max([[c for best in own for c in best], *(_sides(state, each) for each in _analysed(state))], key=len)
         lead = yield from digest(research, sides if len(sides) > 1 else gists[:CLAUSES], "answer")
         yield ev.Answered(claim=lead or gists[0])
 
@@ -158,12 +148,12 @@ def _lead(research: Research) -> Step[None]:
 def _summary(research: Research) -> Step[list[ev.Wrote]]:
     yield from _lead(research)
     led = research.state.answer.quotes if research.state.answer else ()
-    further = [gist for gist in _gists(research)[1:] if gist.quotes[0] not in led]
+    further = [gist for gist in _gists(research.state)[1:] if gist.quotes[0] not in led]
     return (yield from _plain([(yield from _digested(research, further))]))
 
 
-def _gists(research: Research) -> list[Claim]:
-    return [claim for section in _analysed(research.state) for claim in _answering(research, section)[:1]]
+def _gists(state: RunState) -> list[Claim]:
+    return [claim for section in _analysed(state) for claim in _answering(state, section)[:1]]
 
 
 def _tested(research: Research, guess: str, findings: Sequence[Claim]) -> Claim:

@@ -83,7 +83,7 @@ def _gather(research: Research, size: Size) -> Step[None]:
         yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), 2)
     yield ev.Phase(name="sort")
     outline = Outline(research, size)
-    yield from outline.sort([each for each in state.rounds if each.purpose != "gap"], size.analysis * len(topics))
+    yield from outline.sort_all()
     for topic in [] if research.hurry.is_set() else outline.thin_topics():
         yield ev.Phase(name="gaps")
         # A guess at the answer has the words that a source would use, though it may be wrong.

@@ -1,5 +1,6 @@
 """Deals the evidence out to a report's sections, each sentence to one, and groups each section's into points."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 
 from assistant.language.text import is_forecast
 from assistant.report.belonging import belonging
-from assistant.report.comparison import about, aspect_of, things_in, what_is
+from assistant.report.comparison import aspect_of, question_on, thing_of, things_in, what_is
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates
 from assistant.run.state import SearchRound
@@ -40,6 +41,15 @@ class Outline:
         self._doubtful: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
 
+    def sort_all(self) -> Step[None]:
+        """A thing's own section has what no respect has taken."""
+        rounds = [each for each in self._state.rounds if each.purpose != "gap"]
+        rest = [each for each in rounds if thing_of(self._state, each.topic)]
+        wanted, described = self._size.analysis * len(self._topics), {each.topic for each in rest}
+        first = (len(self._topics) - len(described)) * self._size.analysis // 2 if rest else wanted
+        yield from self.sort([each for each in rounds if each.topic not in described], first)
+        yield from self.sort(rest, wanted - len(self._placed))
+
     def sort(self, rounds: Sequence[SearchRound], wanted: int) -> Step[None]:
         """The sections take turns to try their best sentence. What one cannot fill the others may have, up to half
         as much again."""
@@ -53,7 +63,8 @@ class Outline:
             if self._is_new(offer.excerpt):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
-                (self._placed if offer.helps >= self._tuning.belongs_from else self._doubtful).append(offer)
+                is_apt = offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
+                (self._placed if is_apt else self._doubtful).append(offer)
                 yield from self._research.clock.tick(0.25)
 
     def thin_topics(self) -> list[int]:
@@ -61,15 +72,16 @@ class Outline:
         return [topic for topic in self._topics if 3 * counts[topic] < self._size.analysis]
 
     def points(self) -> Iterator[Point]:
-        for offer in sorted(self._doubtful, key=lambda each: -each.helps):
-            is_needed = offer.topic in self.thin_topics() and offer.helps >= self._tuning.bears_from
+        for offer in sorted(self._doubtful, key=self._standing, reverse=True):
+            is_near = offer.helps >= self._tuning.bears_from and self._standing(offer) >= 0
+            is_needed = offer.topic in self.thin_topics() and (is_near or offer.helps >= self._tuning.belongs_from)
             if is_needed and self._is_new(offer.excerpt):
                 self._placed.append(offer)
         background = self._background()
         yield from self._points("background", None, background)
         for topic in self._topics:
             own = [each for each in self._placed if each.topic == topic]
-            yield from self._points("analysis", topic, sorted(own, key=lambda each: -each.helps))
+            yield from self._points("analysis", topic, sorted(own, key=self._standing, reverse=True))
         yield from self._points("conclusions", None, self._outlook())
 
     def _offers(self, rounds: Sequence[SearchRound]) -> list[Offer]:
@@ -88,17 +100,21 @@ class Outline:
         apt = [
             each
             for (text, _), each in distinct.items()
-            if each.fit >= fits[text] - retrieval.behind_the_best and (each.things or not self._state.compared)
+            if each.fit >= fits[text] - retrieval.behind_the_best and self._names_its_thing(each)
         ]
         # A section's question may have lost what the user's was after.
         texts = list(dict.fromkeys(each.excerpt.quotes[-1].text for each in apt))
         bearing = dict(zip(texts, research.evidence.relevance(self._state.question, texts), strict=True))
         return [replace(e, fit=e.fit + self._tuning.bearing_weight * bearing[e.excerpt.quotes[-1].text]) for e in apt]
 
+    def _names_its_thing(self, offer: Offer) -> bool:
+        thing = thing_of(self._state, offer.topic)
+        return thing in offer.things if thing else bool(offer.things) or not self._state.compared
+
     def _offer(self, excerpt: Excerpt, topic: int | None, question: str = "") -> Offer:
         state, things = self._state, self._things(excerpt)
         aspect = aspect_of(state, topic) if topic is not None and things else ""
-        asked = question or (about(state, things[0], aspect) if aspect else state.question_of(topic))
+        asked = question or (question_on(state, things[0], aspect) if aspect else state.question_of(topic))
         return Offer(excerpt, topic, self._research.transcript.clipped(asked), excerpt.relevance, things)
 
     def _refitted(self, offer: Offer) -> Offer:
@@ -113,13 +129,17 @@ class Outline:
             return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
         return replace(offer, helps=belonging(research, offer.question, offer.excerpt))
 
+    def _standing(self, offer: Offer) -> float:
+        """The model and the ranker together, in log-odds. Each grants sentences that only share the question's words,
+        but seldom the same ones."""
+        return math.log((offer.helps + 0.01) / (1.01 - offer.helps)) + self._tuning.fit_weight * offer.fit
+
     def _merit(self, offer: Offer) -> float:
         """Less for a source that has been heard, and for a thing on which its section has more than on others."""
         source = offer.excerpt.quotes[0].source
         uses = sum(each.excerpt.quotes[0].source == source for each in self._placed)
-        uses += sum(
-            bool(each.things) and (each.topic, each.things) == (offer.topic, offer.things) for each in self._placed
-        )
+        if offer.things and not thing_of(self._state, offer.topic):
+            uses += sum((each.topic, each.things) == (offer.topic, offer.things) for each in self._placed)
         return offer.fit - self._tuning.reuse_penalty * uses
 
     def _background(self) -> list[Offer]:
@@ -129,7 +149,8 @@ class Outline:
             rounds = [
                 each for each in state.rounds if each.query in map(partial(what_is, state), state.compared.things)
             ]
-            return [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]
+            if defined := [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]:
+                return defined
         return self._unplaced(state.rounds[0], most, lambda quote: not (quote.before or is_forecast(quote.text)), False)
 
     def _outlook(self) -> list[Offer]:
@@ -151,12 +172,19 @@ class Outline:
             (each for each in offers if each.things or not self._state.compared), self._tuning.tries * most
         ):
             is_near = offer.fit >= self._research.tuning.retrieval.promising_from
-            if is_near and (not must_answer or self._judged(offer).helps >= self._tuning.bears_from):
+            if is_near and (
+                self._judged(offer).helps >= self._tuning.belongs_from if must_answer else self._is_on(offer)
+            ):
                 taken.append(offer)
                 self._placed.append(offer)
             if len(taken) == most:
                 break
         return taken
+
+    def _is_on(self, offer: Offer) -> bool:
+        """By its own words, without its source's title."""
+        [relevance] = self._research.evidence.relevance(offer.question, [offer.excerpt.quotes[-1].text])
+        return relevance >= self._research.tuning.retrieval.promising_from
 
     def _things(self, excerpt: Excerpt) -> tuple[str, ...]:
         state = self._state
@@ -175,10 +203,11 @@ class Outline:
     def _points(self, part: ReportPart, topic: int | None, placed: list[Offer]) -> Iterator[Point]:
         """In a comparison, each thing has its paragraph, after any sentences on several."""
         state = self._state
-        things = state.compared.things if state.compared and topic is not None else ()
+        things = state.compared.things if state.compared and topic is not None and not thing_of(state, topic) else ()
         for thing in ["", *things]:
-            own = [e.excerpt for e in placed if not things or (e.things == (thing,) if thing else len(e.things) > 1)]
-            vectors = np.array(list(map(self._vector, own)))
+            offers = [e for e in placed if not things or (e.things == (thing,) if thing else len(e.things) > 1)]
+            own = [e.excerpt.model_copy(update={"relevance": round(self._standing(e), 2)}) for e in offers]
+            vectors = np.array([self._vector(each.excerpt) for each in offers])
             for group in grouped(vectors, len(own) if topic is None else self._tuning.paragraph) if own else ():
                 excerpts = tuple(own[n] for n in group)
                 rounds = state.chain(topic) if topic is not None else []

@@ -59,7 +59,8 @@ def plan(research: Research, count: int) -> Step[None]:
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
         if (wanted := count - len(topics)) > 0:
             proposed = yield from _proposed(research, topics, wanted + spare(research))
-            headings = yield from evidenced(research, proposed, wanted, FEWEST - len(topics), question)
+            queries = {heading: [topic] for heading, topic in proposed.items()}
+            headings = yield from evidenced(research, queries, wanted, FEWEST - len(topics), question)
             topics += [proposed[heading] for heading in headings]
     yield ev.Planned(topics=tuple(covering(question, topics)))
 

@@ -1,6 +1,6 @@
 """What the sources hold, as far as a plan needs to know: a plan from the topic alone asks what none of them answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from assistant.report.belonging import belonging
@@ -46,20 +46,24 @@ def spare(research: Research) -> int:
 
 
 def evidenced(
-    research: Research, queries: Mapping[str, str], most: int, fewest: int, question: str = ""
+    research: Research, queries: Mapping[str, Sequence[str]], most: int, fewest: int, question: str = ""
 ) -> Step[list[str]]:
-    """The first of the headings, each given with its query, for which the sources have answers of their own.
+    """The first of the headings, each given with its queries, for which the sources have answers of their own.
     With a question, one of those must help to answer that too, or a section on another subject would pass."""
     tuning, kept, taken = research.tuning.reports, list[str](), set[str]()
     if not spare(research):
         return list(queries)[:most]
-    for heading, query in queries.items():
+    for heading, own in queries.items():
         if len(kept) == most:
             break
-        offered = yield from _offered(research, query)
-        fresh = [each for each in offered if each.quotes[-1].text not in taken][: tuning.tried_sentences]
-        helpful = (each for each in fresh if belonging(research, query, each) >= tuning.belongs_from)
-        if len(answers := list(islice(helpful, tuning.fewest_sentences))) < tuning.fewest_sentences:
+        fresh, answers = list[Excerpt](), list[Excerpt]()
+        for query in own:
+            if len(answers) < tuning.fewest_sentences:
+                offered = [each for each in (yield from _offered(research, query)) if each.quotes[-1].text not in taken]
+                fresh += (tried := offered[: tuning.tried_sentences // min(2, len(own))])
+                helpful = (each for each in tried if belonging(research, query, each) >= tuning.belongs_from)
+                answers += islice(helpful, -(-tuning.fewest_sentences // len(own)))
+        if len(answers) < tuning.fewest_sentences:
             continue
         if not question or any(helpfulness(research, question, e.quotes[-1]) >= tuning.bears_from for e in fresh):
             kept.append(heading)

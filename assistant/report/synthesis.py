@@ -98,14 +98,14 @@ def digest(
     research: Research, premises: Sequence[Claim], shown_as: str = "sentence", fewest: int = 1
 ) -> Step[Claim | None]:
     """A clause for each premise, checked against that premise, and joined by code. Where the model's fails, a
-    premise that makes one point stands for itself."""
+    general premise stands for itself."""
     reply, clauses, drawn = "", list[str](), list[Claim]()
     for premise in premises:
         prompt = _prompt(research, GISTS, premises, f"{reply}-")
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"- {gist}\n"
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
-            is_plain = not (premise.verbatim or JOINT.search(premise.text) or is_of_one_study(premise.quotes[:1]))
+            is_plain = not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, clauses):
             clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))

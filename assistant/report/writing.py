@@ -12,7 +12,7 @@ from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
 from assistant.steps.checks import Brief
 from assistant.steps.dynamic_retrieval import rescue
-from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, unconnected, without_pointers
+from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, is_of_one_study, unconnected, without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.tables import with_its_table
 from assistant.steps.write import write
@@ -72,7 +72,7 @@ def attributed(claim: Claim, state: RunState) -> Claim:
         return claim
     source = state.sources[claim.sources[0]]
     text, author = claim.text.removeprefix(f"{source.title}: "), _author(source)
-    study = f"a study by {author}" if author else f"the study “{shorten(source.title, LONGEST_TITLE).rstrip('.')}”"
+    study = f"a study by {author}" if author else f"the study “{_short_title(source.title)}”"
     if ONE_STUDY.search(text):
         named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
@@ -89,12 +89,15 @@ def _introduces_a_study(claim: Claim, state: RunState) -> bool:
     number, earlier = claim.sources[0], [finding.claim for finding in state.findings if not finding.withdrawn]
     if state.sources[number].period or any(number in last.sources for last in earlier[-1:]):
         return False
-    return any(
-        FIRST_PERSON.search(quote.text) for quote in (*claim.quotes, *state.evidence()) if quote.source == number
-    )
+    return is_of_one_study([quote for quote in (*claim.quotes, *state.evidence()) if quote.source == number])
 
 
 def _author(source: Source) -> str:
     first, *others = authors_in(source.authors, source.author) or [Author("", False)]
     name = first.parts[0] if first.is_person else first.name
     return f"{name} {ET_AL}" if others else name
+
+
+def _short_title(title: str) -> str:
+    """Without its subtitle."""
+    return shorten(title.partition(": ")[0], LONGEST_TITLE).rstrip(".")

@@ -117,6 +117,7 @@ class Compared(Frozen):
     kind: Literal["compared"] = "compared"
     things: tuple[str, ...]
     aspects: tuple[str, ...]
+    questions: dict[str, str] = Field(default_factory=dict)  # On a thing, or on an aspect of the first thing.
 
 
 class Outlined(Frozen):
@@ -154,6 +155,7 @@ class Searched(Frozen):
     topic: int | None = None
     unsure: tuple[str, ...] = ()  # The words whose doubt set it off.
     part: int = 0  # Of a quick question.
+    recalled: bool = False  # It follows a trace, in place of a thought.
 
 
 class Widened(Frozen):

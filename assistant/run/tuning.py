@@ -19,7 +19,7 @@ class Budget:
     document: int = 750  # One that is no longer is read whole for its row of an evidence table.
     rounds: int = 6  # For one part of a question.
     solution: int = 1200  # All the steps of a worked solution.
-    hints: int = 700  # All that is shown of past reasoning.
+    hints: int = 220  # All that is shown of past reasoning.
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class Writing:
     sifted_from: int = 3  # Passages of an explanation or a list. Fewer are read as they are.
     reconsidered: int = 3  # Sentences that the writer passed over.
     most_from_a_passage: int = 3
-    most_rescues: int = 8  # Searches that doubtful sentences may set off in one run.
+    most_rescues: int = 16  # Searches that doubtful sentences may set off in one run.
     grounded_from: float = 0.6  # That its quotations or the question must have, in each clause.
     copied_from: float = 0.9
     nearest_from: float = 0.4  # That a quotation must have, to stand in for it.
@@ -192,6 +192,8 @@ class Reports:
     passages: int = 24  # That are ranked for a sub-question.
     tries: int = 3  # Sentences that the model judges, for each that is wanted.
     belongs_from: float = 0.45  # Its probability that one answers a section's question.
+    fit_weight: float = 0.3  # Of the ranker's log-odds, added to the model's.
+    stands_from: float = 0.9  # That sum.
     bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
     bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
     reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
@@ -252,7 +254,6 @@ WEAK = Tuning(
         document=500,
         rounds=5,
         solution=360,
-        hints=260,
     ),
     is_weak=True,
 )

@@ -61,7 +61,8 @@ def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
 
 def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's reader has neither the source's other sentences nor its figures."""
-    return not (brief.is_for_a_report and (DANGLING.match(claim.text) or POINTER.search(claim.text)))
+    leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or claim.text.startswith("Our ")
+    return not (brief.is_for_a_report and leans)
 
 
 def keeps_the_sense(research: Research, _brief: Brief, claim: Claim) -> bool:

@@ -9,6 +9,7 @@ from assistant.language.text import tidy
 from assistant.models.bounded import Completion, as_text
 from assistant.models.prompts import Task, in_language
 from assistant.run import events as ev
+from assistant.run.gate import probability
 from assistant.run.state import SearchRound
 from assistant.run.types import Claim, Excerpt, Quote, quoted
 from assistant.steps.checks import Brief, checked
@@ -42,27 +43,35 @@ REVISE = Task(
 
 
 def rescue(
-    research: Research, round_: SearchRound, brief: Brief, failed: Claim, draft: Completion, is_quotable: bool
+    research: Research, round_: SearchRound, brief: Brief, failed: Claim, draft: Completion, own: Sequence[Claim]
 ) -> Step[Claim | None]:
-    """What the model believes is no evidence, but it has the words to search for. A sentence that `is_quotable`
-    can give way to its own passage, and is searched for only if the model was unsure in it."""
+    """What the model believes is no evidence, but it has the words to search for. In an answer, a sentence can give
+    way to its `own` quotations, and is then searched for only if the model was unsure. A report has room for few."""
     state = research.state
     given = " ".join([state.parts[round_.part].question, round_.query, *map(research.premise, round_.relevant)])
-    unsure, found = uncertain_words(research, draft, given), list[Quote]()
-    if (unsure or not is_quotable) and (
-        side := (yield from search_without(research, failed.text, unsure, round_.topic))
-    ):
-        found = _answering(research, brief, side.shown)
+    research.doubt = 1 - min(_brought_in(draft, given).values(), default=1)
+    urge = research.gate.urge_to_search(probability(round_.shown[0].relevance) if round_.shown else 0, research.doubt)
+    need = research.doubt if own and not brief.is_for_a_report else 1
+    unsure, side = uncertain_words(research, draft, given), None
+    if need + urge > 1 - research.tuning.judging.unsure_below:
+        side = yield from search_without(research, failed.text, unsure, round_.topic)
+    found = _answering(research, brief, side.shown) if side else []
     if found and (claim := checked(research, brief, failed.text, [Excerpt(quotes=(each,)) for each in found])).holds:
         return claim
     yield ev.Noted(round=round_.number, claim=failed)
     yield ev.Withdrawn(finding=state.findings[-1].id, reason=failed.reason)
+    if side and brief.is_for_a_report:  # Its own has been judged to belong under the heading, and what was found not.
+        found = [each.quotes[0] for each in own[-1:]] or found
     return (yield from _written_again(research, brief, failed.text, found[0])) if found else None
 
 
 def uncertain_words(research: Research, draft: Completion, given: str) -> list[str]:
-    """The unsure words that the model brought in. Over those it was given, it only hesitates where to put them."""
-    return [word for word in draft.unsure if not (is_verbatim(word, given) if len(word) > 1 else word in given)]
+    return [word for word, sure in _brought_in(draft, given).items() if sure < research.tuning.judging.unsure_below]
+
+
+def _brought_in(draft: Completion, given: str) -> dict[str, float]:
+    """Over the words that it was given, the model only hesitates where to put them."""
+    return {w: sure for w, sure in draft.certainty.items() if not (is_verbatim(w, given) if len(w) > 1 else w in given)}
 
 
 def search_without(research: Research, text: str, unsure: Sequence[str], topic: int | None) -> Step[SearchRound | None]:

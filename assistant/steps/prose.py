@@ -32,7 +32,10 @@ POINTER = regex.compile(
     r"|\b(?:shown|see|described|discussed|mentioned|listed) (?:above|below)\b|[图表] ?\d|附录"
 )
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
+QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
+ENUMERATOR = regex.compile(r"(?<= )(?:\d|[a-z]|[ivx]+)\)")
+CITED_WORK = regex.compile(r"\bet al\b|\p{Lu}\w+(?: (?:and|&) \p{Lu}\S+,?|,) (?:19|20)\d\d")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
 
 
@@ -51,6 +54,7 @@ def is_prose(text: str) -> bool:
         and (is_whole_sentence(text) or ": " in text)
         and not text[0].islower()
         and text[0] != "("
+        and text.count(")") <= text.count("(") + len(ENUMERATOR.findall(text))
         and not text.endswith("...")
         and not CITED_TITLE.fullmatch(text)
     )
@@ -62,7 +66,8 @@ def can_stand_alone(quote: Quote) -> bool:
 
 
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
-    return any(FIRST_PERSON.search(quote.text) for quote in quotes)
+    """A “we” in quotation marks is someone else's."""
+    return any(FIRST_PERSON.search(quote.text) and not QUOTATION_MARK.search(quote.text) for quote in quotes)
 
 
 def with_subject(claim: Claim, state: RunState) -> str:
@@ -73,7 +78,10 @@ def with_subject(claim: Claim, state: RunState) -> str:
 
 def without_pointers(text: str) -> str:
     """Less the source's own citations, and its asides that point elsewhere in it."""
-    return ASIDE.sub(lambda aside: "" if POINTER.search(aside[0]) else aside[0], CITATION_MARK.sub("", text))
+    return ASIDE.sub(
+        lambda aside: "" if POINTER.search(aside[0]) or CITED_WORK.search(aside[0]) else aside[0],
+        CITATION_MARK.sub("", text),
+    )
 
 
 def unconnected(text: str) -> str:
@@ -87,7 +95,7 @@ def in_third_person(text: str) -> str:
         return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
 
     text = unconnected(text)
-    return text if '"' in text or "“" in text else FIRST_PERSON.sub(reworded, text)
+    return text if QUOTATION_MARK.search(text) else FIRST_PERSON.sub(reworded, text)
 
 
 def without_last_clause(text: str) -> str:

@@ -34,8 +34,8 @@ from assistant.trust.numbers import missing_figures
 LABELS = regex.compile(r"(?:\[(\d+)\] ?)*")
 
 
-# Is handed a sentence that has failed, and whether a quotation can stand for it. It may give a claim that holds.
-Rescue = Callable[[Brief, Claim, Completion, bool], Step[Claim | None]]
+# Is handed a sentence that has failed, and the quotations that can stand for it. It may give a claim that holds.
+Rescue = Callable[[Brief, Claim, Completion, Sequence[Claim]], Step[Claim | None]]
 
 
 def write(research: Research, brief: Brief, keep: Callable[[Claim], Step[None]], rescue: Rescue) -> Step[None]:
@@ -170,7 +170,7 @@ def _claims(
     if is_sentence and is_new(text):
         claim = _checked_or_shortened(research, brief, text, excerpts)
         quotations = _quotations(research, brief, text, quotes)
-        kept = claim if claim.holds else (yield from rescue(brief, claim, draft, bool(quotations)))
+        kept = claim if claim.holds else (yield from rescue(brief, claim, draft, quotations))
         claims = [kept] if kept else quotations
     elif research.tuning.is_weak and not is_sentence:  # Such a model often gives only the bare answer.
         claims = _quotations(research, brief, text, quotes)

@@ -75,7 +75,9 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
 def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(open_home):
     true, false = "Silt has harmed the herring, and overfishing has harmed the herring.", "Seals drove off the terns."
     plan = ["What has harmed the herring?", "What has happened to the terns?"]
-    workspace = open_home(plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false}, beside=["rough"])
+    workspace = open_home(
+        plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false}, beside=["rough"]
+    )
     documents = {
         "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
         "Boats": "Overfishing by trawlers has harmed the herring since 1970.",

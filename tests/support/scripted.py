@@ -151,6 +151,8 @@ class ScriptedModel:
             return next((question for words, question in self.asks.items() if words in prompt.request), "")
         if prompt.system == comparison.COMPARE.system:
             return self.compares[reply.count("\n")]
+        if prompt.system == comparison.ASK.system:
+            return ""
         if prompt.system == cells.AS_A_QUESTION.system:
             return prompt.request.removeprefix("Column:")
         if prompt.system == cells.FILL.system:
@@ -161,8 +163,8 @@ class ScriptedModel:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
         if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
             return next((said for words, said in self.sums.items() if words in prompt.request), "Whales are to blame.")
-        if reply.endswith("<search>"):
-            return self._next_query(prompt)
+        if "</search>" not in (opening := f"</search>{reply}".rpartition("<search>")[2]):
+            return self._next_query(prompt).removeprefix(opening)
         return " more."
 
 
