@@ -17,8 +17,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are large language models evaluated and improved?"),
-    "comparison": ("climate", "deep", "Compare coral reefs, forests and crops under climate change"),
+    "review": ("scholarqa", "deep", "How are optical microcavities used for sensing?"),
+    "comparison": ("climate", "deep", "Compare the Arctic, Antarctica and Greenland under global warming"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

@@ -14,7 +14,7 @@ LONGEST_CAPTION = 240  # Characters.
 FOOTNOTE = regex.compile(r"[⁽¹²³⁴-⁹*†]|\(\w\) |Notes?:|Sources?:")
 GOES_ON = regex.compile(r"(?i)\bcont(?:inued|'d|\.)|续")
 # As in "Notes to the accounts (amounts in millions)", which is said once for many pages.
-DECLARATION = regex.compile(r"(?i)[(（][^()（）]*(?:amounts|figures|dollars|unless|except|金额)[^()（）]*[)）]$")
+DECLARATION = regex.compile(r"(?i)[(（](?=[^()（）]*+[)）]$)[^()（）]*(?:amounts|figures|dollars|unless|except|金额).*")
 DIVISION = regex.compile(
     r"(?i)(?:item|part|chapter|exhibit|appendix|annex) (?:\d|[IVX]+\b|[A-Z]\b)|第.{1,4}[章节]|附[件录]"
 )

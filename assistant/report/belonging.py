@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.run.state import RunState
@@ -13,9 +15,9 @@ _DAM, _FISHING = "How did the dam harm the herring?", "How did fishing harm the 
 _KNOWN = "What is known of the {}?"
 
 
-def _request(sentence: str, question: str) -> str:
+def _request(sentence: str, question: str, does: str = "answer this question") -> str:
     """The question comes last. Asked first, the model grants any sentence on its subject."""
-    return f"Sentence: {sentence}\nQuestion: {question}\nDoes the sentence answer this question?"
+    return f"Sentence: {sentence}\nQuestion: {question}\nDoes the sentence {does}?"
 
 
 BELONGS = Task(
@@ -48,8 +50,46 @@ def best_of(state: RunState, claims: Sequence[Claim]) -> list[Claim]:
     return sorted(claims, key=lambda claim: (is_of_one_study(claim.quotes[:1]), -standing.get(claim.quotes[0], 0)))
 
 
-def belonging(research: Research, question: str, excerpt: Excerpt) -> float:
-    """The model's probability. The question may be a mere subject, such as "cost of barges"."""
-    said = research.model.clip(as_text(without_pointers(excerpt.quotes[-1].text)), research.budget.quote)
-    asked = question if question.endswith(("?", "？")) else _KNOWN.format(question)
-    return research.model.choose(BELONGS.prompt(_request(said, asked), "Verdict:"), [" yes", " no"])[0]
+class Judge:
+    """For one report's questions. Each may be a mere subject, such as "cost of barges"."""
+
+    def __init__(self, research: Research, questions: Sequence[str]) -> None:
+        self._research, self._tuning = research, research.tuning.reports
+        self._questions = [research.state.question, *questions]
+        self._vectors: dict[tuple[str, str], np.ndarray] = {}
+
+    def belonging(self, question: str, excerpt: Excerpt) -> float:
+        """The model's probability. It is literal, and denies that fewer birds are a change in an ecosystem. So it is
+        asked more loosely of a sentence that is on the user's subject, and nearer to this question than to any."""
+        sure = self._asked(question, excerpt, "answer this question")
+        if sure >= self._tuning.belongs_from or not self._is_on_the_subject(excerpt):
+            return sure
+        is_nearest = all(self._cosine(question, excerpt) >= self._cosine(other, excerpt) for other in self._questions)
+        is_part = is_nearest and self._asked(question, excerpt, "give part of the answer") >= self._tuning.part_from
+        return self._tuning.belongs_from if is_part else sure
+
+    def contrast(self, question: str, excerpt: Excerpt) -> float:
+        """How much nearer it is to the question than to the user's. The ranker goes by the words that those share,
+        and thinks nothing of a sentence that lacks them, so the two take turns to propose sentences."""
+        return self._cosine(question, excerpt) - self._cosine(self._questions[0], excerpt)
+
+    def _asked(self, question: str, excerpt: Excerpt, does: str) -> float:
+        model = self._research.model
+        said = model.clip(as_text(without_pointers(excerpt.quotes[-1].text)), self._research.budget.quote)
+        asked = question if question.endswith(("?", "？")) else _KNOWN.format(question)
+        return model.choose(BELONGS.prompt(_request(said, asked, does), "Verdict:"), [" yes", " no"])[0]
+
+    def _is_on_the_subject(self, excerpt: Excerpt) -> bool:
+        """Whether the search for the user's own question found its source."""
+        return any(
+            each.quotes[0].source == excerpt.quotes[0].source for each in self._research.state.rounds[0].excerpts
+        )
+
+    def _cosine(self, question: str, excerpt: Excerpt) -> float:
+        quote = excerpt.quotes[-1]
+        return float(self._vector(question, "query") @ self._vector(f"{quote.place}: {quote.text}", "document"))
+
+    def _vector(self, text: str, role: str) -> np.ndarray:
+        if (text, role) not in self._vectors:
+            self._vectors[text, role] = self._research.embedder.embed([text], role)[0]
+        return self._vectors[text, role]

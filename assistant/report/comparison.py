@@ -23,27 +23,26 @@ from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
-IN_GENERAL = "in general"
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
-    "Name the things that the topic compares, and the respects that it asks about. Then add further respects in which "
-    "to compare them, the most important first.",
+    "Name the things that the topic compares, its words for the setting, and the respects that it asks about. Then add "
+    "further respects in which to compare them, the most important first.",
     (
         (
             "Topic: Compare the Orlen Viaduct, Calder Span and Skerra Bridge in length and cost\nThe sources say:\n"
             "- The steel Orlen Viaduct opened in 1908.\n- Calder Span carries 9,000 cars a day.",
-            "Things: Orlen Viaduct; Calder Span; Skerra Bridge\nAsked: length; cost\n"
+            "Things: Orlen Viaduct; Calder Span; Skerra Bridge\nSetting: none\nAsked: length; cost\n"
             "Further: traffic; material; history; design; upkeep; safety; setting; future",
         ),
         (
             "Topic: is rail or barge freight better for moving grain",
-            "Things: rail freight; barge freight\nAsked: none\n"
+            "Things: rail freight; barge freight\nSetting: for moving grain\nAsked: none\n"
             "Further: fuel use; reliability; cost; speed; capacity; emissions; safety; reach; trends; outlook",
         ),
         (
             "Topic: Compare herring, cod and sprat under overfishing",
-            "Things: herring; cod; sprat\nAsked: none\n"
+            "Things: herring; cod; sprat\nSetting: under overfishing\nAsked: none\n"
             "Further: changes so far; causes; wider effects; projections; effects on people; responses; uncertainty",
         ),
     ),
@@ -55,24 +54,8 @@ COMPARE_IN_CHINESE = Task(
         *COMPARE.examples,
         (
             "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
-            "Things: 冷焊; 热焊\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
+            "Things: 冷焊; 热焊\nSetting: none\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
         ),
-    ),
-)
-
-ASK = Task(
-    "Write one short, broad question on the thing in that respect, as the topic means it. Name the thing as it is "
-    "given, and none of the others.",
-    tuple(
-        (f"Topic: {topic}\nThing: {thing}\nRespect: {aspect}", f"Question: {question}")
-        for topic, thing, aspect, question in (
-            ("is rail or barge better for moving grain", "rail", "cost", "What does it cost to move grain by rail?"),
-            ("Compare herring and cod under overfishing", "herring", "causes", "Why is herring declining?"),
-            ("Orlen Viaduct vs Calder Span", "Orlen Viaduct", "traffic", "What traffic does Orlen Viaduct carry?"),
-            ("Compare herring and cod under overfishing", "herring", "effects", "What does the loss of herring do?"),
-            ("Compare herring and cod under overfishing", "cod", IN_GENERAL, "How does overfishing affect cod?"),
-            ("is rail or barge better for grain", "barge", IN_GENERAL, "How well does a barge move grain?"),
-        )
     ),
 )
 
@@ -97,7 +80,8 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     named = yield from listed("Things", said and f"\nThe sources say:{said}")
     if len(things := [thing for thing in named if holds_phrase(f"{question} {said}", thing)]) < 2:
         return []
-    asked, own_words = (yield from listed("Asked")), set(terms(question)) - set(terms(" ".join(things)))
+    setting = next((each for each in (yield from listed("Setting")) if each.lower() in question.lower()), "")
+    asked, own_words = (yield from listed("Asked")), set(terms(question)) - set(terms(" ".join([*things, setting])))
     aspects, further = [aspect for aspect in asked if own_words & set(terms(aspect))], list[str]()
     # Where the user asks about none, the model often begins its own list at once.
     for aspect in (
@@ -105,31 +89,19 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     ):
         if not coverage(aspect, " ".join([*aspects, *further])) and not repeats(aspect, things):
             further.append(aspect)
-    things, questions = things[: research.tuning.reports.most_things], dict[str, str]()
-    described = things if len(aspects) + len(things) <= count and count > FEWEST else []
+    things = things[: research.tuning.reports.most_things]
+    described = things if count > FEWEST and len(aspects) + len(things) <= count else []
     wanted = max(0, count - len(aspects) - len(described))
-    further = further[: wanted + spare(research)] if wanted else []
-    for aspect in [*aspects, *further]:
-        if text := (yield from _worded(research, things[0], aspect, things)):
-            questions[aspect] = text
-    for thing in described:
-        plain = translator(state.language)(Message("What is known of {}?", thing))
-        questions[thing] = (yield from _worded(research, thing, IN_GENERAL, things)) or plain
-    compared = ev.Compared(things=tuple(things), aspects=(), questions=questions)
-    queries = {aspect: [_question(state, compared, thing, aspect) for thing in things] for aspect in further}
-    aspects += yield from evidenced(research, queries, wanted, FEWEST - len(aspects) - len(described))
-    if not (aspects or described):
+    queries = {
+        aspect: [about(state, _set(state, thing, setting), aspect) for thing in things]
+        for aspect in further[: wanted + spare(research)]
+    }
+    further = yield from evidenced(research, queries, wanted, FEWEST - len(aspects) - len(described))
+    if not (aspects or described or further):
         return []
-    yield compared.model_copy(update={"aspects": tuple(aspects)})
-    return [_heading(state, aspect) for aspect in aspects] + [questions[thing] for thing in described]
-
-
-def _worded(research: Research, thing: str, aspect: str, things: Sequence[str]) -> Step[str]:
-    """Nothing, unless it names that thing alone."""
-    request = f"Topic: {research.transcript.question(None)}\nThing: {thing}\nRespect: {aspect}"
-    prompt = ASK.prompt(request + in_language(research.state.language), "Question:")
-    text = yield from research.model.sentence(prompt, research.budget.query, "thought")
-    return text if [each for each in things if each.lower() in text.lower()] == [thing] else ""
+    yield ev.Compared(things=tuple(things), aspects=(*aspects, *further), setting=setting)
+    first, last = ([_heading(state, aspect) for aspect in each] for each in (aspects, further))
+    return [*first, *(_own_heading(state, thing) for thing in described), *last]
 
 
 def questions_for(state: RunState, topic: int) -> list[str]:
@@ -140,14 +112,7 @@ def questions_for(state: RunState, topic: int) -> list[str]:
 
 
 def question_on(state: RunState, thing: str, aspect: str) -> str:
-    return _question(state, state.compared, thing, aspect) if state.compared else about(state, thing, aspect)
-
-
-def _question(state: RunState, compared: ev.Compared, thing: str, aspect: str) -> str:
-    """All things are asked alike. A respect's bare name loses what the topic is about."""
-    if question := compared.questions.get(aspect):
-        return regex.sub(r"(?i)\L<first>", lambda _: thing, question, first=compared.things[:1])
-    return about(state, thing, aspect)
+    return about(state, _set(state, thing, state.compared.setting if state.compared else ""), aspect)
 
 
 def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
@@ -218,8 +183,17 @@ def aspect_of(state: RunState, topic: int) -> str:
 
 def thing_of(state: RunState, topic: int | None) -> str:
     """The one that has this section to itself."""
-    things, questions = (state.compared.things, state.compared.questions) if state.compared else ((), {})
-    return next((thing for thing in things if topic is not None and questions.get(thing) == state.topics[topic]), "")
+    things = state.compared.things if state.compared and topic is not None else ()
+    return next((thing for thing in things if _own_heading(state, thing) == state.question_of(topic)), "")
+
+
+def _own_heading(state: RunState, thing: str) -> str:
+    subject = _set(state, thing, state.compared.setting if state.compared else "")
+    return translator(state.language)(Message("What is known of {}?", subject))
+
+
+def _set(state: RunState, thing: str, setting: str) -> str:
+    return f"{thing}（{setting}）" if setting and state.language == "zh" else f"{thing} {setting}".strip()
 
 
 def _heading(state: RunState, aspect: str) -> str:

@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 
 from assistant.language.text import is_forecast
-from assistant.report.belonging import belonging
-from assistant.report.comparison import aspect_of, question_on, thing_of, things_in, what_is
+from assistant.report.belonging import Judge
+from assistant.report.comparison import aspect_of, question_on, questions_for, thing_of, things_in, what_is
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates
 from assistant.run.state import SearchRound
@@ -37,6 +37,7 @@ class Outline:
     def __init__(self, research: Research, size: Size) -> None:
         self._research, self._state, self._tuning, self._size = research, research.state, research.tuning.reports, size
         self._topics = range(len(self._state.topics))
+        self._judge = Judge(research, [each for topic in self._topics for each in questions_for(self._state, topic)])
         self._placed: list[Offer] = []
         self._doubtful: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
@@ -59,7 +60,9 @@ class Outline:
             counts = Counter(each.topic for each in self._placed)
             if not (waiting := [each for each in waiting if 2 * counts[each.topic] < 3 * self._size.analysis]):
                 return
-            waiting.remove(offer := max(waiting, key=lambda each: (-tried[each.topic], self._merit(each))))
+            topic = min((each.topic for each in waiting), key=tried.__getitem__)
+            key = self._contrast if tried[topic] % 2 else self._merit
+            waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
             if self._is_new(offer.excerpt):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
@@ -74,7 +77,10 @@ class Outline:
     def points(self) -> Iterator[Point]:
         for offer in sorted(self._doubtful, key=self._standing, reverse=True):
             is_near = offer.helps >= self._tuning.bears_from and self._standing(offer) >= 0
-            is_needed = offer.topic in self.thin_topics() and (is_near or offer.helps >= self._tuning.belongs_from)
+            has_room = 2 * sum(each.topic == offer.topic for each in self._placed) < self._size.analysis
+            is_needed = (
+                has_room if offer.helps >= self._tuning.belongs_from else is_near and offer.topic in self.thin_topics()
+            )
             if is_needed and self._is_new(offer.excerpt):
                 self._placed.append(offer)
         background = self._background()
@@ -127,12 +133,15 @@ class Outline:
         research, quote = self._research, offer.excerpt.quotes[-1]
         if research.tuning.is_weak or research.hurry.is_set():
             return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
-        return replace(offer, helps=belonging(research, offer.question, offer.excerpt))
+        return replace(offer, helps=self._judge.belonging(offer.question, offer.excerpt))
 
     def _standing(self, offer: Offer) -> float:
         """The model and the ranker together, in log-odds. Each grants sentences that only share the question's words,
         but seldom the same ones."""
         return math.log((offer.helps + 0.01) / (1.01 - offer.helps)) + self._tuning.fit_weight * offer.fit
+
+    def _contrast(self, offer: Offer) -> float:
+        return self._judge.contrast(offer.question, offer.excerpt)
 
     def _merit(self, offer: Offer) -> float:
         """Less for a source that has been heard, and for a thing on which its section has more than on others."""

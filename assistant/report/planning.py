@@ -1,6 +1,6 @@
 """Splits a topic into sub-questions: those that the user asked, and then the model's that the sources can answer."""
 
-from assistant.language.terms import UNSPACED_CHARACTER, terms
+from assistant.language.terms import UNSPACED_CHARACTER, coverage, terms
 from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
@@ -76,7 +76,9 @@ def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str
         lines += [(yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought"))]
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
         is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
-        if is_apt and _is_distinct(topic, [*parts, *proposed.values()], question):
+        earlier = [*parts, *proposed.values()]
+        is_new = terms(heading) and not coverage(heading, " ".join([*proposed, *earlier]))
+        if is_apt and (is_new or _is_distinct(topic, earlier, question)):
             proposed.setdefault(heading.lower().replace(";", ",") or topic, topic)
     return proposed
 

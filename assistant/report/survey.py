@@ -1,9 +1,10 @@
 """What the sources hold, as far as a plan needs to know: a plan from the topic alone asks what none of them answers."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 
-from assistant.report.belonging import belonging
+from assistant.report.belonging import Judge
 from assistant.report.grouping import grouped
 from assistant.report.searching import candidates, search
 from assistant.run import events as ev
@@ -53,6 +54,7 @@ def evidenced(
     tuning, kept, taken = research.tuning.reports, list[str](), set[str]()
     if not spare(research):
         return list(queries)[:most]
+    judge = Judge(research, [])  # Proposals overlap, so none is held against another.
     for heading, own in queries.items():
         if len(kept) == most:
             break
@@ -60,8 +62,10 @@ def evidenced(
         for query in own:
             if len(answers) < tuning.fewest_sentences:
                 offered = [each for each in (yield from _offered(research, query)) if each.quotes[-1].text not in taken]
+                distinctive = sorted(offered, key=partial(judge.contrast, query), reverse=True)
+                offered = list(dict.fromkeys(chain(*zip(offered, distinctive, strict=True))))
                 fresh += (tried := offered[: tuning.tried_sentences // min(2, len(own))])
-                helpful = (each for each in tried if belonging(research, query, each) >= tuning.belongs_from)
+                helpful = (each for each in tried if judge.belonging(query, each) >= tuning.belongs_from)
                 answers += islice(helpful, -(-tuning.fewest_sentences // len(own)))
         if len(answers) < tuning.fewest_sentences:
             continue

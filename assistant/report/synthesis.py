@@ -91,26 +91,26 @@ def conclusion(research: Research, premises: Sequence[Claim], said: Sequence[str
     text, drawn = yield from _as_far_as_it_holds(research, CONCLUSION, premises)
     if len(set(drawn)) > 1 and _is_its_own(research, text, said):
         return _inference(text, drawn)
-    return (yield from digest(research, premises[:2], fewest=2))
+    return (yield from digest(research, premises[:2], is_beside_them=True))
 
 
 def digest(
-    research: Research, premises: Sequence[Claim], shown_as: str = "sentence", fewest: int = 1
+    research: Research, premises: Sequence[Claim], shown_as: str = "sentence", is_beside_them: bool = False
 ) -> Step[Claim | None]:
     """A clause for each premise, checked against that premise, and joined by code. Where the model's fails, a
-    general premise stands for itself."""
+    general premise stands for itself, unless the reader has just read it."""
     reply, clauses, drawn = "", list[str](), list[Claim]()
     for premise in premises:
         prompt = _prompt(research, GISTS, premises, f"{reply}-")
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"- {gist}\n"
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
-            is_plain = not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
+            is_plain = not (is_beside_them or premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, clauses):
             clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))
             drawn.append(premise)
-    if len(clauses) < fewest:
+    if len(clauses) < (2 if is_beside_them else 1):
         return None
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
     joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")

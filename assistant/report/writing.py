@@ -6,6 +6,7 @@ import regex
 
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
+from assistant.language.terms import words
 from assistant.language.text import shorten
 from assistant.run import events as ev
 from assistant.run.state import RunState
@@ -20,6 +21,7 @@ from assistant.trust.names import PRONOUN
 
 THIN = 4  # Sentences.
 LONGEST_TITLE = 100  # Characters.
+LONGEST_QUOTATION = 60  # Words.
 THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
 ARTICLE = regex.compile(r"(The|An?) ")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
@@ -62,7 +64,7 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     is_thin = sum(len(each.excerpts) for each in state.points or () if each.topic == point.topic) <= THIN
     has_room = is_thin or quoted < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
-    is_plain = text == unconnected(without_pointers(text)) and not leans
+    is_plain = text == unconnected(without_pointers(text)) and not leans and len(words(text)) <= LONGEST_QUOTATION
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 
 

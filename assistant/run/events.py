@@ -117,7 +117,7 @@ class Compared(Frozen):
     kind: Literal["compared"] = "compared"
     things: tuple[str, ...]
     aspects: tuple[str, ...]
-    questions: dict[str, str] = Field(default_factory=dict)  # On a thing, or on an aspect of the first thing.
+    setting: str = ""  # Such as "for moving grain".
 
 
 class Outlined(Frozen):

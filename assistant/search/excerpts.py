@@ -16,7 +16,7 @@ class Allowance:
     passages: int
     count: Callable[[str], int]
     is_broad: bool = False  # An account draws on weaker passages than a fact does.
-    lowest: float | None = None  # The relevance from which every passage is read, where that is not the usual.
+    lowest: float | None = None  # A source with a passage this relevant has all of its passages read.
     with_earlier: bool = False  # Whether a row is read with the period before the one that is asked for.
     is_on_one_subject: bool = False  # Then the periodic reports of two organisations are not read together.
     sift: Callable[[Sequence[Excerpt]], Sequence[Excerpt]] = tuple  # Has the last word on what is read.

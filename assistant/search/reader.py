@@ -74,8 +74,9 @@ class Reader:
         return self._relevant(self._scores(query, passages))
 
     def _relevant(self, scores: dict[Passage, float], lowest: float | None = None) -> list[Passage]:
-        needed = self._tuning.relevant_from if lowest is None else lowest
-        return sorted((p for p in scores if scores[p] >= needed), key=lambda p: -scores[p])
+        sources = {passage.source.url for passage in scores if lowest is not None and scores[passage] >= lowest}
+        apt = (p for p in scores if scores[p] >= self._tuning.relevant_from or p.source.url in sources)
+        return sorted(apt, key=lambda p: -scores[p])
 
     def passages_of(self, document: int) -> list[Passage]:
         """None, if it has been deleted."""

@@ -35,7 +35,7 @@ FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 ENUMERATOR = regex.compile(r"(?<= )(?:\d|[a-z]|[ivx]+)\)")
-CITED_WORK = regex.compile(r"\bet al\b|\p{Lu}\w+(?: (?:and|&) \p{Lu}\S+,?|,) (?:19|20)\d\d")
+CITED_WORK = regex.compile(r"\bet al\b|\b\p{Lu}\w{1,30}(?: (?:and|&) \p{Lu}\S{1,30}|,) (?:19|20)\d\d")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
 
 

@@ -170,6 +170,7 @@ def test_rewriting_waits_for_idleness_and_gives_way_to_a_question(solved, monkey
             model.may_write.set()
 
     monkeypatch.setattr(model, "stream", slow_to_rewrite)
+    monkeypatch.setattr(worker, "IDLE_AFTER", 0.5)
     assert workspace.memory.get(run_id).steps == ""
     (runs := Runs(workspace, worker.Worker())).rewrite_when_idle()
     assert began.wait(60)
@@ -177,7 +178,7 @@ def test_rewriting_waits_for_idleness_and_gives_way_to_a_question(solved, monkey
     asked = runs.ask(QUESTION, Options(private=True))
     wait_until(lambda: workspace.memory.get(run_id).steps)
     trace = workspace.memory.get(run_id)
-    assert (runs.state(asked).status, bool(trace.idea), bool(trace.pitfalls)) == ("done", True, True)
+    assert (runs.state(asked).status, "birthplace" in trace.idea, bool(trace.pitfalls)) == ("done", True, True)
 
 
 def test_the_real_model_rewrites_a_trace_once(solved, open_home):

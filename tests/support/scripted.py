@@ -49,15 +49,20 @@ class ScriptedModel:
 
     def stream(self, prompt, limit, meter):
         self.prompts.append(prompt)
-        while not self.may_write.wait(0.02):
-            halt_if(meter.stop)
+        self._wait(meter)
         reply = self._reply(prompt)[: limit * CHARACTERS_A_TOKEN]
         meter.generated_tokens += 1
         doubted = [match.span() for word in self.unsure for match in re.finditer(word, reply)]
         for n, character in enumerate(reply):
             yield Piece(character, 0.1 if any(start <= n < end for start, end in doubted) else 0.9)
 
+    def _wait(self, meter):
+        while not self.may_write.wait(0.02):
+            halt_if(meter.stop)
+
     def weigh(self, prompt, options, meter):
+        if prompt.system == belonging.BELONGS.system:  # A brief writes nothing until it is too late to hurry it.
+            self._wait(meter)
         wanted = self._choice(prompt, [option.strip() for option in options])
         assert wanted in [option.strip() for option in options], (wanted, options)
         return [float(option.strip() == wanted) for option in options]
@@ -150,9 +155,7 @@ class ScriptedModel:
         if prompt.system == ASK.system:
             return next((question for words, question in self.asks.items() if words in prompt.request), "")
         if prompt.system == comparison.COMPARE.system:
-            return self.compares[reply.count("\n")]
-        if prompt.system == comparison.ASK.system:
-            return ""
+            return [self.compares[0], " none", *self.compares[1:]][reply.count("\n")]
         if prompt.system == cells.AS_A_QUESTION.system:
             return prompt.request.removeprefix("Column:")
         if prompt.system == cells.FILL.system:
