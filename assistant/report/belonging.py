@@ -65,13 +65,16 @@ class Judge:
         if sure >= self._tuning.belongs_from or not self._is_on_the_subject(excerpt):
             return sure
         is_nearest = all(self._cosine(question, excerpt) >= self._cosine(other, excerpt) for other in self._questions)
-        is_part = is_nearest and self._asked(question, excerpt, "give part of the answer") >= self._tuning.part_from
-        return self._tuning.belongs_from if is_part else sure
+        if not is_nearest or self.contrast(question, excerpt) < self._tuning.particular_from:
+            return sure
+        beyond = self._asked(question, excerpt, "give part of the answer") - self._tuning.part_from
+        return self._tuning.belongs_from + beyond if beyond >= 0 else sure
 
     def contrast(self, question: str, excerpt: Excerpt) -> float:
         """How much nearer it is to the question than to the user's. The ranker goes by the words that those share,
         and thinks nothing of a sentence that lacks them, so the two take turns to propose sentences."""
-        return self._cosine(question, excerpt) - self._cosine(self._questions[0], excerpt)
+        calibrated = self._research.embedder.calibrated
+        return calibrated(self._cosine(question, excerpt)) - calibrated(self._cosine(self._questions[0], excerpt))
 
     def _asked(self, question: str, excerpt: Excerpt, does: str) -> float:
         model = self._research.model

@@ -75,7 +75,7 @@ class Outline:
         return [topic for topic in self._topics if 3 * counts[topic] < self._size.analysis]
 
     def points(self) -> Iterator[Point]:
-        for offer in sorted(self._doubtful, key=self._standing, reverse=True):
+        for offer in sorted(self._doubtful, key=self._rank, reverse=True):
             is_near = offer.helps >= self._tuning.bears_from and self._standing(offer) >= 0
             has_room = 2 * sum(each.topic == offer.topic for each in self._placed) < self._size.analysis
             is_needed = (
@@ -87,7 +87,7 @@ class Outline:
         yield from self._points("background", None, background)
         for topic in self._topics:
             own = [each for each in self._placed if each.topic == topic]
-            yield from self._points("analysis", topic, sorted(own, key=self._standing, reverse=True))
+            yield from self._points("analysis", topic, sorted(own, key=self._rank, reverse=True))
         yield from self._points("conclusions", None, self._outlook())
 
     def _offers(self, rounds: Sequence[SearchRound]) -> list[Offer]:
@@ -139,6 +139,9 @@ class Outline:
         """The model and the ranker together, in log-odds. Each grants sentences that only share the question's words,
         but seldom the same ones."""
         return math.log((offer.helps + 0.01) / (1.01 - offer.helps)) + self._tuning.fit_weight * offer.fit
+
+    def _rank(self, offer: Offer) -> float:
+        return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer)
 
     def _contrast(self, offer: Offer) -> float:
         return self._judge.contrast(offer.question, offer.excerpt)
@@ -215,7 +218,7 @@ class Outline:
         things = state.compared.things if state.compared and topic is not None and not thing_of(state, topic) else ()
         for thing in ["", *things]:
             offers = [e for e in placed if not things or (e.things == (thing,) if thing else len(e.things) > 1)]
-            own = [e.excerpt.model_copy(update={"relevance": round(self._standing(e), 2)}) for e in offers]
+            own = [e.excerpt.model_copy(update={"relevance": round(self._rank(e), 2)}) for e in offers]
             vectors = np.array([self._vector(each.excerpt) for each in offers])
             for group in grouped(vectors, len(own) if topic is None else self._tuning.paragraph) if own else ():
                 excerpts = tuple(own[n] for n in group)

@@ -193,6 +193,8 @@ class Reports:
     tries: int = 3  # Sentences that the model judges, for each that is wanted.
     belongs_from: float = 0.45  # Its probability that one answers a section's question.
     part_from: float = 0.75  # That it gives part of the answer, which the model grants of nearly any.
+    particular_from: float = 0.04  # How much nearer such a sentence must be to the section than to the user's question.
+    contrast_weight: float = 15  # That difference in log-odds, for ordering a section's sentences.
     fit_weight: float = 0.3  # Of the ranker's log-odds, added to the model's.
     stands_from: float = 0.9  # That sum.
     bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
