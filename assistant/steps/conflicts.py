@@ -36,6 +36,7 @@ def _examine(research: Research, finding: Finding, overturned: set[int]) -> Step
         overturned.add(finding.round)
     elif (
         state.rounds[finding.round].purpose == "gather"
+        and state.points is None  # A report has judged which sentences belong under its headings.
         and finding.round not in overturned
         and (quote := unheard(research, finding))
     ):

@@ -46,12 +46,12 @@ def rescue(
     research: Research, round_: SearchRound, brief: Brief, failed: Claim, draft: Completion, own: Sequence[Claim]
 ) -> Step[Claim | None]:
     """What the model believes is no evidence, but it has the words to search for. In an answer, a sentence can give
-    way to its `own` quotations, and is then searched for only if the model was unsure. A report has room for few."""
+    way to its `own` quotations, and is searched for only if the model was unsure. A report has room for few."""
     state = research.state
     given = " ".join([state.parts[round_.part].question, round_.query, *map(research.premise, round_.relevant)])
     research.doubt = 1 - min(_brought_in(draft, given).values(), default=1)
     urge = research.gate.urge_to_search(probability(round_.shown[0].relevance) if round_.shown else 0, research.doubt)
-    need = research.doubt if own and not brief.is_for_a_report else 1
+    need = 1 if brief.is_for_a_report else research.doubt
     unsure, side = uncertain_words(research, draft, given), None
     if need + urge > 1 - research.tuning.judging.unsure_below:
         side = yield from search_without(research, failed.text, unsure, round_.topic)

@@ -18,7 +18,9 @@ from assistant.run.types import Claim, Options, Quote, Source
 from assistant.search.rating import Rater
 from assistant.service import jobs
 from assistant.settings import load_settings
+from assistant.steps.dynamic_retrieval import REVISE
 from assistant.steps.prose import without_pointers
+from assistant.steps.write_examples import REPORTING
 from benchmarks.loopback import Page
 
 UNKNOWN = "Which barrage frescoes were painted by Zorvan?"
@@ -147,6 +149,8 @@ def test_code_says_whose_finding_it_is(authors, text, expected):
 def test_a_papers_own_pointers_are_left_behind():
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
+    text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Voss, 2018)."
+    assert without_pointers(text) == "Silt (since June 2019) killed eggs and fry."
 
 
 def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
@@ -185,6 +189,35 @@ def test_a_comparison_gets_a_table_of_cited_cells(open_home):
     assert "| Arlo Tower | 41 metres [1] |\n| Brey Tower | 28 metres [2] |" in text
     assert re.search(r"\*\*Arlo Tower .*41 metres.* Brey Tower .*28 metres", text)
     assert "compare in cost?" in text.partition("Open questions")[2]
+
+
+def test_each_compared_thing_has_a_section_for_what_no_respect_takes(open_home):
+    workspace = open_home(plan=["?"], form="comparison", compares=["sea ice; glaciers", "none", ""])
+    said = {
+        "Arctic": "Arctic sea ice has thinned by half since 1980.",
+        "Alps": "Alpine glaciers lost a tenth of their ice in two summers, and raised the sea.",
+    }
+    stock(workspace, said)
+    state = workspace.run(ask(workspace, "Compare sea ice and glaciers", depth="deep")["id"])
+    cited = {
+        state.topics[point.topic]: [each.quotes[-1].text for each in point.excerpts]
+        for point in state.points
+        if point.topic is not None
+    }
+    assert cited == {"What is known of sea ice?": [said["Arctic"]], "What is known of glaciers?": [said["Alps"]]}
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_a_reports_failed_sentence_is_searched_for_and_written_again(open_home, monkeypatch, is_on):
+    monkeypatch.setenv("LEADLINE_DYNAMIC_RETRIEVAL", str(is_on))
+    workspace = open_home(plan=["How high is the Arlo Dam?"])
+    stock(workspace, {"Arlo Dam": "The Arlo Dam rises 88 metres above the river."})
+    model, wrong, right = workspace.models.model, "The Arlo Dam is 95 metres high.", "The Arlo Dam is 88 metres high."
+    reply, lines = model._reply, {REPORTING: f" {wrong}", REVISE.system: f" {right}"}
+    monkeypatch.setattr(model, "_reply", lambda prompt: lines.get(prompt.system) or reply(prompt))
+    record = ask(workspace, "How high is the Arlo Dam?", depth="standard")
+    assert [each["query"] for each in record["rounds"] if each["purpose"] == "unsure"] == [wrong] * is_on
+    assert (right in record["markdown"], "95" in record["markdown"]) == (is_on, False)
 
 
 def test_a_brief_cites_every_sentence_and_says_none_twice(brief):

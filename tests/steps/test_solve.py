@@ -51,13 +51,6 @@ def test_an_unsure_name_sets_off_a_search_without_it_and_what_is_found_takes_its
     assert not any("Oxbury" in claim["text"] for claim in record["claims"])
 
 
-def test_a_sure_sentence_that_strays_from_its_passage_is_kept_if_a_search_bears_it_out(open_home):
-    said = "Nessa Quill, who studied law, was born in Dunwick."
-    stock(workspace := open_home(says={HOPS[0]: said}, answer="Nessa Quill"), DOCUMENTS)
-    record = ask(workspace, HOPS[0])
-    assert [r["query"] for r in record["rounds"] if r["purpose"] == "unsure"] == [said]
-
-
 def test_the_real_model_is_surer_of_what_it_copies_than_of_what_it_guesses(models):
     def certainty(request):
         return next(
