@@ -75,7 +75,8 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     source = state.sources[claim.sources[0]]
     text, author = claim.text.removeprefix(f"{source.title}: "), _author(source)
     study = f"a study by {author}" if author else f"the study “{_short_title(source.title)}”"
-    if ONE_STUDY.search(text):
+    # A source that itself tells of one study is not that study.
+    if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
         named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
     elif state.language == "en" and _introduces_a_study(claim, state):

@@ -146,6 +146,12 @@ def test_code_says_whose_finding_it_is(authors, text, expected):
     assert attributed(claim, state).text == expected
 
 
+def test_a_source_that_reports_a_study_is_not_named_as_that_study():
+    state, text = RunState("", sources={1: Source(title="Silt", url="")}), "One study found silt."
+    claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text="Silt was found in one study.")])
+    assert attributed(claim, state).text == text
+
+
 def test_a_papers_own_pointers_are_left_behind():
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
