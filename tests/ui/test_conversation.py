@@ -178,6 +178,7 @@ def test_typed_text_and_true_states_outlast_reloads_and_a_restart(visit, launch,
     plan.fill(planned := f"{QUESTION}\nDo whales sing?")
     page.get_by_role("tab", name="Table").click()
     page.get_by_label("Columns").fill("height")
+    page.wait_for_function("() => JSON.stringify(sessionStorage).includes('height')")
     page.reload()
     page.get_by_role("tab", name="Table").click()
     expect(page.get_by_label("Columns")).to_have_value("height")
