@@ -23,25 +23,31 @@
     }
   }
 
-  // Resolves to the request, or to null if it failed. fetch would tell nothing of an upload's progress.
+  // Resolves to the request, or to null if it failed or was stopped. fetch would tell nothing of an upload's progress.
   function transfer(address, body, busy) {
     const request = Object.assign(new XMLHttpRequest(), { responseType: "blob" });
     const bar = busy.appendChild(make("progress", { className: "transfer" }));
+    const stop = make("button", { className: "stop-upload", onclick: () => request.abort() }, words().stopUpload);
+    let isStopped = false;
+    request.onabort = () => (isStopped = true);
+    if (body) busy.after(stop);
     busy.ariaBusy = "true";
     (body ? request.upload : request).onprogress = ({ loaded, total }) => total && (bar.value = loaded / total);
     request.open(body ? "POST" : "GET", address);
     request.send(body);
     return new Promise((resolve) => {
       request.onloadend = async () => {
+        if (stop === document.activeElement) busy.querySelector("input").focus();
         bar.remove();
+        stop.remove();
         busy.ariaBusy = null;
-        if (request.status !== 200) explain(await request.response?.text());
+        if (request.status !== 200 && !isStopped) explain(await request.response?.text());
         resolve(request.status === 200 ? request : null);
       };
     });
   }
 
-  // Resolves to {names, problems}, or to null once the user has been told what failed.
+  // Resolves to {names, problems}, or to null if the user has stopped it or been told what failed.
   async function send(files, busy) {
     const body = new FormData();
     for (const file of files) body.append("files", file);

@@ -12,7 +12,7 @@ from python_multipart import MultipartParser
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 
 from assistant.errors import LeadlineError, NotFound, OverLimit
 from assistant.language.text import tidy
@@ -39,8 +39,9 @@ async def receive(request: Request, workspace: Workspace, translate: Translate =
     form, is_whole = await run_in_threadpool(_Form, workspace), False
     try:
         parser = form.parser(options[b"boundary"])
-        async for chunk in request.stream():
-            await run_in_threadpool(parser.write, chunk)
+        with suppress(ClientDisconnect):  # As when the user stops it.
+            async for chunk in request.stream():
+                await run_in_threadpool(parser.write, chunk)
         if not (is_whole := form.has_ended):
             raise LeadlineError("The upload was cut short. Send it again.")
     except FormParserError as error:

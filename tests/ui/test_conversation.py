@@ -166,6 +166,25 @@ def test_dropped_files_are_read_asked_alone_and_kept(visit, open_home, serve, mo
     assert workspace.shelved(workspace.find("Quill", ["dams"], 1)[0].document.id).original.path
 
 
+def test_an_upload_can_be_stopped_on_its_way(visit, open_home):
+    page = visit(workspace := open_home())
+    network = page.context.new_cdp_session(page)
+    slowly = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 100_000}
+    network.send("Network.emulateNetworkConditions", slowly)
+    large = {"name": "large.txt", "mimeType": "text/plain", "buffer": b"Otters nest here. " * 500_000}
+    page.get_by_label("Attach files").set_input_files(large)
+    page.wait_for_function("() => document.querySelector('.transfer').value > 0.01")
+    page.locator("#question textarea").fill(QUESTION)
+    page.keyboard.press("Enter")
+    button(page, "Stop the upload").click()
+    expect(page.get_by_text("as soon as the files are read")).to_be_hidden()
+    drop(page, {"notes.txt": b"Otters nest below the weir."})
+    expect(page.locator(".attached .file bdi")).to_have_text(["notes.txt"])
+    expect(page.locator("dialog, .stop-upload")).to_have_count(0)
+    expect(page.locator("#question textarea")).to_have_value(QUESTION)
+    assert (workspace.journal.runs(), list(workspace.home.glob("uploads/*/large.txt"))) == ([], [])
+
+
 def test_typed_text_and_true_states_outlast_reloads_and_a_restart(visit, launch, open_home):
     stock(workspace := open_home(plan=["Is the Arlo Dam wet?"], answer="Nessa Quill"), DAM)
     workspace.save_settings({"sources": ["library"]})

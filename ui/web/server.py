@@ -1,5 +1,6 @@
 """Puts the page, the API and the gate together, and serves them."""
 
+import asyncio
 import gc
 import ipaddress
 import logging
@@ -110,11 +111,17 @@ def launch(host: str | None, port: int, is_hosted: bool, open_browser: bool) -> 
     threading.Thread(target=application.follow_folders, args=(threading.Event(),), daemon=True).start()
     if snapshot:  # Uvicorn raises the signal again once it has stopped, which would end the process before the save.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
     try:
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
     finally:
         if snapshot:
             snapshot.save()
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """An open page's streams never end, so stopping the server cancels them."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def repeat_chores(chores: Sequence[Callable[[], None]]) -> None:
