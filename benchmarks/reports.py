@@ -2,23 +2,32 @@
 
 import random
 import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 from assistant.export.markdown import escape
 from assistant.export.record import record_of
 from assistant.language.terms import is_verbatim
 from assistant.language.text import is_whole_sentence
-from assistant.run.types import Depth, Options
+from assistant.report import writing
+from assistant.run.types import Claim, Depth, Options
 from assistant.service import jobs
+from assistant.steps.dynamic_retrieval import rescue
+from assistant.steps.research import Step
 from benchmarks.common import Results, Row, arguments, indexed, print_table, read_lines
 from benchmarks.loopback import Page
 from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are optical microcavities used for sensing?"),
-    "comparison": ("climate", "deep", "Compare the Arctic, Antarctica and Greenland under global warming"),
+    "review": ("scholarqa", "deep", "How can large language models be trained and adapted more efficiently?"),
+    "comparison": ("climate", "deep", "Compare carbon dioxide, methane and water vapor as greenhouse gases"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }
@@ -84,6 +93,21 @@ def measures(record: Row) -> list[object]:
     ]
 
 
+@contextmanager
+def counting_rescues(tally: Counter[str]) -> Iterator[None]:
+    """Of the sentences that fail their check, how many dynamic retrieval brings to hold, and how long that takes."""
+
+    def counted(*given: Any) -> Step[Claim | None]:
+        started = time.perf_counter()
+        claim = yield from rescue(*given)
+        milliseconds = round(1000 * (time.perf_counter() - started))
+        tally.update(failed=1, rescued=int(bool(claim and not claim.verbatim)), milliseconds=milliseconds)
+        return claim
+
+    with patch.object(writing, "rescue", counted):
+        yield
+
+
 def report(name: str, data: Path, work: Path) -> Row:
     corpus, depth, question = TOPICS[name]
     if not corpus:
@@ -92,9 +116,9 @@ def report(name: str, data: Path, work: Path) -> Row:
     if name == "chinese":
         workspace.add([str(CASES / "sea-level-zh.jsonl")], "corpus")
         workspace.index()
-    return dict(
-        record_of(jobs.ask(workspace, question, Options(depth=depth, sources=("library",), traces=False)).work())
-    )
+    with counting_rescues(tally := Counter[str]()):
+        state = jobs.ask(workspace, question, Options(depth=depth, sources=("library",), traces=False)).work()
+    return {**record_of(state), "rescues": tally}
 
 
 def table(data: Path, work: Path) -> Row:
@@ -127,6 +151,9 @@ def main() -> None:
     print_sample([results.rows[name] for name in names if TOPICS[name][1] == "deep"])
     if "table" in options.topics:
         print(results.rows["table"]["markdown"])
+    if tally := sum((Counter(results.rows[name].get("rescues")) for name in names), Counter[str]()):
+        share = tally["milliseconds"] / 1000 / sum(results.rows[name]["usage"]["seconds"] for name in names)
+        print(f"Of {tally['failed']} failed sentences, {tally['rescued']} were rescued, in {share:.0%} of the time.")
     header = [
         "Report",
         "Words",

@@ -6,8 +6,8 @@ import numpy as np
 
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
-from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt
+from assistant.search.ranking import best_first
 from assistant.steps.prose import is_of_one_study, without_pointers
 from assistant.steps.research import Research
 
@@ -43,11 +43,17 @@ BELONGS = Task(
 )
 
 
-def best_of(state: RunState, claims: Sequence[Claim]) -> list[Claim]:
-    """By how surely their evidence belongs. General statements come before what one study did, which does not bear
-    shortening."""
-    standing = {q: each.relevance for point in state.points or () for each in point.excerpts for q in each.quotes}
-    return sorted(claims, key=lambda claim: (is_of_one_study(claim.quotes[:1]), -standing.get(claim.quotes[0], 0)))
+def best_of(research: Research, claims: Sequence[Claim], question: str = "") -> list[Claim]:
+    """By how surely their evidence belongs, and how well they answer the question if one is given. A quotation, or
+    what one study did, bears shortening less well than a general statement."""
+    points, tuning = research.state.points or (), research.tuning.reports
+    standing = {quote: each.relevance for point in points for each in point.excerpts for quote in each.quotes}
+    is_particular = np.array([claim.verbatim or is_of_one_study(claim.quotes[:1]) for claim in claims])
+    worth = np.array([standing.get(claim.quotes[0], 0) for claim in claims]) - tuning.study_penalty * is_particular
+    if question and claims:
+        bearing = research.evidence.relevance(question, [claim.quotes[-1].text for claim in claims])
+        worth = worth + tuning.bearing_weight * np.array(bearing)
+    return [claims[n] for n in best_first(worth.tolist())]
 
 
 class Judge:
@@ -62,7 +68,7 @@ class Judge:
         """The model's probability. It is literal, and denies that fewer birds are a change in an ecosystem. So it is
         asked more loosely of a sentence that is on the user's subject, and nearer to this question than to any."""
         sure = self._asked(question, excerpt, "answer this question")
-        if sure >= self._tuning.belongs_from or not self._is_on_the_subject(excerpt):
+        if sure >= self._tuning.belongs_from or not self.is_on_the_subject(excerpt):
             return sure
         is_nearest = all(self._cosine(question, excerpt) >= self._cosine(other, excerpt) for other in self._questions)
         if not is_nearest or self.contrast(question, excerpt) < self._tuning.particular_from:
@@ -82,7 +88,7 @@ class Judge:
         asked = question if question.endswith(("?", "？")) else _KNOWN.format(question)
         return model.choose(BELONGS.prompt(_request(said, asked, does), "Verdict:"), [" yes", " no"])[0]
 
-    def _is_on_the_subject(self, excerpt: Excerpt) -> bool:
+    def is_on_the_subject(self, excerpt: Excerpt) -> bool:
         """Whether the search for the user's own question found its source."""
         return any(
             each.quotes[0].source == excerpt.quotes[0].source for each in self._research.state.rounds[0].excerpts
@@ -90,7 +96,8 @@ class Judge:
 
     def _cosine(self, question: str, excerpt: Excerpt) -> float:
         quote = excerpt.quotes[-1]
-        return float(self._vector(question, "query") @ self._vector(f"{quote.place}: {quote.text}", "document"))
+        said = ": ".join(filter(None, [quote.place, quote.text]))
+        return float(self._vector(question, "query") @ self._vector(said, "document"))
 
     def _vector(self, text: str, role: str) -> np.ndarray:
         if (text, role) not in self._vectors:

@@ -2,6 +2,7 @@
 there is room, each thing has a section too, since sources seldom treat all things in the same respects."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import regex
 
@@ -10,19 +11,21 @@ from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import best_of
+from assistant.report.belonging import Judge, best_of
 from assistant.report.cells import cell
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Excerpt, Quote, Subject
+from assistant.run.types import Claim, Excerpt, Subject
+from assistant.search.ranking import best_first
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
+TRIED = 2  # Findings, for a cell.
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
@@ -89,7 +92,7 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     ):
         if not coverage(aspect, " ".join([*aspects, *further])) and not repeats(aspect, things):
             further.append(aspect)
-    things = things[: research.tuning.reports.most_things]
+    things = [_as_asked(thing, question) for thing in things[: research.tuning.reports.most_things]]
     described = things if count > FEWEST and len(aspects) + len(things) <= count else []
     wanted = max(0, count - len(aspects) - len(described))
     queries = {
@@ -102,6 +105,11 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     yield ev.Compared(things=tuple(things), aspects=(*aspects, *further), setting=setting)
     first, last = ([_heading(state, aspect) for aspect in each] for each in (aspects, further))
     return [*first, *(_own_heading(state, thing) for thing in described), *last]
+
+
+def _as_asked(thing: str, question: str) -> str:
+    """With its article, which the model leaves off."""
+    return f"the {thing}" if f" the {thing.lower()}" in f" {question.lower()}" else thing
 
 
 def questions_for(state: RunState, topic: int) -> list[str]:
@@ -122,41 +130,55 @@ def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
     said = f" {' '.join(term for term in terms(text) if term not in common)} "
     own = {thing: " ".join(term for term in terms(thing) if term not in common) for thing in things}
     named = [thing for thing in things if own[thing] and f" {own[thing]} " in said]  # In their order: "sea ice".
-    return tuple(named or [thing for thing in things if holds_phrase(title, thing)][:1])
+    return tuple(named or [thing for thing in things if holds_phrase(title, thing.removeprefix("the "))][:1])
 
 
 def tabulate(research: Research) -> Step[None]:
-    """From the sentences that each thing's paragraph rests on."""
+    """From the findings on each thing."""
     state = research.state
-    if not state.compared or (state.table and state.table.rows[0].name != state.compared.things[0]):
+    if not state.compared or (state.table and not state.compared.things[0].endswith(state.table.rows[0].name)):
         return
     yield ev.Phase(name="compare")
     things, topics = state.compared.things, {aspect_of(state, n): n for n in range(len(state.topics))}
 
-    def evidence(thing: str, aspect: str) -> list[Quote]:
-        points = (point for point in state.points or () if point.topic == topics[aspect])
-        quotes = (quote for point in points for excerpt in point.excerpts for quote in excerpt.quotes)
-        return [
-            q for q in quotes if state.is_usable(q) and thing in things_in(state, q.text, state.sources[q.source].name)
-        ]
-
+    evidence = cache(lambda thing, aspect: _findings_on(research, thing, aspect, topics[aspect]))
     # A respect in which one thing alone is known compares nothing.
     columns = [aspect for aspect in topics if aspect and sum(bool(evidence(thing, aspect)) for thing in things) > 1]
     if columns and not state.table:
-        yield ev.Framed(columns=tuple(columns), rows=tuple(Subject(name=thing) for thing in things))
+        yield ev.Framed(
+            columns=tuple(columns), rows=tuple(Subject(name=thing.removeprefix("the ")) for thing in things)
+        )
     for column, aspect in enumerate(state.table.columns if state.table else ()):
         for row, thing in enumerate(things):
             if state.table and (row, column) not in state.table.cells:
-                quotes = evidence(thing, aspect)
+                quotes = [quote for finding in evidence(thing, aspect) for quote in finding.quotes]
                 # A respect that the model chose is seldom a single value, and a bare figure would mislead.
                 is_asked = coverage(aspect, state.question) > research.tuning.overlap.related
                 claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
-                found = [f.claim for f in state.findings if not f.withdrawn and f.claim.quotes[-1] in quotes]
-                for finding in best_of(state, found)[:2]:
-                    claim = claim or (yield from digest(research, [finding], "finding"))
+                for finding in evidence(thing, aspect)[:TRIED]:
+                    claim = claim or (yield from digest(research, [finding], 1, "finding"))
                 yield ev.Filled(row=row, column=column, claim=claim)
                 yield from research.clock.tick(1)
+
+
+def _findings_on(research: Research, thing: str, aspect: str, topic: int) -> list[Claim]:
+    """The best first, and those on this thing alone before all. Where the respect's section has none, the thing's own
+    section may have taken one."""
+    state, question = research.state, question_on(research.state, thing, aspect)
+
+    def named(claim: Claim) -> tuple[str, ...]:
+        return things_in(state, " ".join(q.text for q in claim.quotes), state.sources[claim.sources[0]].name)
+
+    kept = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in named(f.claim)]
+    if own := [f.claim for f in kept if state.rounds[f.round].topic == topic]:
+        return sorted(best_of(research, own), key=lambda claim: len(named(claim)))
+    others = [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing]
+    if not others or research.tuning.is_weak:
+        return []
+    nearest = best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED]
+    judge, needed = Judge(research, []), research.tuning.reports.part_from
+    return [others[n] for n in nearest if judge.belonging(question, Excerpt(quotes=others[n].quotes)) >= needed]
 
 
 def left_open(state: RunState) -> list[str]:

@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
-from assistant.language.translation import Message, translator
 from assistant.report.belonging import best_of
-from assistant.report.comparison import aspect_of, thing_of, things_in
-from assistant.report.synthesis import conclusion, digest, topic_sentence
+from assistant.report.comparison import things_in
+from assistant.report.synthesis import WHAT_IS_SHOWN, conclusion, digest, opened
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState, WrittenSection
 from assistant.run.types import Claim, ReportPart
 from assistant.steps.research import Research, Step
 
-KEY_FINDINGS = 4  # That a section's conclusion is drawn from.
-CLAUSES = 2  # Of a sentence of the conclusions or the summary.
-CONCLUDING = 6  # Sentences, which the sections share.
+KEY_FINDINGS = 4  # That a conclusion is drawn from.
+LEADING = 6  # That an answer to the whole question is drawn from.
+CLAUSES = 2  # Of a sentence that gives the gist of findings.
+CONCLUDING = 5  # Sentences, after the answer.
+Item = TypeVar("Item")
 
 
 def compose(research: Research) -> Step[None]:
@@ -73,15 +75,18 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     findings, said = [claim for claims in paragraphs for claim in claims], _said_elsewhere(state)
-    best = best_of(state, findings)
+    best = best_of(research, findings)
     leads = [min(claims, key=best.index) for claims in paragraphs]
-    for claims in paragraphs if len(paragraphs) > 1 else ():
-        if opening := (yield from topic_sentence(research, claims, said)):
-            claims.insert(0, opening)
-            said.append(opening.text)
+    for n, claims in enumerate(paragraphs):
+        paragraphs[n] = yield from opened(research, claims, said)
+        said.append(paragraphs[n][0].text)
         yield from research.clock.tick(1)
-    key = list(dict.fromkeys([*sorted(leads, key=best.index), *best]))[:KEY_FINDINGS]
-    closing = yield from conclusion(research, key, said)
+    key = list(
+        dict.fromkeys([*_in_turns(_by_thing(state, best))[:KEY_FINDINGS], *sorted(leads, key=best.index), *best])
+    )
+    closing = yield from conclusion(research, research.transcript.question(topic), key[:KEY_FINDINGS], said)
+    if not closing and len(findings) > CLAUSES:  # Fewer speak for themselves.
+        closing = yield from digest(research, key[: CLAUSES + 1], CLAUSES, is_beside_them=True)
     yield from research.clock.tick(2)
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))
@@ -90,70 +95,92 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
 
 
 def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
-    """From each section, what answers it most surely. Then what is expected."""
-    state, drawn = research.state, list[Claim]()
-    for section in (sections := _analysed(state)):
-        if len(sides := _sides(state, section)) > 1:
-            drawn += [_under(state, section, each) for each in [(yield from digest(research, sides))] if each]
-        else:
-            closing = section.closing.quotes if section.closing else ()
-            # What the section's own conclusion has left out goes first.
-            wanted = CLAUSES * max(1, CONCLUDING // len(sections))
-            findings = sorted(_answering(state, section)[: wanted + 1], key=lambda claim: claim.quotes[0] in closing)
-            drawn += yield from _digested(research, findings[:wanted])
+    """An answer from each section's best finding, then what the sections show two by two, then what is expected."""
+    state, question, said = research.state, research.transcript.question(None), _said_elsewhere(research.state)
+    best = [] if state.compared else _in_turns(_answering(research))[:LEADING]
+    answer, drawn = list(filter(None, [(yield from conclusion(research, question, best, said))])), list[Claim]()
+    for findings in _concluding(research):
+        if len(drawn) == CONCLUDING:
+            break
+        said_here = [*said, *(claim.text for claim in answer + drawn)]
+        claim = yield from conclusion(research, question if state.compared else WHAT_IS_SHOWN, findings, said_here)
+        gists = _unsaid(research, findings, drawn)[: len(findings) if state.compared else CLAUSES]
+        drawn += filter(None, [claim or (yield from digest(research, gists, len(gists)))])
         yield from research.clock.tick(2)
-    half = -(-len(drawn) // 2) if len(drawn) > 3 else len(drawn)
-    return (yield from _plain([drawn[:half], drawn[half:], *_paragraphs(state, "conclusions", None)]))
+    return (yield from _plain([answer + drawn[:2], drawn[2:], *_paragraphs(state, "conclusions", None)]))
 
 
-def _sides(state: RunState, section: WrittenSection) -> list[Claim]:
-    """In a comparison, the best finding on each thing."""
-    if not (state.compared and section.topic is not None and aspect_of(state, section.topic)):
-        return []
-    best = _answering(state, section)
-    sides = ([each for each in best if thing in _things_of(state, each)][:1] for thing in state.compared.things)
-    return list(dict.fromkeys(claim for side in sides for claim in side))
+def _concluding(research: Research) -> list[list[Claim]]:
+    """The findings for each sentence, the best first: of two sections, or in a comparison one on each thing."""
+    ranked = _answering(research)
+    if len(sides := _by_thing(research.state, _weighed(research))) > 1:
+        groups = [[side[n] for side in sides if n < len(side)] for n in range(max(map(len, sides)))]
+    else:
+        pairs = [_in_turns(ranked[n : n + 2]) for n in range(0, len(ranked), 2)]
+        groups = _in_turns([[pair[n : n + KEY_FINDINGS] for n in range(0, len(pair), KEY_FINDINGS)] for pair in pairs])
+    return groups[: 2 * CONCLUDING]
 
 
-def _things_of(state: RunState, claim: Claim) -> tuple[str, ...]:
-    return things_in(state, claim.text, state.sources[claim.sources[0]].name)
+def _in_turns(lists: Sequence[Sequence[Item]]) -> list[Item]:
+    return [each[n] for n in range(max(map(len, lists), default=0)) for each in lists if n < len(each)]
 
 
-def _under(state: RunState, section: WrittenSection, claim: Claim) -> Claim:
-    text = Message("As to {}: {}", aspect_of(state, section.topic or 0), claim.text)
-    return claim.model_copy(update={"text": translator(state.language)(text)})
+def _by_thing(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
+    """In a comparison. A finding on several things counts for the first."""
+    sides = defaultdict[str, list[Claim]](list)
+    for claim in findings:
+        for thing in things_in(state, claim.text, state.sources[claim.sources[0]].name)[:1]:
+            sides[thing].append(claim)
+    return [sides[thing] for thing in state.compared.things if thing in sides] if state.compared else []
 
 
-def _answering(state: RunState, section: WrittenSection) -> list[Claim]:
-    return best_of(state, [claim for claim in _claims(section) if claim.verdict == "supported"])
+def _weighed(research: Research) -> list[Claim]:
+    """All findings of the analysis, those first that best answer the user's question."""
+    findings = [claim for section in _analysed(research.state) for claim in _claims(section)]
+    return best_of(research, [claim for claim in findings if claim.verdict == "supported"], research.state.question)
 
 
-def _digested(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]]:
-    sentences = list[Claim]()
-    for start in range(0, len(findings), CLAUSES):
-        sentences += filter(None, [(yield from digest(research, findings[start : start + CLAUSES]))])
-    return sentences
+def _answering(research: Research) -> list[list[Claim]]:
+    """The same for each section."""
+    weighed = _weighed(research)
+    return [[claim for claim in weighed if claim in _claims(section)] for section in _analysed(research.state)]
 
 
 def _lead(research: Research) -> Step[None]:
-    """From the first sections, which are on what the user asked. In a comparison, a finding on each thing."""
+    """From each section's opening or conclusion, the fullest section first. A comparison's must name each thing."""
     state = research.state
-    if (gists := _gists(state)) and not state.answer:
-        own = [_answering(state, each)[:1] for each in _analysed(state) if thing_of(state, each.topic)]
-        sides = max([[c for best in own for c in best], *(_sides(state, each) for each in _analysed(state))], key=len)
-        lead = yield from digest(research, sides if len(sides) > 1 else gists[:CLAUSES], "answer")
-        yield ev.Answered(claim=lead or gists[0])
+    if state.answer or not (findings := _in_turns(_answering(research))):
+        return
+    sections = sorted(_analysed(state), key=lambda section: -len(_claims(section)))
+    ends = ([each for each in (_claims(s)[0], _claims(s)[-1]) if each.verdict == "inference"] for s in sections)
+    upshots = [min(claims, key=lambda claim: len(claim.text)) for claims in ends if claims]
+    best, fewest = (upshots, CLAUSES + 1) if len(upshots) > 1 else (findings, CLAUSES)
+    if len(sides := _by_thing(state, _weighed(research))) > 1:
+        best, fewest = _in_turns(sides), len(sides)
+    question, said = research.transcript.question(None), [claim.text for claim in state.written()]
+    lead = yield from conclusion(research, question, best[:LEADING], said, "answer")
+    if not lead or len(things_in(state, lead.text, "")) < len(sides):
+        lead = yield from digest(research, best[:fewest], fewest, "answer")
+    yield ev.Answered(claim=lead or best[0])
 
 
 def _summary(research: Research) -> Step[list[ev.Wrote]]:
+    """After the answer, a finding from each of the fullest sections, with a figure if one has that."""
     yield from _lead(research)
-    led = research.state.answer.quotes if research.state.answer else ()
-    further = [gist for gist in _gists(research.state)[1:] if gist.quotes[0] not in led]
-    return (yield from _plain([(yield from _digested(research, further))]))
+    best, sentences = list[Claim](), list[Claim]()
+    for claims in sorted(_answering(research), key=len, reverse=True):
+        unsaid = _unsaid(research, claims[:KEY_FINDINGS])
+        best += sorted(unsaid, key=lambda claim: not any(map(str.isdigit, claim.text)))[:1]
+    for start in range(0, min(len(best), KEY_FINDINGS), CLAUSES):
+        sentences += filter(None, [(yield from digest(research, best[start : start + CLAUSES], CLAUSES))])
+    return (yield from _plain([sentences]))
 
 
-def _gists(state: RunState) -> list[Claim]:
-    return [claim for section in _analysed(state) for claim in _answering(state, section)[:1]]
+def _unsaid(research: Research, findings: Sequence[Claim], pending: Sequence[Claim] = ()) -> list[Claim]:
+    """Those whose gist no summing-up has given yet."""
+    state = research.state
+    summed = [claim.text for claim in (*state.said(), *state.cells(), *pending) if claim.verdict == "inference"]
+    return [c for c in findings if all(coverage(c.text, text) < research.tuning.overlap.related for text in summed)]
 
 
 def _tested(research: Research, guess: str, findings: Sequence[Claim]) -> Claim:

@@ -61,7 +61,7 @@ class Outline:
             if not (waiting := [each for each in waiting if 2 * counts[each.topic] < 3 * self._size.analysis]):
                 return
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
-            key = self._contrast if tried[topic] % 2 else self._merit
+            key = partial(self._merit, by_contrast=tried[topic] % 2 == 1)
             waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
             if self._is_new(offer.excerpt):
                 tried[offer.topic] += 1
@@ -78,6 +78,7 @@ class Outline:
         for offer in sorted(self._doubtful, key=self._rank, reverse=True):
             is_near = offer.helps >= self._tuning.bears_from and self._standing(offer) >= 0
             has_room = 2 * sum(each.topic == offer.topic for each in self._placed) < self._size.analysis
+            has_room = has_room and (is_near or self._judge.is_on_the_subject(offer.excerpt))
             is_needed = (
                 has_room if offer.helps >= self._tuning.belongs_from else is_near and offer.topic in self.thin_topics()
             )
@@ -146,13 +147,14 @@ class Outline:
     def _contrast(self, offer: Offer) -> float:
         return self._judge.contrast(offer.question, offer.excerpt)
 
-    def _merit(self, offer: Offer) -> float:
+    def _merit(self, offer: Offer, by_contrast: bool) -> float:
         """Less for a source that has been heard, and for a thing on which its section has more than on others."""
         source = offer.excerpt.quotes[0].source
         uses = sum(each.excerpt.quotes[0].source == source for each in self._placed)
         if offer.things and not thing_of(self._state, offer.topic):
             uses += sum((each.topic, each.things) == (offer.topic, offer.things) for each in self._placed)
-        return offer.fit - self._tuning.reuse_penalty * uses
+        worth = self._tuning.contrast_weight * self._contrast(offer) if by_contrast else offer.fit
+        return worth - self._tuning.reuse_penalty * uses
 
     def _background(self) -> list[Offer]:
         """What each thing is, or else general statements that open a passage on the whole question."""

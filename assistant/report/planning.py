@@ -4,7 +4,7 @@ from assistant.language.terms import UNSPACED_CHARACTER, coverage, terms
 from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.comparison import plan_comparison
+from assistant.report.comparison import SEPARATOR, plan_comparison
 from assistant.report.survey import FEWEST, evidenced, spare, survey, titles
 from assistant.run import events as ev
 from assistant.steps.prose import DANGLING
@@ -12,13 +12,12 @@ from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 
 # These set no question apart.
-ASKING = "affect effect impact change current main role long term potential report explain describe overview know"
-# Its examples are far apart, because a single one draws every plan towards its own subject.
-PLAN = Task(
-    "Plan the sections of a report that answers the topic. Give each a short heading and a broad question that several "
-    "sources can answer. Each section gives one part of the answer, the most important first, and none is background. "
-    "Cover every part of the topic as it is asked. Ask for no single fact. Where titles of sources are given, begin "
-    "with the themes that they share, and pass over those on other subjects.",
+ASKING = (
+    "affect effect impact change current main role use used long term potential report explain describe overview know"
+)
+THEMES = Task(
+    "Name the themes of a report that answers the topic, in one to three words each. Begin with those that several of "
+    "the sources share, pass over sources on other subjects, and add what else the topic needs.",
     (
         (
             """Topic: Why did the Corvane dynasty fall?
@@ -29,6 +28,28 @@ Sources:
 - Debasement of the Corvane coinage, 1590-1620
 - Unpaid regiments and the mutiny at Orlen
 - Peasant leagues in the late Corvane south""",
+            "Taxes and coinage; Revolts; Army; Foreign powers; Succession; Famine; Church; Trade",
+        ),
+        (
+            """Topic: How are steel piers protected from rust?
+Sources:
+- A zinc wax that seals pitted steel in one coat
+- Aluminium anodes on the Halvik jetty: ten years on
+- Frost cracking of two-part epoxy paints
+- Impressed current for deep piles
+- Ultrasonic gauging of wall loss by divers""",
+            "Coatings; Cathodic protection; Inspection; Alloys; Design; Repair; Cost; Limits",
+        ),
+    ),
+)
+# Its examples are far apart, because a single one draws every plan towards its own subject.
+PLAN = Task(
+    "Plan the sections of a report that answers the topic. Give each a short heading and a broad question that several "
+    "sources can answer. Each section gives one part of the answer, the most important first, and none is background. "
+    "Cover every part of the topic as it is asked. Ask for no single fact.",
+    (
+        (
+            "Topic: Why did the Corvane dynasty fall?",
             """1. Taxes and coinage: How did taxes and coinage weaken the Corvane dynasty?
 2. Revolts: Which revolts did the Corvane dynasty face?
 3. Army: What part did the army play in the Corvane collapse?
@@ -66,14 +87,13 @@ def plan(research: Research, count: int) -> Step[None]:
 
 
 def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str, str]]:
-    """By their headings, which come first to keep them broad. The model is shown the sources' titles alone: it would
-    ask after each of their sentences, whether or not that answers the user."""
+    """By their headings, which come first to keep them broad."""
     question, lines, proposed = research.transcript.question(None), list[str](), dict[str, str]()
-    listed = "".join(f"\n- {as_text(shorten(title, 110))}" for title in titles(research))
-    request = f"Topic: {question}" + (listed and f"\nSources:{listed}") + in_language(research.state.language)
+    request, themes = f"Topic: {question}{in_language(research.state.language)}", (yield from _themes(research))
     while len(proposed) < count and len(lines) < count + research.tuning.reports.spare_attempts:
         reply = "".join(f"{n}. {line}\n" for n, line in enumerate(lines, 1)) + f"{len(lines) + 1}."
-        lines += [(yield from research.model.fill(PLAN.prompt(request, reply), research.budget.query, "thought"))]
+        prompt, opening = PLAN.prompt(request, reply), f" {themes.pop(0)}:" if themes else ""
+        lines += [(yield from research.model.fill(prompt, research.budget.query, "thought", opening))]
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
         is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
         earlier = [*parts, *proposed.values()]
@@ -81,6 +101,16 @@ def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str
         if is_apt and (is_new or _is_distinct(topic, earlier, question)):
             proposed.setdefault(heading.lower().replace(";", ",") or topic, topic)
     return proposed
+
+
+def _themes(research: Research) -> Step[list[str]]:
+    """From the sources' titles. Shown those while it words a question, the model would ask after a single paper."""
+    if not (listed := "".join(f"\n- {as_text(shorten(title, 110))}" for title in titles(research))):
+        return []
+    request = f"Topic: {research.transcript.question(None)}\nSources:{listed}{in_language(research.state.language)}"
+    line = yield from research.model.fill(THEMES.prompt(request), research.budget.query, "thought", one_sentence=False)
+    # The last may have been cut short.
+    return [theme for each in dict.fromkeys(SEPARATOR.split(line)[:-1]) if (theme := each.strip())]
 
 
 def covering(question: str, topics: list[str]) -> list[str]:
@@ -93,7 +123,7 @@ def covering(question: str, topics: list[str]) -> list[str]:
 
 
 def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:
-    """Whether it takes up a word of the question that no other has, or most of what it adds to it is new."""
+    """Whether it takes up a word of the question that no other has, or half of what it adds to it is new."""
     asked, taken = set(terms(question)) - set(terms(ASKING)), set(terms(" ".join(earlier)))
     own = set(terms(topic)) - set(terms(f"{question} {ASKING}"))
-    return bool(set(terms(topic)) & asked - taken) or 2 * len(own & taken) < len(own)
+    return bool(set(terms(topic)) & asked - taken) or 0 < len(own) <= 2 * len(own - taken)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from assistant.report.belonging import Judge
 from assistant.report.grouping import grouped
@@ -55,6 +55,8 @@ def evidenced(
     if not spare(research):
         return list(queries)[:most]
     judge = Judge(research, [])  # Proposals overlap, so none is held against another.
+    # Among many sources, what only one can answer is that paper's question.
+    has_many = bool(question) and len(titles(research)) == tuning.surveyed
     for heading, own in queries.items():
         if len(kept) == most:
             break
@@ -65,8 +67,11 @@ def evidenced(
                 distinctive = sorted(offered, key=partial(judge.contrast, query), reverse=True)
                 offered = list(dict.fromkeys(chain(*zip(offered, distinctive, strict=True))))
                 fresh += (tried := offered[: tuning.tried_sentences // min(2, len(own))])
-                helpful = (each for each in tried if judge.belonging(query, each) >= tuning.belongs_from)
-                answers += islice(helpful, -(-tuning.fewest_sentences // len(own)))
+                wanted = len(answers) + -(-tuning.fewest_sentences // len(own))
+                for each in tried:
+                    is_heard = has_many and any(e.quotes[0].source == each.quotes[0].source for e in answers)
+                    if len(answers) < wanted and not is_heard and judge.belonging(query, each) >= tuning.belongs_from:
+                        answers.append(each)
         if len(answers) < tuning.fewest_sentences:
             continue
         if not question or any(helpfulness(research, question, e.quotes[-1]) >= tuning.bears_from for e in fresh):

@@ -1,15 +1,12 @@
-"""Sentences that sum up checked ones: topic sentences, conclusions and the summary. Each is checked against them.
-
-The model is not shown the question, which it would answer whatever the findings say. The question picks the findings.
-"""
+"""Sentences that sum up checked ones: topic sentences, conclusions and the summary. Each is checked against them."""
 
 from collections.abc import Sequence
 
 import regex
 
 from assistant.language.identification import language_of
-from assistant.language.questions import names_in
-from assistant.language.terms import FUNCTION_WORDS, coverage, words
+from assistant.language.questions import mentions, names_in, possible_names_in
+from assistant.language.terms import FUNCTION_WORDS, coverage, terms, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
@@ -18,10 +15,14 @@ from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, is_of_one_study
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
+from assistant.trust.hedges import drops_a_hedge
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
-MOST_CLAUSES = 3
-JOINT = regex.compile(r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;) |[，；])")
+JOINT = regex.compile(
+    r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
+)
+WHAT_IS_SHOWN = "What do the findings show?"
+KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 _HERRING = (
     "- Most of the herring's spawning gravel was buried by silt from the 1968 dam.\n"
     "- One study found that eggs hatch half as often when they are laid on silt."
@@ -35,27 +36,42 @@ _FREIGHT = (
     "- Barges burn 11 g of fuel for each tonne-kilometre, against 16 g for grain trains.\n"
     "- Low water halted barges for 40 days in 2018."
 )
-_IN_CHINESE = (
-    "- 1968年建成的水坝带来泥沙，掩埋了鲱鱼产卵的大部分砾石。\n"
-    "- 一项研究发现，泥沙上的鱼卵孵化率只有一半。\nWrite in Chinese."
-)
+_IN_CHINESE = "- 1968年建成的水坝带来泥沙，掩埋了鲱鱼产卵的大部分砾石。\n- 一项研究发现，泥沙上的鱼卵孵化率只有一半。"
+_CHINESE = in_language("zh")
 TOPIC_SENTENCE = Task(
-    "Write the first sentence of a paragraph: the one general point that its findings share, in under 14 words and "
-    "without figures. Use only what they state.",
+    "Write the first sentence of a paragraph on these findings. It says in general words what they have in common, in "
+    "6 to 12 words, without figures or examples.",
     (
         (_HERRING, "Silt has harmed the herring's breeding."),
-        (_RUST, "There are several ways to protect steel piles from corrosion."),
-        (_IN_CHINESE, "泥沙损害了鲱鱼的繁殖。"),
-        (_FREIGHT, "Barges save fuel but depend on the river."),
+        (_RUST, "Steel piles can be protected in several ways."),
+        (_IN_CHINESE + _CHINESE, "泥沙损害了鲱鱼的繁殖。"),
+        (
+            "- Grain fills 60% of all barges on the Orlen.\n- Coal has gone by barge since 1840.\n"
+            "- One firm ships its gravel by barge.",
+            "Barges carry many kinds of bulk goods.",
+        ),
     ),
 )
 CONCLUSION = Task(
-    "Sum up the findings in one sentence of under 30 words. Give each main finding a short clause with its own "
-    "subject. Leave out details, keep hedges and conditions, and use only what they state.",
+    "Answer the question from the findings, in one sentence of under 30 words that draws them together. Keep their "
+    "hedges, leave out figures, and add nothing.",
     (
-        (_RUST, "Zinc wax cuts corrosion and anodes protect piles, while epoxy paint cracks in frost."),
-        (_IN_CHINESE, "泥沙掩埋了鲱鱼的产卵场，泥沙上的鱼卵也更难孵化。"),
-        (_FREIGHT, "Barges burn less fuel than trains, but low water can halt barges."),
+        (
+            f"{_HERRING}\nQuestion: How did the dam harm the herring?",
+            "The dam harmed the herring through silt, which buried their spawning gravel and reduced hatching.",
+        ),
+        (
+            f"{_IN_CHINESE}\nQuestion: 水坝对鲱鱼有什么影响？{_CHINESE}",
+            "水坝带来的泥沙掩埋了鲱鱼的产卵场，也使鱼卵更难孵化。",
+        ),
+        (
+            f"{_RUST}\nQuestion: {WHAT_IS_SHOWN}",
+            "Coatings such as zinc wax and epoxy paint protect steel piles, as do sacrificial anodes.",
+        ),
+        (
+            f"{_FREIGHT}\nQuestion: Compare barges and trains",
+            "Barges use less fuel than trains, but can be halted by low water.",
+        ),
     ),
 )
 GISTS = Task(
@@ -64,84 +80,139 @@ GISTS = Task(
     (
         (
             _RUST,
-            "- A zinc wax cut corrosion by 70% in one study.\n- Epoxy paint lasts about 15 years in sea water.\n"
-            "- Sacrificial anodes can protect a pile.",
+            f"- {KNOWN} a zinc wax cut corrosion by 70% in one study.\n"
+            f"- {KNOWN} epoxy paint lasts about 15 years in sea water.\n"
+            f"- {KNOWN} sacrificial anodes can protect a pile.",
         ),
-        (_IN_CHINESE, "- 水坝的泥沙掩埋了鲱鱼的产卵场。\n- 泥沙上的鱼卵孵化率减半。"),
-        (_FREIGHT, "- Barges burn less fuel than grain trains.\n- Low water halted barges for 40 days in 2018."),
+        (_IN_CHINESE + _CHINESE, "- 水坝的泥沙掩埋了鲱鱼的产卵场。\n- 泥沙上的鱼卵孵化率减半。"),
+        (
+            _FREIGHT,
+            f"- {KNOWN} barges burn less fuel than grain trains.\n"
+            f"- {KNOWN} low water halted barges for 40 days in 2018.",
+        ),
     ),
 )
 
 
-def topic_sentence(research: Research, premises: Sequence[Claim], said: Sequence[str]) -> Step[Claim | None]:
-    """None, if it does not follow from its paragraph or only says a sentence again."""
-    if len(premises) < FEWEST:
-        return None
-    text, drawn = yield from _as_far_as_it_holds(research, TOPIC_SENTENCE, premises)
-    is_an_echo = any(coverage(text, claim.text) >= research.tuning.overlap.repeats for claim in premises)
-    if is_an_echo or not (drawn and _is_its_own(research, text, said)):
-        return None
-    shared = [claim for claim in premises if claim in drawn or _follows(research, text, claim)]
-    return _inference(text, shared) if len(shared) > 1 else None  # What one finding holds is no general point.
+def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> Step[list[Claim]]:
+    """The paragraph behind its topic sentence. That is the model's if it is a general point of the findings, and else
+    the finding that comes nearest to it."""
+    if len(paragraph) < FEWEST:
+        return paragraph
+    prompt = _prompt(research, TOPIC_SENTENCE, paragraph)
+    text = yield from research.model.sentence(prompt, research.budget.query, "sentence")
+    shared = [claim for claim in paragraph if text and _follows(research, text, claim)]
+    shared = shared if len(shared) > 1 else _holding(research, text, paragraph)
+    nearest = max(paragraph, key=lambda claim: coverage(text, claim.text))
+    is_an_echo = len(shared) < 2 and coverage(text, nearest.text) >= research.tuning.overlap.repeats
+    if shared and not is_an_echo and _is_its_own(research, text, [*said, nearest.text]):
+        return [_inference(text, shared), *paragraph]
+    # A finding that names its study leads on to others of that study, so those keep their order.
+    leading = next(claim for claim in paragraph if claim.sources[0] == nearest.sources[0])
+    if not is_of_one_study(nearest.quotes[:1]):
+        leading = nearest
+    return [leading, *(claim for claim in paragraph if claim is not leading)]
 
 
-def conclusion(research: Research, premises: Sequence[Claim], said: Sequence[str]) -> Step[Claim | None]:
-    if len(premises) < FEWEST:
+def conclusion(
+    research: Research, question: str, premises: Sequence[Claim], said: Sequence[str], shown_as: str = "sentence"
+) -> Step[Claim | None]:
+    """The model's answer from several premises, as far as it follows from them."""
+    if len(premises) < 2:
         return None
-    text, drawn = yield from _as_far_as_it_holds(research, CONCLUSION, premises)
-    if len(set(drawn)) > 1 and _is_its_own(research, text, said):
-        return _inference(text, drawn)
-    return (yield from digest(research, premises[:2], is_beside_them=True))
+    prompt = _prompt(research, CONCLUSION, premises, asked=f"\nQuestion: {as_text(question)}")
+    whole = yield from research.model.sentence(prompt, research.budget.sentence, shown_as)
+    pieces = JOINT.split(body := whole.rstrip(".。"))
+    for length in range(len(pieces), 0, -2) if whole else ():
+        text = "".join(pieces[:length]) + whole[len(body) :]
+        cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
+        is_new = _is_its_own(research, text, [*said, *(claim.text for claim in premises)])
+        if is_new and not cuts_a_list and (drawn := _holding(research, text, premises)):
+            return _inference(text, drawn)
+    return None
+
+
+def _holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
+    """As few as hold the text, or none. One word in common is mostly chance."""
+    tried = (_drawn_on(text, premises, fewest) for fewest in (2, 1))
+    return next((drawn for drawn in tried if drawn and _follows_from_all(research, text, drawn)), [])
+
+
+def _drawn_on(text: str, premises: Sequence[Claim], fewest: int) -> list[Claim]:
+    """Those that give it so many words which no other has given."""
+    lacking, drawn = set(terms(text)), list[Claim]()
+    while True:
+        best = max(premises, key=lambda claim: len(lacking.intersection(terms(claim.text))))
+        if len(lacking.intersection(terms(best.text))) < fewest:
+            return [claim for claim in premises if claim in drawn]
+        lacking -= set(terms(best.text))
+        drawn.append(best)
+
+
+def _follows_from_all(research: Research, text: str, premises: Sequence[Claim]) -> bool:
+    """Against several premises at once, an entailment model lets one's subject pass with another's predicate. So each
+    clause must also follow from those that may speak for it."""
+    texts, names = [claim.text for claim in premises], list[str]()
+    if not _is_entailed(research, text, " ".join(texts), research.tuning.reports.joined_from):
+        return False
+    for clause in JOINT.split(text)[::2]:
+        names = (possible_names_in if _opens_with_a_name(research, clause) else names_in)(clause) or names
+        # They have its names, or the last names before it, and no hedge that it lacks.
+        apt = [each for each in texts if not names or any(mentions(each, name) for name in names)]
+        apt = [each for each in apt if not (drops_a_hedge(clause, each) or adds_a_comparison(clause, each))]
+        grounds = apt if any(map(str.isdigit, clause)) else [" ".join(apt)]  # A figure stands in a single one.
+        if grounds != [" ".join(texts)] and not any(_is_entailed(research, clause, each) for each in grounds):
+            return False
+    return True
 
 
 def digest(
-    research: Research, premises: Sequence[Claim], shown_as: str = "sentence", is_beside_them: bool = False
+    research: Research, premises: Sequence[Claim], most: int, shown_as: str = "sentence", is_beside_them: bool = False
 ) -> Step[Claim | None]:
-    """A clause for each premise, checked against that premise, and joined by code. Where the model's fails, a
-    general premise stands for itself, unless the reader has just read it."""
+    """A clause for each of the first premises that yield one, checked against that premise, and joined by code. Where
+    the model's fails, a general premise stands for itself, unless the reader has just read it."""
     reply, clauses, drawn = "", list[str](), list[Claim]()
+    opening = f"- {KNOWN}" if research.state.language == "en" else "-"
     for premise in premises:
-        prompt = _prompt(research, GISTS, premises, f"{reply}-")
+        prompt = _prompt(research, GISTS, premises, reply + opening)
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
-        reply += f"- {gist}\n"
+        reply += f"{opening} {gist}\n"
+        gist = gist[:1].upper() + gist[1:]
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
             is_plain = not (is_beside_them or premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, clauses):
             clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))
             drawn.append(premise)
-    if len(clauses) < (2 if is_beside_them else 1):
+        if len(clauses) == most:
+            break
+    if not clauses:
         return None
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
     joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")
     return _inference(joint.join(clauses) + stop, drawn)
 
 
-def _as_far_as_it_holds(research: Research, task: Task, premises: Sequence[Claim]) -> Step[tuple[str, list[Claim]]]:
-    """The model's sentence up to its first clause that fails, and a premise for each clause. Against several premises
-    at once, an entailment model lets one's subject pass with another's predicate."""
-    text = yield from research.model.sentence(_prompt(research, task, premises), research.budget.sentence, "sentence")
-    pieces, drawn = JOINT.split(body := text.rstrip(".。")), list[Claim]()
-    for clause in pieces[::2][:MOST_CLAUSES] if text else ():
-        nearest = sorted(premises, key=lambda claim: -coverage(clause, claim.text))[:2]
-        if not (premise := next((each for each in nearest if _follows(research, clause, each)), None)):
-            break
-        drawn.append(premise)
-    return "".join(pieces[: 2 * len(drawn) - 1]) + text[len(body) :], drawn
-
-
 def _uncapitalised(research: Research, clause: str) -> str:
-    """Unless its first word is a name, which the sources capitalise within a sentence too, and never leave small."""
+    first = clause.partition(" ")[0]
+    is_common = first[1:] == first[1:].lower() and not _opens_with_a_name(research, clause)
+    return clause[0].lower() + clause[1:] if is_common else clause
+
+
+def _opens_with_a_name(research: Research, clause: str) -> bool:
+    """One that the sources capitalise within a sentence too, and never leave small."""
     first, texts = clause.partition(" ")[0].removesuffix("'s"), [quote.text for quote in research.state.evidence()]
-    is_name = any(first in name.split() for text in texts for name in names_in(text))
-    is_name = is_name and not any(first.lower() in text.split() for text in texts)
-    is_common = first.lower() in FUNCTION_WORDS or not is_name
-    return clause[0].lower() + clause[1:] if is_common and first[1:] == first[1:].lower() else clause
+    if first.lower() in FUNCTION_WORDS or any(first.lower() in text.split() for text in texts):
+        return False
+    return any(first in name.split() for text in texts for name in names_in(text))
 
 
-def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: str = "") -> Prompt:
+def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: str = "", asked: str = "") -> Prompt:
     listed = "\n".join(f"- {as_text(claim.text)}" for claim in premises)
-    return task.prompt(listed + in_language(research.state.language), reply)
+    language = in_language(research.state.language)
+    # An example in Chinese would now and then be followed in an English report.
+    examples = tuple(example for example in task.examples if language or not example[0].endswith(_CHINESE))
+    return Prompt(task.system, examples, listed + asked + language, reply)
 
 
 def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
@@ -151,12 +222,16 @@ def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
 
 
 def _follows(research: Research, text: str, premise: Claim) -> bool:
+    is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, adds_a_comparison, drops_a_hedge))
+    return not is_bent and _is_entailed(research, text, premise.text)
+
+
+def _is_entailed(research: Research, text: str, evidence: str, needed: float = 0) -> bool:
     tuning = research.tuning.reports
-    is_bent = cuts_a_qualifier(text, premise.text) or adds_a_comparison(text, premise.text)
-    if is_bent or coverage(text, premise.text) < tuning.grounded_from:
+    if coverage(text, evidence) < tuning.grounded_from:
         return False
-    judgement = research.checker.judge(text, premise.text)
-    return judgement.verdict == "supported" and judgement.support >= tuning.follows_from
+    judgement = research.checker.judge(text, evidence)
+    return judgement.verdict == "supported" and judgement.support >= max(needed, tuning.follows_from)
 
 
 def _inference(text: str, premises: Sequence[Claim]) -> Claim:

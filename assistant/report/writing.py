@@ -1,13 +1,13 @@
 """Has the writer put each point's evidence into sentences, which are the report's findings."""
 
 from functools import partial
+from string import digits
 
 import regex
 
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
-from assistant.language.terms import words
-from assistant.language.text import shorten
+from assistant.language.terms import terms, words
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
@@ -20,9 +20,10 @@ from assistant.steps.write import write
 from assistant.trust.names import PRONOUN
 
 THIN = 4  # Sentences.
-LONGEST_TITLE = 100  # Characters.
+LONGEST_TITLE = 60  # Characters.
 LONGEST_QUOTATION = 60  # Words.
 THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
+COLON = regex.compile(": |：")
 ARTICLE = regex.compile(r"(The|An?) ")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
@@ -73,24 +74,24 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     if claim.verbatim:
         return claim
     source = state.sources[claim.sources[0]]
-    text, author = claim.text.removeprefix(f"{source.title}: "), _author(source)
-    study = f"a study by {author}" if author else f"the study “{_short_title(source.title)}”"
+    text, author = _without_label(claim, source), _author(source)
+    study = f"a study by {author}" if author else _by_its_title(source, state)
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
         named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
     elif state.language == "en" and _introduces_a_study(claim, state):
-        if THE_AUTHORS.search(text):
-            text = THE_AUTHORS.sub(lambda match: f"{match[0]} of {study}", text, 1)
-        elif ARTICLE.match(text):
+        if ARTICLE.match(text):
             text = f"In {study}, {text[0].lower()}{text[1:]}"
+        else:
+            text = THE_AUTHORS.sub(lambda match: f"{match[0]} of {study}", text, 1)
     return claim.model_copy(update={"text": text})
 
 
 def _introduces_a_study(claim: Claim, state: RunState) -> bool:
-    """Whether its source says "we", as a paper does, and is not that of the sentence before."""
+    """Whether its source says "we", as a paper does, and is not that of the sentences just before."""
     number, earlier = claim.sources[0], [finding.claim for finding in state.findings if not finding.withdrawn]
-    if state.sources[number].period or any(number in last.sources for last in earlier[-1:]):
+    if state.sources[number].period or any(number in last.sources for last in earlier[-2:]):
         return False
     return is_of_one_study([quote for quote in (*claim.quotes, *state.evidence()) if quote.source == number])
 
@@ -101,6 +102,17 @@ def _author(source: Source) -> str:
     return f"{name} {ET_AL}" if others else name
 
 
-def _short_title(title: str) -> str:
-    """Without its subtitle."""
-    return shorten(title.partition(": ")[0], LONGEST_TITLE).rstrip(".")
+def _by_its_title(source: Source, state: RunState) -> str:
+    """Once, and only by a short one, less its subtitle. The citation says which study it is."""
+    named = f"the study “{source.title.partition(': ')[0].rstrip('.')}”"
+    texts = [finding.claim.text.lower() for finding in state.findings if not finding.withdrawn]
+    if len(named) <= LONGEST_TITLE and terms(source.title.strip(digits)) and not any(named.lower() in t for t in texts):
+        return named
+    return "another study" if any("one study" in text for text in texts[-2:]) else "one study"
+
+
+def _without_label(claim: Claim, source: Source) -> str:
+    """The model may copy its passage's label, or translate it."""
+    label, *rest = COLON.split(claim.text, maxsplit=1)
+    is_translated = language_of(claim.text) != language_of(claim.quotes[0].text) and len(label) <= len(source.title)
+    return rest[0] if rest and (label == source.title or is_translated) else claim.text

@@ -200,10 +200,12 @@ class Reports:
     bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
     bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
     reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
+    study_penalty: float = 2.0  # In log-odds, for a quotation or what one study did, among findings to sum up.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.
     follows_from: float = 0.75  # The probability that a summing-up follows from its sentences.
+    joined_from: float = 0.95  # The same against several at once, where it passes more easily.
     grounded_from: float = 0.4  # The share of its terms that they must have.
     quoted_share: float = 0.1  # Of all sentences.
     right_from: float = 0.2  # That a value belongs in its column. The model is quicker to deny than to grant.

@@ -9,7 +9,7 @@ from assistant.language.terms import coverage, terms
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
 from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
-from assistant.steps.prose import DANGLING, POINTER
+from assistant.steps.prose import DANGLING, FIRST_PERSON, POINTER, first_clause
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import is_distorted
@@ -52,6 +52,12 @@ def borrows_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
     return not (is_comparable and any(len(added & set(terms(quote.text))) > 1 for quote in others))
 
 
+def holds_from_the_start(research: Research, brief: Brief, claim: Claim) -> bool:
+    """Entailment models let a wrong main clause pass if the rest has the source's words, as reordering brings about."""
+    clause = first_clause(claim.text) if brief.is_for_a_report and not claim.verbatim else ""
+    return not clause or research.check(clause, claim.quotes, is_own=True).holds
+
+
 def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
     """Without its label, a figure of one region reads as that of the whole."""
     labels = [Row.of(quote.row).own_label for quote in claim.quotes if quote.row]
@@ -61,7 +67,7 @@ def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
 
 def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's reader has neither the source's other sentences nor its figures."""
-    leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or claim.text.startswith("Our ")
+    leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or FIRST_PERSON.match(claim.text)
     return not (brief.is_for_a_report and leans)
 
 
@@ -74,6 +80,7 @@ SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     makes_a_point: Message("It makes no point of its own."),
     adds_nothing: UNSAID,
     borrows_nothing: UNSAID,
+    holds_from_the_start: UNSAID,
     names_its_rows: UNSAID,
     stands_alone: Message("It leans on something that the reader has not seen."),
     keeps_the_sense: Message("It does not keep the source's sense."),

@@ -15,7 +15,7 @@ from assistant.run.types import Claim, Quote
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
     r"|.*\b(in|during|of|at|by) that (year|month|day|time|period)\b"
-    r"|(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
+    r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
 )
@@ -34,8 +34,9 @@ POINTER = regex.compile(
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
+SECOND_CLAUSE = regex.compile(r", (?=(?:and|but|while|whereas|then|yet|so) )")
 ENUMERATOR = regex.compile(r"(?<= )(?:\d|[a-z]|[ivx]+)\)")
-CITED_WORK = regex.compile(r"\bet al\b|\b\p{Lu}\w{1,30}(?: (?:and|&) \p{Lu}\S{1,30}|,) (?:19|20)\d\d")
+CITED_WORK = regex.compile(r"\bet al\b|\b\p{Lu}\w{1,30} (?:and|&) \p{Lu}\S{1,30} (?:19|20)\d\d")
 CITED_TITLE = regex.compile(r"[\"“].*[\"”]( \(\w+\))?\.?")
 
 
@@ -103,3 +104,9 @@ def without_last_clause(text: str) -> str:
     additions = list(ADDITION.finditer(text))
     rest = text[: additions[-1].start()] if additions else ""
     return f"{rest}." if len(words(rest)) > 6 else ""
+
+
+def first_clause(text: str) -> str:
+    """Empty unless another is joined to it. After a comma, “and” may only end a list."""
+    head, *rest = SECOND_CLAUSE.split(text, maxsplit=1)
+    return f"{head}." if rest and ", " not in head and len(words(head)) > 4 else ""

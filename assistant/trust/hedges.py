@@ -6,7 +6,7 @@ from assistant.language.terms import coverage
 from assistant.language.text import sentences
 
 HEDGE = regex.compile(
-    r"\b(may|(?i:might|could|possibl[ey]|potentially|perhaps|probably|likely|alleg\w+|reportedly|claim(s|ed)|suspect\w*"
+    r"\b(may|(?i:might|could|possibl[ey]|potential(ly)?|perhaps|probably|likely|alleg\w+|reportedly|claim(s|ed)|suspect\w*"
     r"|rumou?r\w*|myth|accus\w+|suggest\w*|(agree[ds]?|plan(s|ned)?|propose[ds]|intend(s|ed)|expect(s|ed)) to))\b"
     r"|可能|或许|也许|或将|疑似|涉嫌|据称|据传|声称|指控|传闻|谣言|计划|预计"
 )

@@ -134,8 +134,8 @@ def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
     ("authors", "text", "expected"),
     [
         (("Maud Tessaly", "Ivo Renk"), "One study found silt.", "A study by Tessaly et al. found silt."),
-        (("Renk IA",), "The authors found silt.", "The authors of a study by Renk found silt."),
-        ((), "The authors found silt.", "The authors of the study “Silt” found silt."),
+        (("Renk IA",), "The authors found silt.", "In a study by Renk, the authors found silt."),
+        ((), "By diving, the authors found silt.", "By diving, the authors of the study “Silt” found silt."),
         ((), "The probe finds silt.", "In the study “Silt”, the probe finds silt."),
         ((), "Silt buries eggs.", "Silt buries eggs."),
     ],
@@ -155,8 +155,8 @@ def test_a_source_that_reports_a_study_is_not_named_as_that_study():
 def test_a_papers_own_pointers_are_left_behind():
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
-    text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Voss, 2018)."
-    assert without_pointers(text) == "Silt (since June 2019) killed eggs and fry."
+    text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Orlen, 2018)."
+    assert without_pointers(text) == "Silt (since June 2019) killed eggs and fry (Orlen, 2018)."
 
 
 def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
@@ -224,6 +224,45 @@ def test_a_reports_failed_sentence_is_searched_for_and_written_again(open_home, 
     record = ask(workspace, "How high is the Arlo Dam?", depth="standard")
     assert [each["query"] for each in record["rounds"] if each["purpose"] == "unsure"] == [wrong] * is_on
     assert (right in record["markdown"], "95" in record["markdown"]) == (is_on, False)
+
+
+def test_a_wrong_first_clause_does_not_pass_on_the_strength_of_the_rest(open_home, monkeypatch):
+    workspace = open_home(plan=[question := "When do the turbines stand still?"])
+    said = "The turbines stand still for about three hours at each turn of the tide"
+    stock(workspace, {"Barrage": f"{said}, when batteries and diesel take over."})
+    wrong = (
+        " The turbines operate for about three hours at a time, then stand still until the tide changes, at which "
+        "point batteries and diesel take over."
+    )
+    model, reply = workspace.models.model, workspace.models.model._reply
+    monkeypatch.setattr(model, "_reply", lambda prompt: wrong if prompt.system == REPORTING else reply(prompt))
+    text = ask(workspace, question, depth="standard")["markdown"]
+    assert ("operate" in text, "stand still for about three hours" in text) == (False, True)
+
+
+def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
+    true = "Ice is melting in both Greenland and Antarctica"
+    mixed = f"{true}, with Antarctica's most vulnerable regions past a tipping point."
+    workspace = open_home(plan=["What is happening to the ice?"], sums={"Question: What is": mixed})
+    documents = {
+        "North": "The glaciers of Greenland are melting, and have passed a tipping point.",
+        "South": "The ice is melting in the most vulnerable regions of Antarctica.",
+        "Seas": "Melting ice is raising the sea level.",
+    }
+    stock(workspace, documents)
+    state = workspace.run(ask(workspace, "the ice", depth="standard", sources=["library"])["id"])
+    assert state.sections[0].closing.text == f"{true}."
+
+
+def test_a_paragraph_opens_with_what_its_findings_share(open_home):
+    topic = "Human activity has harmed the herring."
+    workspace = open_home(plan=["What has harmed the herring?"], sums={"Silt": topic})
+    causes = ["Silt from a dam that people built", "Overfishing by trawlers", "Sewage from the town's factories"]
+    stock(workspace, {cause: f"{cause} has harmed the herring since {1950 + n}." for n, cause in enumerate(causes)})
+    state = workspace.run(ask(workspace, "the herring", depth="standard", sources=["library"])["id"])
+    first, *findings = state.sections[0].paragraphs[0]
+    assert (first.text, first.verdict, len(findings)) == (topic, "inference", 3)
+    assert [claim.text for claim in state.said()].count(topic) == 1
 
 
 def test_a_brief_cites_every_sentence_and_says_none_twice(brief):

@@ -141,6 +141,8 @@ class ScriptedModel:
             return self.named
         if prompt.system == premises.ASSUMPTION.system:
             return self.assumed
+        if prompt.system == planning.THEMES.system:
+            return ""
         if prompt.system == planning.PLAN.system:
             return self.plan[reply.count("\n") % len(self.plan)]
         if prompt.system == SOLVE.system:
