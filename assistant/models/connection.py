@@ -179,7 +179,8 @@ def _may_pass(tried: RetryCallState) -> bool:
 
 def _checked(response: httpx.Response) -> httpx.Response:
     if not response.is_success:
-        said = response.read().decode(errors="replace")
+        is_a_page = response.headers.get("content-type", "").startswith("text/html")  # A proxy's, which says no more.
+        said = response.reason_phrase if is_a_page else response.read().decode(errors="replace")
         raise _Failure(response.status_code, said, response.headers.get("retry-after", ""))
     return response
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.belonging import best_of
-from assistant.report.comparison import things_in
+from assistant.report.comparison import thing_of, things_in
 from assistant.report.synthesis import WHAT_IS_SHOWN, conclusion, digest, opened
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState, WrittenSection
@@ -40,7 +40,8 @@ def compose(research: Research) -> Step[None]:
             yield ev.Section(part=part, topic=topic)
         written = [claim.text for claim in _claims(state.sections[-1])]
         yield from (wrote for wrote in (yield from writing) if wrote.claim.text not in written)
-    yield from _lead(research)
+    if not is_full:
+        yield from _lead(research, _weighed(research))
 
 
 def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[list[Claim]]:
@@ -81,9 +82,8 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
         paragraphs[n] = yield from opened(research, claims, said)
         said.append(paragraphs[n][0].text)
         yield from research.clock.tick(1)
-    key = list(
-        dict.fromkeys([*_in_turns(_by_thing(state, best))[:KEY_FINDINGS], *sorted(leads, key=best.index), *best])
-    )
+    sides = _in_turns(_by_thing(state, best))[:KEY_FINDINGS]
+    key = list(dict.fromkeys([*sides, *sorted(leads, key=best.index), *best]))
     closing = yield from conclusion(research, research.transcript.question(topic), key[:KEY_FINDINGS], said)
     if not closing and len(findings) > CLAUSES:  # Fewer speak for themselves.
         closing = yield from digest(research, key[: CLAUSES + 1], CLAUSES, is_beside_them=True)
@@ -97,9 +97,10 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
 def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
     """An answer from each section's best finding, then what the sections show two by two, then what is expected."""
     state, question, said = research.state, research.transcript.question(None), _said_elsewhere(research.state)
-    best = [] if state.compared else _in_turns(_answering(research))[:LEADING]
+    weighed = _weighed(research)
+    best = [] if state.compared else _in_turns(_by_section(state, weighed))[:LEADING]
     answer, drawn = list(filter(None, [(yield from conclusion(research, question, best, said))])), list[Claim]()
-    for findings in _concluding(research):
+    for findings in _concluding(state, weighed):
         if len(drawn) == CONCLUDING:
             break
         said_here = [*said, *(claim.text for claim in answer + drawn)]
@@ -110,10 +111,10 @@ def _conclusions(research: Research) -> Step[list[ev.Wrote]]:
     return (yield from _plain([answer + drawn[:2], drawn[2:], *_paragraphs(state, "conclusions", None)]))
 
 
-def _concluding(research: Research) -> list[list[Claim]]:
+def _concluding(state: RunState, weighed: Sequence[Claim]) -> list[list[Claim]]:
     """The findings for each sentence, the best first: of two sections, or in a comparison one on each thing."""
-    ranked = _answering(research)
-    if len(sides := _by_thing(research.state, _weighed(research))) > 1:
+    ranked = _by_section(state, weighed)
+    if len(sides := _by_thing(state, weighed)) > 1:
         groups = [[side[n] for side in sides if n < len(side)] for n in range(max(map(len, sides)))]
     else:
         pairs = [_in_turns(ranked[n : n + 2]) for n in range(0, len(ranked), 2)]
@@ -126,12 +127,13 @@ def _in_turns(lists: Sequence[Sequence[Item]]) -> list[Item]:
 
 
 def _by_thing(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
-    """In a comparison. A finding on several things counts for the first."""
-    sides = defaultdict[str, list[Claim]](list)
-    for claim in findings:
-        for thing in things_in(state, claim.text, state.sources[claim.sources[0]].name)[:1]:
-            sides[thing].append(claim)
-    return [sides[thing] for thing in state.compared.things if thing in sides] if state.compared else []
+    """In a comparison. Those on a thing alone come first."""
+    named = {claim: things_in(state, claim.text, state.sources[claim.sources[0]].name) for claim in findings}
+    ordered, things = (
+        sorted(findings, key=lambda claim: len(named[claim])),
+        state.compared.things if state.compared else (),
+    )
+    return [side for thing in things if (side := [claim for claim in ordered if named[claim][:1] == (thing,)])]
 
 
 def _weighed(research: Research) -> list[Claim]:
@@ -140,22 +142,23 @@ def _weighed(research: Research) -> list[Claim]:
     return best_of(research, [claim for claim in findings if claim.verdict == "supported"], research.state.question)
 
 
-def _answering(research: Research) -> list[list[Claim]]:
-    """The same for each section."""
-    weighed = _weighed(research)
-    return [[claim for claim in weighed if claim in _claims(section)] for section in _analysed(research.state)]
+def _by_section(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
+    return [[claim for claim in findings if claim in own] for own in map(_claims, _analysed(state))]
 
 
-def _lead(research: Research) -> Step[None]:
-    """From each section's opening or conclusion, the fullest section first. A comparison's must name each thing."""
+def _lead(research: Research, weighed: Sequence[Claim]) -> Step[None]:
+    """From each section's upshot, the fullest section first. A comparison's must name each thing."""
     state = research.state
-    if state.answer or not (findings := _in_turns(_answering(research))):
+    if state.answer or not (findings := _in_turns(_by_section(state, weighed))):
         return
     sections = sorted(_analysed(state), key=lambda section: -len(_claims(section)))
-    ends = ([each for each in (_claims(s)[0], _claims(s)[-1]) if each.verdict == "inference"] for s in sections)
-    upshots = [min(claims, key=lambda claim: len(claim.text)) for claims in ends if claims]
+    upshots = [upshot for section in sections for upshot in _upshot(section)]
     best, fewest = (upshots, CLAUSES + 1) if len(upshots) > 1 else (findings, CLAUSES)
-    if len(sides := _by_thing(state, _weighed(research))) > 1:
+    # A thing's own section says what is most to be said of it.
+    own = [
+        claim for each in _analysed(state) if thing_of(state, each.topic) for claim in weighed if claim in _claims(each)
+    ]
+    if len(sides := _by_thing(state, list(dict.fromkeys([*own, *weighed])))) > 1:
         best, fewest = _in_turns(sides), len(sides)
     question, said = research.transcript.question(None), [claim.text for claim in state.written()]
     lead = yield from conclusion(research, question, best[:LEADING], said, "answer")
@@ -164,11 +167,17 @@ def _lead(research: Research) -> Step[None]:
     yield ev.Answered(claim=lead or best[0])
 
 
+def _upshot(section: WrittenSection) -> list[Claim]:
+    """The briefer of its topic sentence and its conclusion, if it has either."""
+    ends = [claim for claim in (_claims(section)[0], _claims(section)[-1]) if claim.verdict == "inference"]
+    return sorted(ends, key=lambda claim: len(claim.text))[:1]
+
+
 def _summary(research: Research) -> Step[list[ev.Wrote]]:
     """After the answer, a finding from each of the fullest sections, with a figure if one has that."""
-    yield from _lead(research)
+    yield from _lead(research, weighed := _weighed(research))
     best, sentences = list[Claim](), list[Claim]()
-    for claims in sorted(_answering(research), key=len, reverse=True):
+    for claims in sorted(_by_section(research.state, weighed), key=len, reverse=True):
         unsaid = _unsaid(research, claims[:KEY_FINDINGS])
         best += sorted(unsaid, key=lambda claim: not any(map(str.isdigit, claim.text)))[:1]
     for start in range(0, min(len(best), KEY_FINDINGS), CLAUSES):

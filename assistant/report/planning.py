@@ -15,29 +15,30 @@ from assistant.steps.understand import split
 ASKING = (
     "affect effect impact change current main role use used long term potential report explain describe overview know"
 )
+# The topic comes last, or the model gives a theme for each title whether or not that answers it.
 THEMES = Task(
-    "Name the themes of a report that answers the topic, in one to three words each. Begin with those that several of "
-    "the sources share, pass over sources on other subjects, and add what else the topic needs.",
+    "List the main answers to the topic, as an expert would: its ways, causes, effects or uses, in one to three words "
+    "each, the most important first. Titles of sources may suggest some. Pass over those on other subjects.",
     (
         (
-            """Topic: Why did the Corvane dynasty fall?
-Sources:
+            """Sources:
 - Salt taxes and the last Corvane kings
 - The weavers' rising of 1611
 - Corvane court music
 - Debasement of the Corvane coinage, 1590-1620
 - Unpaid regiments and the mutiny at Orlen
-- Peasant leagues in the late Corvane south""",
+- Peasant leagues in the late Corvane south
+Topic: Why did the Corvane dynasty fall?""",
             "Taxes and coinage; Revolts; Army; Foreign powers; Succession; Famine; Church; Trade",
         ),
         (
-            """Topic: How are steel piers protected from rust?
-Sources:
+            """Sources:
 - A zinc wax that seals pitted steel in one coat
 - Aluminium anodes on the Halvik jetty: ten years on
 - Frost cracking of two-part epoxy paints
 - Impressed current for deep piles
-- Ultrasonic gauging of wall loss by divers""",
+- Ultrasonic gauging of wall loss by divers
+Topic: How are steel piers protected from rust?""",
             "Coatings; Cathodic protection; Inspection; Alloys; Design; Repair; Cost; Limits",
         ),
     ),
@@ -107,7 +108,7 @@ def _themes(research: Research) -> Step[list[str]]:
     """From the sources' titles. Shown those while it words a question, the model would ask after a single paper."""
     if not (listed := "".join(f"\n- {as_text(shorten(title, 110))}" for title in titles(research))):
         return []
-    request = f"Topic: {research.transcript.question(None)}\nSources:{listed}{in_language(research.state.language)}"
+    request = f"Sources:{listed}\nTopic: {research.transcript.question(None)}{in_language(research.state.language)}"
     line = yield from research.model.fill(THEMES.prompt(request), research.budget.query, "thought", one_sentence=False)
     # The last may have been cut short.
     return [theme for each in dict.fromkeys(SEPARATOR.split(line)[:-1]) if (theme := each.strip())]

@@ -2,25 +2,18 @@
 
 from collections.abc import Sequence
 
-import regex
-
 from assistant.language.identification import language_of
-from assistant.language.questions import mentions, names_in, possible_names_in
-from assistant.language.terms import FUNCTION_WORDS, coverage, terms, words
+from assistant.language.terms import FUNCTION_WORDS, coverage, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
+from assistant.report.grounds import JOINT, follows, holding
 from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, is_of_one_study
 from assistant.steps.research import Research, Step
-from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
-from assistant.trust.hedges import drops_a_hedge
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
-JOINT = regex.compile(
-    r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
-)
 WHAT_IS_SHOWN = "What do the findings show?"
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 _HERRING = (
@@ -96,22 +89,20 @@ GISTS = Task(
 
 def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> Step[list[Claim]]:
     """The paragraph behind its topic sentence. That is the model's if it is a general point of the findings, and else
-    the finding that comes nearest to it."""
+    the finding that comes nearest to it, if that is a general one."""
     if len(paragraph) < FEWEST:
         return paragraph
     prompt = _prompt(research, TOPIC_SENTENCE, paragraph)
     text = yield from research.model.sentence(prompt, research.budget.query, "sentence")
-    shared = [claim for claim in paragraph if text and _follows(research, text, claim)]
-    shared = shared if len(shared) > 1 else _holding(research, text, paragraph)
+    shared = [claim for claim in paragraph if text and follows(research, text, claim)]
+    shared = shared if len(shared) > 1 else holding(research, text, paragraph)
     nearest = max(paragraph, key=lambda claim: coverage(text, claim.text))
     is_an_echo = len(shared) < 2 and coverage(text, nearest.text) >= research.tuning.overlap.repeats
     if shared and not is_an_echo and _is_its_own(research, text, [*said, nearest.text]):
         return [_inference(text, shared), *paragraph]
-    # A finding that names its study leads on to others of that study, so those keep their order.
-    leading = next(claim for claim in paragraph if claim.sources[0] == nearest.sources[0])
-    if not is_of_one_study(nearest.quotes[:1]):
-        leading = nearest
-    return [leading, *(claim for claim in paragraph if claim is not leading)]
+    if is_of_one_study(nearest.quotes[:1]):
+        return paragraph
+    return [nearest, *(claim for claim in paragraph if claim is not nearest)]
 
 
 def conclusion(
@@ -127,43 +118,9 @@ def conclusion(
         text = "".join(pieces[:length]) + whole[len(body) :]
         cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
         is_new = _is_its_own(research, text, [*said, *(claim.text for claim in premises)])
-        if is_new and not cuts_a_list and (drawn := _holding(research, text, premises)):
+        if is_new and not cuts_a_list and (drawn := holding(research, text, premises)):
             return _inference(text, drawn)
     return None
-
-
-def _holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
-    """As few as hold the text, or none. One word in common is mostly chance."""
-    tried = (_drawn_on(text, premises, fewest) for fewest in (2, 1))
-    return next((drawn for drawn in tried if drawn and _follows_from_all(research, text, drawn)), [])
-
-
-def _drawn_on(text: str, premises: Sequence[Claim], fewest: int) -> list[Claim]:
-    """Those that give it so many words which no other has given."""
-    lacking, drawn = set(terms(text)), list[Claim]()
-    while True:
-        best = max(premises, key=lambda claim: len(lacking.intersection(terms(claim.text))))
-        if len(lacking.intersection(terms(best.text))) < fewest:
-            return [claim for claim in premises if claim in drawn]
-        lacking -= set(terms(best.text))
-        drawn.append(best)
-
-
-def _follows_from_all(research: Research, text: str, premises: Sequence[Claim]) -> bool:
-    """Against several premises at once, an entailment model lets one's subject pass with another's predicate. So each
-    clause must also follow from those that may speak for it."""
-    texts, names = [claim.text for claim in premises], list[str]()
-    if not _is_entailed(research, text, " ".join(texts), research.tuning.reports.joined_from):
-        return False
-    for clause in JOINT.split(text)[::2]:
-        names = (possible_names_in if _opens_with_a_name(research, clause) else names_in)(clause) or names
-        # They have its names, or the last names before it, and no hedge that it lacks.
-        apt = [each for each in texts if not names or any(mentions(each, name) for name in names)]
-        apt = [each for each in apt if not (drops_a_hedge(clause, each) or adds_a_comparison(clause, each))]
-        grounds = apt if any(map(str.isdigit, clause)) else [" ".join(apt)]  # A figure stands in a single one.
-        if grounds != [" ".join(texts)] and not any(_is_entailed(research, clause, each) for each in grounds):
-            return False
-    return True
 
 
 def digest(
@@ -178,7 +135,7 @@ def digest(
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"{opening} {gist}\n"
         gist = gist[:1].upper() + gist[1:]
-        if not (is_whole_sentence(gist) and len(words(gist)) > 2 and _follows(research, gist, premise)):
+        if not (is_whole_sentence(gist) and len(words(gist)) > 2 and follows(research, gist, premise)):
             is_plain = not (is_beside_them or premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, clauses):
@@ -194,17 +151,11 @@ def digest(
 
 
 def _uncapitalised(research: Research, clause: str) -> str:
-    first = clause.partition(" ")[0]
-    is_common = first[1:] == first[1:].lower() and not _opens_with_a_name(research, clause)
+    """If the sources write its first word small, as they never do a name."""
+    first = clause.partition(" ")[0].removesuffix("'s")
+    small = (first.lower() in quote.text.split() for quote in research.state.evidence())
+    is_common = first[1:] == first[1:].lower() and (first.lower() in FUNCTION_WORDS or any(small))
     return clause[0].lower() + clause[1:] if is_common else clause
-
-
-def _opens_with_a_name(research: Research, clause: str) -> bool:
-    """One that the sources capitalise within a sentence too, and never leave small."""
-    first, texts = clause.partition(" ")[0].removesuffix("'s"), [quote.text for quote in research.state.evidence()]
-    if first.lower() in FUNCTION_WORDS or any(first.lower() in text.split() for text in texts):
-        return False
-    return any(first in name.split() for text in texts for name in names_in(text))
 
 
 def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: str = "", asked: str = "") -> Prompt:
@@ -219,19 +170,6 @@ def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
     is_copy = any(min(coverage(text, each), coverage(each, text)) >= research.tuning.overlap.repeats for each in said)
     is_foreign = (language_of(text) == "zh") != (research.state.language == "zh")
     return not (is_copy or is_foreign or DANGLING.match(text))
-
-
-def _follows(research: Research, text: str, premise: Claim) -> bool:
-    is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, adds_a_comparison, drops_a_hedge))
-    return not is_bent and _is_entailed(research, text, premise.text)
-
-
-def _is_entailed(research: Research, text: str, evidence: str, needed: float = 0) -> bool:
-    tuning = research.tuning.reports
-    if coverage(text, evidence) < tuning.grounded_from:
-        return False
-    judgement = research.checker.judge(text, evidence)
-    return judgement.verdict == "supported" and judgement.support >= max(needed, tuning.follows_from)
 
 
 def _inference(text: str, premises: Sequence[Claim]) -> Claim:

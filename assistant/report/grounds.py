@@ -1,0 +1,71 @@
+"""Whether a sentence that sums up checked ones follows from them, and from which."""
+
+from collections.abc import Sequence
+
+import regex
+
+from assistant.language.questions import mentions, names_in, possible_names_in
+from assistant.language.terms import FUNCTION_WORDS, coverage, terms
+from assistant.run.types import Claim
+from assistant.steps.research import Research
+from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
+from assistant.trust.hedges import drops_a_hedge
+
+JOINT = regex.compile(
+    r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
+)
+
+
+def follows(research: Research, text: str, premise: Claim) -> bool:
+    is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, adds_a_comparison, drops_a_hedge))
+    return not is_bent and _is_entailed(research, text, premise.text)
+
+
+def holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
+    """As few as hold the text, or none. One word in common is mostly chance."""
+    tried = (_drawn_on(text, premises, fewest) for fewest in (2, 1))
+    return next((drawn for drawn in tried if drawn and _follows_from_all(research, text, drawn)), [])
+
+
+def _drawn_on(text: str, premises: Sequence[Claim], fewest: int) -> list[Claim]:
+    """Those that give it so many words which no other has given."""
+    lacking, drawn = set(terms(text)), list[Claim]()
+    while True:
+        best = max(premises, key=lambda claim: len(lacking.intersection(terms(claim.text))))
+        if len(lacking.intersection(terms(best.text))) < fewest:
+            return [claim for claim in premises if claim in drawn]
+        lacking -= set(terms(best.text))
+        drawn.append(best)
+
+
+def _follows_from_all(research: Research, text: str, premises: Sequence[Claim]) -> bool:
+    """Against several premises at once, an entailment model lets one's subject pass with another's predicate. So each
+    clause must also follow from those that may speak for it."""
+    texts, names = [claim.text for claim in premises], list[str]()
+    if not _is_entailed(research, text, " ".join(texts), research.tuning.reports.joined_from):
+        return False
+    for clause in JOINT.split(text)[::2]:
+        names = (possible_names_in if _opens_with_a_name(research, clause) else names_in)(clause) or names
+        # They have its names, or the last names before it, and no hedge that it lacks.
+        apt = [each for each in texts if not names or any(mentions(each, name) for name in names)]
+        apt = [each for each in apt if not (drops_a_hedge(clause, each) or adds_a_comparison(clause, each))]
+        grounds = apt if any(map(str.isdigit, clause)) else [" ".join(apt)]  # A figure stands in a single one.
+        if grounds != [" ".join(texts)] and not any(_is_entailed(research, clause, each) for each in grounds):
+            return False
+    return True
+
+
+def _is_entailed(research: Research, text: str, evidence: str, needed: float = 0) -> bool:
+    tuning = research.tuning.reports
+    if coverage(text, evidence) < tuning.grounded_from:
+        return False
+    judgement = research.checker.judge(text, evidence)
+    return judgement.verdict == "supported" and judgement.support >= max(needed, tuning.follows_from)
+
+
+def _opens_with_a_name(research: Research, clause: str) -> bool:
+    """One that the sources capitalise within a sentence too, and never leave small."""
+    first, texts = clause.partition(" ")[0].removesuffix("'s"), [quote.text for quote in research.state.evidence()]
+    if first.lower() in FUNCTION_WORDS or any(first.lower() in text.split() for text in texts):
+        return False
+    return any(first in name.split() for text in texts for name in names_in(text))
