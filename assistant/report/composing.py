@@ -147,24 +147,24 @@ def _by_section(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]
 
 
 def _lead(research: Research, weighed: Sequence[Claim]) -> Step[None]:
-    """From each section's upshot, the fullest section first. A comparison's must name each thing."""
+    """From each section's upshot, or else the gist of the first sections. A comparison's must name each thing."""
     state = research.state
     if state.answer or not (findings := _in_turns(_by_section(state, weighed))):
         return
     sections = sorted(_analysed(state), key=lambda section: -len(_claims(section)))
     upshots = [upshot for section in sections for upshot in _upshot(section)]
-    best, fewest = (upshots, CLAUSES + 1) if len(upshots) > 1 else (findings, CLAUSES)
+    premises, gists = upshots if len(upshots) > 1 else findings, findings[:CLAUSES]
     # A thing's own section says what is most to be said of it.
     own = [
         claim for each in _analysed(state) if thing_of(state, each.topic) for claim in weighed if claim in _claims(each)
     ]
     if len(sides := _by_thing(state, list(dict.fromkeys([*own, *weighed])))) > 1:
-        best, fewest = _in_turns(sides), len(sides)
+        premises, gists = _in_turns(sides), [side[0] for side in sides]
     question, said = research.transcript.question(None), [claim.text for claim in state.written()]
-    lead = yield from conclusion(research, question, best[:LEADING], said, "answer")
+    lead = yield from conclusion(research, question, premises[:LEADING], said, "answer")
     if not lead or len(things_in(state, lead.text, "")) < len(sides):
-        lead = yield from digest(research, best[:fewest], fewest, "answer")
-    yield ev.Answered(claim=lead or best[0])
+        lead = yield from digest(research, gists, len(gists), "answer")
+    yield ev.Answered(claim=lead or gists[0])
 
 
 def _upshot(section: WrittenSection) -> list[Claim]:

@@ -14,6 +14,7 @@ from assistant.trust.hedges import drops_a_hedge
 JOINT = regex.compile(
     r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
 )
+STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
 
 
 def follows(research: Research, text: str, premise: Claim) -> bool:
@@ -40,9 +41,12 @@ def _drawn_on(text: str, premises: Sequence[Claim], fewest: int) -> list[Claim]:
 
 def _follows_from_all(research: Research, text: str, premises: Sequence[Claim]) -> bool:
     """Against several premises at once, an entailment model lets one's subject pass with another's predicate. So each
-    clause must also follow from those that may speak for it."""
+    statement must also follow from one source's, and each clause from those that may speak for it."""
     texts, names = [claim.text for claim in premises], list[str]()
     if not _is_entailed(research, text, " ".join(texts), research.tuning.reports.joined_from):
+        return False
+    by_source = {" ".join(c.text for c in premises if c.sources == claim.sources) for claim in premises}
+    if not all(any(_is_entailed(research, each, said) for said in by_source) for each in STATEMENTS.split(text)):
         return False
     for clause in JOINT.split(text)[::2]:
         names = (possible_names_in if _opens_with_a_name(research, clause) else names_in)(clause) or names

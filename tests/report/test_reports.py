@@ -241,7 +241,7 @@ def test_a_wrong_first_clause_does_not_pass_on_the_strength_of_the_rest(open_hom
 
 
 def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
-    true = "Ice is melting in both Greenland and Antarctica"
+    true = "Greenland's glaciers are melting, and ice is melting in Antarctica"
     mixed = f"{true}, with Antarctica's most vulnerable regions past a tipping point."
     workspace = open_home(plan=["What is happening to the ice?"], sums={"Question: What is": mixed})
     documents = {
@@ -252,6 +252,18 @@ def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
     stock(workspace, documents)
     state = workspace.run(ask(workspace, "the ice", depth="standard", sources=["library"])["id"])
     assert state.sections[0].closing.text == f"{true}."
+
+
+def test_a_summing_up_draws_no_link_between_two_sources(open_home):
+    linked = "Task-agnostic pruning methods reduce model calibration damage from instruction tuning."
+    workspace = open_home(plan=["What is known of training models?"], sums={"Question: What is": linked})
+    documents = {
+        "Pruning": "Task-agnostic pruning methods first prune the model on pretraining data in training.",
+        "Calibration": "In training, instruction tuning significantly damages model calibration.",
+    }
+    stock(workspace, documents)
+    text = ask(workspace, "training models", depth="standard", sources=["library"])["markdown"]
+    assert ("reduce model" in text, "prune the model" in text, "damages model" in text) == (False, True, True)
 
 
 def test_a_paragraph_opens_with_what_its_findings_share(open_home):
