@@ -51,7 +51,9 @@ def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(
     events = workspace.events(whole["id"])
     for count in range(len(events) - 1, 0, -stride):
         run_id = cut_off(workspace, events[:count])
-        finished = {round_.query for round_ in workspace.run(run_id).rounds if round_.is_read}
+        read = [round_.query for round_ in workspace.run(run_id).rounds if round_.is_read]
+        # A plan tries each sub-question in a round of its own, and its section's round may be still to come.
+        finished = set(read) - {round_["query"] for round_ in whole["rounds"][len(read) :]}
         queries.clear()
         jobs.resume(workspace, run_id).work()
         record = record_of(workspace.run(run_id))
