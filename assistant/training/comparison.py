@@ -22,9 +22,13 @@ class Comparison:
     plot: Path | None = None
 
     @property
+    def best(self) -> str:
+        """Of the stages after the first, which is the untrained. The later wins a tie."""
+        return max(reversed(list(self.scores)[1:]), key=lambda stage: mean(self.scores[stage]))
+
+    @property
     def is_better(self) -> bool:
-        before, *_, after = self.scores.values()
-        return mean(after) > mean(before)
+        return mean(self.scores[self.best]) > mean(next(iter(self.scores.values())))
 
     def gain(self, stage: str, over: str) -> str:
         return "{:+.2f} (95%: {:+.2f} to {:+.2f})".format(*paired_difference(self.scores[stage], self.scores[over]))

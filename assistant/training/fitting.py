@@ -21,6 +21,7 @@ AT_ONCE = 4  # Examples in a supervised step.
 CHECKPOINT_EVERY = 5  # Steps.
 KL_WEIGHT = 0.001  # As in Search-R1.
 TEMPERATURE = 0.8
+GRPO_RATE = 2.5e-4  # High, since a CPU has time for few steps.
 MOST_DRAWS = 4  # Questions that one step tries.
 Example = dict[str, list[int]]
 
@@ -50,7 +51,7 @@ def grpo(
     folder: Path,
     steps: int,
     group: int,
-    rate: float = 5e-5,
+    rate: float = GRPO_RATE,
 ) -> Any:
     """A group whose rewards are all equal teaches nothing, so it gives way to another question's, as in DAPO."""
 
@@ -94,6 +95,7 @@ def grpo(
         lr_scheduler_type="constant",
         num_generations=group,
         gradient_accumulation_steps=group,
+        scale_rewards="none",  # As in Dr. GRPO: a right answer must outweigh a wrong one that merely passes its check.
         beta=KL_WEIGHT,
         temperature=TEMPERATURE,
     )

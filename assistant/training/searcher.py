@@ -91,7 +91,7 @@ class SearchTraining:
         return estimate(weights.config_of(self._workspace.original, progress), work)
 
     def train(self, progress: Progress = silent) -> Comparison | None:
-        """Installs the adapter, switched on only if it is better. Of several processes, one gets the comparison."""
+        """Installs the best stage, switched on only if it is better. Of several processes, one gets the comparison."""
         workspace, recipe = self._workspace, self._recipe
         # More steps carry a training on. Any other change begins it again.
         inputs = (workspace.original, PROMPTS, self._answers, [t.id for t in self._traces], replace(recipe, steps=0))
@@ -121,7 +121,7 @@ class SearchTraining:
         comparison = self._compare(bench, environment, stages, progress)
         if not bench.processes.is_main_process:
             return None
-        before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[last := list(stages)[-1]])
+        before, after = mean(comparison.scores["untrained"]), mean(comparison.scores[comparison.best])
         outcome = Message("F1 {} → {} on {} held-back questions", f"{before:.2f}", f"{after:.2f}", len(self._held_back))
         adapter = Adapter(
             name=recipe.name,
@@ -131,7 +131,7 @@ class SearchTraining:
             outcome=outcome,
             prompts=PROMPTS,
         )
-        workspace.adapters.install(adapter, stages[last])
+        workspace.adapters.install(adapter, stages[comparison.best])
         return replace(comparison, plot=plot(history, bench.folder / "progress.png") if history else None)
 
     def _replay(self, bench: Workbench, environment: RolloutEnvironment, progress: Progress) -> list[fitting.Example]:

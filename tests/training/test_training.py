@@ -28,6 +28,7 @@ from assistant.run.types import Options, Part
 from assistant.service import jobs
 from assistant.steps.transcript import ENGLISH
 from assistant.training import estimate, fitting, weights
+from assistant.training.comparison import Comparison
 from assistant.training.episodes import Episode, RolloutEnvironment
 from assistant.training.gate import GateTraining
 from assistant.training.replay import Replay, moves_in
@@ -103,6 +104,14 @@ def test_the_reward_puts_being_right_first_and_the_check_second():
     ranked = [("Dunwick", True), ("Dunwick", False), ("Oxbury", True), ("Oxbury", False)]
     rewards = [reward(Episode([], [], [], answer, 1, holds), ["Dunwick"], False) for answer, holds in ranked]
     assert rewards == [1.2, 1, 0.2, 0]
+
+
+@pytest.mark.parametrize(
+    ("scores", "best", "is_better"), [((1, 3, 0), "warm", True), ((1, 2, 2), "GRPO", True), ((3, 2, 1), "warm", False)]
+)
+def test_the_best_stage_is_kept_and_is_recommended_only_above_the_untrained(scores, best, is_better):
+    comparison = Comparison({stage: [n] for stage, n in zip(("untrained", "warm", "GRPO"), scores, strict=True)}, {})
+    assert (comparison.best, comparison.is_better) == (best, is_better)
 
 
 @pytest.mark.parametrize(("traced", "steps", "kept"), [("abx", 1, "abx"), ("abcdex", 1, "dex"), ("abcde", 0, "abcde")])

@@ -169,7 +169,7 @@ def _tell(comparison: "Comparison", name: str, rival: str) -> None:
             f"  {stage:<10}  F1 {mean(comparison.scores[stage]):.2f}  {comparison.searches[stage]:.1f} searches{gain}"
         )
     if comparison.is_better:
-        print_result(f"Recommended: {comparison.gain(stages[-1], stages[0])} in all. The adapter “{name}” is on.")
+        print_result(f"Recommended: {comparison.gain(comparison.best, stages[0])} in all. The adapter “{name}” is on.")
     else:
         print_result(f"Not recommended: it is no better than {rival}. The adapter “{name}” is off.")
     if comparison.plot:
