@@ -1,6 +1,9 @@
 """Traces on against off on gsm8k, and routing on gsm8k and hotpotqa. It resumes when run again."""
 
+import threading
+
 from assistant.export.record import record_of
+from assistant.memory.rewriting import rewrite
 from assistant.run import events as ev
 from assistant.run.types import Options, Route
 from assistant.service import jobs
@@ -49,7 +52,14 @@ def main() -> None:
         for side in ("off", "on"):
             if (key := f"{side} {question['id']}") not in results.rows:
                 results.save(key, solve(workspace, question, side == "on"))
-    print_switch("Traces", *([results.rows[f"{side} {q['id']}"] for q in questions["gsm8k"]] for side in ("off", "on")))
+    # Only the traces that will be shown are rewritten: all of them would take days.
+    for question in questions["gsm8k"]:
+        if (key := f"rewritten {question['id']}") not in results.rows:
+            for trace, _ in workspace.memory.similar(question["question"])[:1]:
+                rewrite(workspace.memory, trace, workspace.language_model(), threading.Event())
+            results.save(key, solve(workspace, question, True))
+    for name, side in {"Traces as imported": "on", "Traces rewritten": "rewritten"}.items():
+        print_switch(name, *([results.rows[f"{each} {q['id']}"] for q in questions["gsm8k"]] for each in ("off", side)))
 
 
 if __name__ == "__main__":

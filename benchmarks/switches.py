@@ -1,8 +1,9 @@
-"""Traces, or dynamic retrieval, off against on in the loop. It reuses the runs of `answers`, and resumes."""
+"""Traces, or dynamic retrieval, off against on in the loop. It reuses the runs of `answers`, and resumes.
 
-from pathlib import Path
+Traces are tried on the questions that differ from a tuning question only in their names, after the loop has met that.
+"""
 
-from assistant.reading.question_files import read_questions
+from assistant.memory.shapes import shape_of
 from assistant.run.types import Options
 from assistant.service import jobs
 from assistant.service.workspace import Workspace
@@ -11,14 +12,13 @@ from benchmarks.answers import loop
 from benchmarks.common import Results, Row, arguments, indexed, print_switch, read_lines
 
 
-def learn(workspace: Workspace, results: Results, file: Path, count: int) -> None:
-    """Keeps the traces of the tuning questions that the loop gets right, as `leadline traces build` does."""
-    for asked in read_questions(file)[0][:count]:
-        if (key := f"learnt {asked.question}") not in results.rows:
-            run = jobs.ask(workspace, asked.question, Options(sources=("library",), private=True, traces=False)).work()
-            if run.answer and score(run.answer.text, asked.answers) >= RIGHT_FROM:
-                workspace.memory.remember(run, "approved")
-            results.save(key, {})
+def learn(workspace: Workspace, results: Results, asked: Row) -> None:
+    """Keeps the trace of a question that the loop gets right, as `leadline traces build` does."""
+    if (key := f"learnt {asked['id']}") not in results.rows:
+        run = jobs.ask(workspace, asked["question"], Options(sources=("library",), private=True, traces=False)).work()
+        if run.answer and score(run.answer.text, asked["answers"]) >= RIGHT_FROM:
+            workspace.memory.remember(run, "approved")
+        results.save(key, {})
 
 
 def measure(workspace: Workspace, question: Row, switch: str, usual: Row | None) -> Row:
@@ -44,20 +44,19 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("switch", choices=["traces", "dynamic"])
     parser.add_argument("--sets", nargs="+", default=["hotpotqa", "2wiki", "musique"])
-    parser.add_argument("--split", choices=["tune", "report"], default="report")
     parser.add_argument("--count", type=int, default=40)
-    parser.add_argument("--learn", type=int, default=20, help="how many tuning questions of each set make traces")
-    parser.add_argument("--traces", type=Path, help="a folder of SET.jsonl to import, in place of learning")
     options = parser.parse_args()
-    results, pairs = Results(options.work / f"{options.switch}-{options.split}.json"), []
-    answered = Results(options.work / f"answers-{options.split}.json").rows
+    results, pairs = Results(options.work / f"{options.switch}-report.json"), []
+    answered = Results(options.work / "answers-report.json").rows
     for name in options.sets:
         workspace = indexed(options.data / name / "corpus.jsonl", options.work)
-        if options.traces:
-            workspace.memory.import_file(options.traces / f"{name}.jsonl")
-        elif options.switch == "traces":
-            learn(workspace, results, options.data / name / "tune.jsonl", options.learn)
-        for question in read_lines(options.data / name / f"{options.split}.jsonl")[: options.count]:
+        questions = read_lines(options.data / name / "report.jsonl")
+        earlier = {shape_of(each["question"]): each for each in read_lines(options.data / name / "tune.jsonl")}
+        if options.switch == "traces":
+            questions = [each for each in questions if shape_of(each["question"]) in earlier]
+        for question in questions[: options.count]:
+            if options.switch == "traces":
+                learn(workspace, results, earlier[shape_of(question["question"])])
             if (key := question["id"]) not in results.rows:
                 results.save(key, measure(workspace, question, options.switch, answered.get(f"loop {key}")))
             pairs.append(results.rows[key])

@@ -44,13 +44,16 @@ REWRITE = Task(
 
 def rewrite_next(memory: Memory, language_model: Callable[[], LoadedModel], stop: threading.Event) -> bool:
     """Rewrites one trace, and says whether there was one. Raises Stopped soon after the flag is set."""
-    if not (trace := memory.next_to_rewrite()):
-        return False
-    forms = _three_forms(trace, language_model(), Meter(stop))
+    if trace := memory.next_to_rewrite():
+        rewrite(memory, trace, language_model(), stop)
+    return bool(trace)
+
+
+def rewrite(memory: Memory, trace: "Trace", loaded: LoadedModel, stop: threading.Event) -> None:
+    forms = _three_forms(trace, loaded, Meter(stop))
     # The user may have approved, edited or deleted it meanwhile.
     if (current := memory.get(trace.id)) and not current.steps and current.reasoning == trace.reasoning:
         memory.update(current, **forms)
-    return True
 
 
 def _three_forms(trace: "Trace", loaded: LoadedModel, meter: Meter) -> dict[str, str]:
