@@ -19,7 +19,7 @@ def main() -> None:
     os.environ.setdefault("LEADLINE_MODEL", "tiny")
     parser = arguments(__doc__, needs_data=False)
     parser.add_argument("--epochs", type=float, default=5)
-    parser.add_argument("--writer", default="medium")
+    parser.add_argument("--writer")
     parser.add_argument("--steps", type=int, default=60)
     options = parser.parse_args()
     workspace, facts = Workspace(options.work / "homes" / "gate", MODELS), read_lines(FACTS)

@@ -23,7 +23,7 @@ def main() -> None:
     os.environ.setdefault("LEADLINE_MODEL", "tiny")
     parser = arguments(__doc__)
     parser.add_argument("--traces", type=int, default=40)
-    parser.add_argument("--steps", type=int, default=25)
+    parser.add_argument("--steps", type=int, default=20)
     options = parser.parse_args()
     folder = options.data / "2wiki"
     workspace = indexed(folder / "corpus.jsonl", options.work / "searcher")

@@ -140,8 +140,9 @@ def _needs_more(research: Research, part: int) -> bool:
         return False
     if asked.form == "steps" and all(round_.query != research.transcript.clipped(asked.question) for round_ in chain):
         return not is_answered(research, part)  # The guessed names may all have been wrong.
-    # Only the question itself may bring nothing and be put in other words. A trained searcher knows when to go on.
-    if not chain or not (chain[-1].kept or research.transcript.is_trained):
+    # Only the question itself may bring nothing and be put in other words. A trained searcher knows when to go on,
+    # and a trace's search may have been needless here.
+    if not chain or not (chain[-1].kept or chain[-1].recalled or research.transcript.is_trained):
         return len(chain) < 2
     if asked.form not in FACTUAL:
         return len(chain) < 2 and asked.form != "summary" and not is_answered(research, part)

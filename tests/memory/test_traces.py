@@ -2,7 +2,7 @@ import json
 import threading
 
 import pytest
-from examples import DOCUMENTS, HOPS, PROBLEM, QUESTION
+from examples import DOCUMENTS, HOPS, PROBLEM, QUESTION, TWO_HOPS
 from homes import ask, stock, wait_until
 
 from assistant.memory.rewriting import REWRITE
@@ -65,6 +65,14 @@ def test_a_checked_run_lends_its_searches_and_not_its_names_to_its_like_only(sol
 )
 def test_a_search_carries_over_as_far_as_it_is_about_the_new_question(earlier, reasoning, question, searches):
     assert searches_for(question, earlier, reasoning) == searches
+
+
+def test_a_traces_search_that_brings_nothing_new_does_not_end_the_research(open_home):
+    stock(workspace := open_home(**TWO_HOPS), DOCUMENTS)
+    earlier = {"question": SIMILAR, "reasoning": "Search: Who designed the Brey Dam?", "answer": "Oxbury"}
+    import_lines(workspace, earlier)
+    record = ask(workspace, QUESTION, sources=["library"])
+    assert ([each["query"] for each in record["rounds"]], record["answer"]) == ([QUESTION, *HOPS], "Dunwick")
 
 
 def test_a_split_carries_over_only_to_a_question_that_differs_in_its_particulars():
