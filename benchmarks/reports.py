@@ -26,8 +26,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How can large language models be trained and adapted more efficiently?"),
-    "comparison": ("climate", "deep", "Compare carbon dioxide, methane and water vapor as greenhouse gases"),
+    "review": ("scholarqa", "deep", "How are recombinant antibodies produced, and what are they used for?"),
+    "comparison": ("climate", "deep", "Compare coal, natural gas and solar power as sources of electricity"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

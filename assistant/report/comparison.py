@@ -11,8 +11,9 @@ from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import Judge, best_of
+from assistant.report.belonging import best_of
 from assistant.report.cells import cell
+from assistant.report.openings import answers, opening_for, own_quotes
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
 from assistant.run import events as ev
@@ -26,6 +27,7 @@ from assistant.steps.understand import form_of
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
 TRIED = 2  # Findings, for a cell.
+SUBJECT = 6  # Words, within which a sentence names what it is about.
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
@@ -114,6 +116,8 @@ def _as_asked(thing: str, question: str) -> str:
 
 def questions_for(state: RunState, topic: int) -> list[str]:
     """What is searched for a section: a question about each thing, or else its own."""
+    if state.compared and (thing := thing_of(state, topic)):
+        return [_own_heading(state, _set(state, thing, state.compared.setting))]
     if not (state.compared and (aspect := aspect_of(state, topic))):
         return [state.topics[topic]]
     return [question_on(state, thing, aspect) for thing in state.compared.things]
@@ -131,6 +135,11 @@ def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
     own = {thing: " ".join(term for term in terms(thing) if term not in common) for thing in things}
     named = [thing for thing in things if own[thing] and f" {own[thing]} " in said]  # In their order: "sea ice".
     return tuple(named or [thing for thing in things if holds_phrase(title, thing.removeprefix("the "))][:1])
+
+
+def subjects_of(state: RunState, text: str) -> tuple[str, ...]:
+    """Those that a sentence opens with. One that it names later may be there in passing."""
+    return things_in(state, " ".join(text.split()[:SUBJECT]), "")
 
 
 def tabulate(research: Research) -> Step[None]:
@@ -165,20 +174,25 @@ def tabulate(research: Research) -> Step[None]:
 def _findings_on(research: Research, thing: str, aspect: str, topic: int) -> list[Claim]:
     """The best first, and those on this thing alone before all. Where the respect's section has none, the thing's own
     section may have taken one."""
-    state, question = research.state, question_on(research.state, thing, aspect)
+    state, question = research.state, about(research.state, thing, aspect)
 
     def named(claim: Claim) -> tuple[str, ...]:
         return things_in(state, " ".join(q.text for q in claim.quotes), state.sources[claim.sources[0]].name)
 
     kept = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in named(f.claim)]
-    if own := [f.claim for f in kept if state.rounds[f.round].topic == topic]:
-        return sorted(best_of(research, own), key=lambda claim: len(named(claim)))
-    others = [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing]
-    if not others or research.tuning.is_weak:
-        return []
-    nearest = best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED]
-    judge, needed = Judge(research, []), research.tuning.reports.part_from
-    return [others[n] for n in nearest if judge.belonging(question, Excerpt(quotes=others[n].quotes)) >= needed]
+    own = best_of(research, [f.claim for f in kept if state.rounds[f.round].topic == topic])
+    if not opening_for(research, question):
+        return sorted(own, key=lambda claim: len(named(claim)))
+    tuning, others = (
+        research.tuning.reports,
+        [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing],
+    )
+    if apt := [claim for claim in own if answers(research, question, own_quotes(claim)) >= tuning.answers_from]:
+        return sorted(apt, key=lambda claim: (thing not in subjects_of(state, claim.text), len(named(claim))))
+    nearest = (
+        best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED] if others else []
+    )
+    return [others[n] for n in nearest if answers(research, question, own_quotes(others[n])) >= tuning.follows_from]
 
 
 def left_open(state: RunState) -> list[str]:
@@ -204,13 +218,15 @@ def aspect_of(state: RunState, topic: int) -> str:
 
 
 def thing_of(state: RunState, topic: int | None) -> str:
-    """The one that has this section to itself."""
-    things = state.compared.things if state.compared and topic is not None else ()
-    return next((thing for thing in things if _own_heading(state, thing) == state.question_of(topic)), "")
+    """The one that has this section to itself. A stored plan may give the setting too."""
+    if not state.compared or topic is None:
+        return ""
+    things, setting = state.compared.things, state.compared.setting
+    headed = {_own_heading(state, named): thing for thing in things for named in (thing, _set(state, thing, setting))}
+    return headed.get(state.question_of(topic), "")
 
 
-def _own_heading(state: RunState, thing: str) -> str:
-    subject = _set(state, thing, state.compared.setting if state.compared else "")
+def _own_heading(state: RunState, subject: str) -> str:
     return translator(state.language)(Message("What is known of {}?", subject))
 
 

@@ -17,6 +17,11 @@ JOINT = regex.compile(
 STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
 
 
+def inference(text: str, premises: Sequence[Claim]) -> Claim:
+    quotes = tuple(dict.fromkeys(quote for claim in premises for quote in claim.quotes))
+    return Claim(text=text, verdict="inference", quotes=quotes)
+
+
 def follows(research: Research, text: str, premise: Claim) -> bool:
     is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, adds_a_comparison, drops_a_hedge))
     return not is_bent and _is_entailed(research, text, premise.text)

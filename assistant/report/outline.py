@@ -11,8 +11,9 @@ import numpy as np
 
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Judge
-from assistant.report.comparison import aspect_of, question_on, questions_for, thing_of, things_in, what_is
+from assistant.report.comparison import about, aspect_of, questions_for, subjects_of, thing_of, things_in, what_is
 from assistant.report.grouping import grouped
+from assistant.report.openings import answers, opening_for
 from assistant.report.searching import candidates
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
@@ -61,13 +62,12 @@ class Outline:
             if not (waiting := [each for each in waiting if 2 * counts[each.topic] < 3 * self._size.analysis]):
                 return
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
-            key = partial(self._merit, by_contrast=tried[topic] % 2 == 1)
+            key = partial(self._merit, by_contrast=tried[topic] % 2 == 1 and not thing_of(self._state, topic))
             waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
             if self._is_new(offer.excerpt):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
-                is_apt = offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
-                (self._placed if is_apt else self._doubtful).append(offer)
+                (self._placed if self._is_apt(offer) else self._doubtful).append(offer)
                 yield from self._research.clock.tick(0.25)
 
     def thin_topics(self) -> list[int]:
@@ -121,7 +121,7 @@ class Outline:
     def _offer(self, excerpt: Excerpt, topic: int | None, question: str = "") -> Offer:
         state, things = self._state, self._things(excerpt)
         aspect = aspect_of(state, topic) if topic is not None and things else ""
-        asked = question or (question_on(state, things[0], aspect) if aspect else state.question_of(topic))
+        asked = question or (about(state, things[0], aspect) if aspect else state.question_of(topic))
         return Offer(excerpt, topic, self._research.transcript.clipped(asked), excerpt.relevance, things)
 
     def _refitted(self, offer: Offer) -> Offer:
@@ -130,11 +130,29 @@ class Outline:
         return replace(offer, fit=relevance + evidence.worth(quote) - quote.relevance)
 
     def _judged(self, offer: Offer) -> Offer:
-        """Without the model, the ranker alone decides."""
-        research, quote = self._research, offer.excerpt.quotes[-1]
+        """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on
+        the section's own theme. Without the model, the ranker decides."""
+        research, tuning, quote = self._research, self._tuning, offer.excerpt.quotes[-1]
         if research.tuning.is_weak or research.hurry.is_set():
             return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
-        return replace(offer, helps=self._judge.belonging(offer.question, offer.excerpt))
+        if thing := thing_of(self._state, offer.topic):  # The model denies that any one fact is what is known of it.
+            is_about_it = things_in(self._state, quote.text, "") == (thing,) or thing in subjects_of(
+                self._state, quote.text
+            )
+            return replace(offer, helps=float(is_about_it))
+        offer = replace(offer, helps=self._judge.belonging(offer.question, offer.excerpt))
+        is_pointed = offer.topic is not None and not quote.row
+        is_on_its_theme = not self._state.compared and self._contrast(offer) >= tuning.own_from
+        if offer.helps < tuning.tried_from or not (is_pointed and opening_for(research, offer.question)):
+            return offer
+        if is_on_its_theme and self._is_apt(offer):
+            return offer
+        if (shown := answers(research, offer.question, offer.excerpt.quotes)) >= tuning.answers_from:
+            return replace(offer, helps=offer.helps + shown * (1 - offer.helps), fit=max(0, offer.fit))
+        return offer if is_on_its_theme else replace(offer, helps=0)
+
+    def _is_apt(self, offer: Offer) -> bool:
+        return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
 
     def _standing(self, offer: Offer) -> float:
         """The model and the ranker together, in log-odds. Each grants sentences that only share the question's words,
@@ -145,7 +163,8 @@ class Outline:
         return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer)
 
     def _contrast(self, offer: Offer) -> float:
-        return self._judge.contrast(offer.question, offer.excerpt)
+        """None in a thing's own section, where it would favour what is beside the user's question."""
+        return 0 if thing_of(self._state, offer.topic) else self._judge.contrast(offer.question, offer.excerpt)
 
     def _merit(self, offer: Offer, by_contrast: bool) -> float:
         """Less for a source that has been heard, and for a thing on which its section has more than on others."""
@@ -163,8 +182,7 @@ class Outline:
             rounds = [
                 each for each in state.rounds if each.query in map(partial(what_is, state), state.compared.things)
             ]
-            if defined := [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]:
-                return defined
+            return [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]
         return self._unplaced(state.rounds[0], most, lambda quote: not (quote.before or is_forecast(quote.text)), False)
 
     def _outlook(self) -> list[Offer]:

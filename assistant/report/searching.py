@@ -5,7 +5,7 @@ from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt
 from assistant.search.excerpts import Allowance
-from assistant.steps.prose import POINTER, can_stand_alone, is_prose, without_pointers
+from assistant.steps.prose import POINTER, can_stand_alone, is_prose, tells_of_inquiry, without_pointers
 from assistant.steps.research import Research, Step
 
 TOKENS_A_PASSAGE = 200  # Only the ranker reads these, so there is room for most sentences.
@@ -30,7 +30,8 @@ def candidates(research: Research, round_: SearchRound) -> list[Excerpt]:
     for quote in filter(research.state.is_usable, round_.relevant):
         leant_on = standing.get((quote.source, quote.before)) if is_prose(quote.text) else None
         quotes = (quote,) if quote.row or can_stand_alone(quote) else (leant_on, quote) if leant_on else ()
-        if quotes and not (quote.is_code or announces(quote.text) or POINTER.search(without_pointers(quote.text))):
+        is_empty = announces(quote.text) or tells_of_inquiry(quote.text)
+        if quotes and not (quote.is_code or is_empty or POINTER.search(without_pointers(quote.text))):
             merit = (2 * research.evidence.worth(quote) + passages.get(quote, quote.relevance)) / 3
             found.append(Excerpt(quotes=quotes, relevance=round(merit, 2)))
     return sorted(found, key=lambda excerpt: -excerpt.relevance)

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 
+import regex
+
 from assistant.language.identification import language_of
 from assistant.language.terms import FUNCTION_WORDS, coverage, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import JOINT, follows, holding
+from assistant.report.grounds import JOINT, follows, holding, inference
 from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, is_of_one_study
 from assistant.steps.research import Research, Step
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
+SHORTEST = 5  # Words, of what is left when a sentence is cut back. Fewer may lack a verb.
 WHAT_IS_SHOWN = "What do the findings show?"
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
+THE_STUDY = regex.compile(r"(?i)\bthe (?:authors|researchers|study|paper)\b(?! of| by| “)")  # Away from its name.
 _HERRING = (
     "- Most of the herring's spawning gravel was buried by silt from the 1968 dam.\n"
     "- One study found that eggs hatch half as often when they are laid on silt."
@@ -99,7 +103,7 @@ def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> S
     nearest = max(paragraph, key=lambda claim: coverage(text, claim.text))
     is_an_echo = len(shared) < 2 and coverage(text, nearest.text) >= research.tuning.overlap.repeats
     if shared and not is_an_echo and _is_its_own(research, text, [*said, nearest.text]):
-        return [_inference(text, shared), *paragraph]
+        return [inference(text, shared), *paragraph]
     if is_of_one_study(nearest.quotes[:1]):
         return paragraph
     return [nearest, *(claim for claim in paragraph if claim is not nearest)]
@@ -118,8 +122,9 @@ def conclusion(
         text = "".join(pieces[:length]) + whole[len(body) :]
         cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
         is_new = _is_its_own(research, text, [*said, *(claim.text for claim in premises)])
-        if is_new and not cuts_a_list and (drawn := holding(research, text, premises)):
-            return _inference(text, drawn)
+        is_a_stub = length < len(pieces) and len(words(text)) < SHORTEST
+        if is_new and not (cuts_a_list or is_a_stub) and (drawn := holding(research, text, premises)):
+            return inference(text, drawn)
     return None
 
 
@@ -128,7 +133,7 @@ def digest(
 ) -> Step[Claim | None]:
     """A clause for each of the first premises that yield one, checked against that premise, and joined by code. Where
     the model's fails, a general premise stands for itself, unless the reader has just read it."""
-    reply, clauses, drawn = "", list[str](), list[Claim]()
+    reply, clauses = "", list[Claim]()
     opening = f"- {KNOWN}" if research.state.language == "en" else "-"
     for premise in premises:
         prompt = _prompt(research, GISTS, premises, reply + opening)
@@ -138,16 +143,18 @@ def digest(
         if not (is_whole_sentence(gist) and len(words(gist)) > 2 and follows(research, gist, premise)):
             is_plain = not (is_beside_them or premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
-        if gist and _is_its_own(research, gist, clauses):
-            clauses.append((_uncapitalised(research, gist) if clauses else gist).rstrip(".。"))
-            drawn.append(premise)
+        if gist and _is_its_own(research, gist, [clause.text for clause in clauses]):
+            clauses.append(inference(gist, [premise]))
         if len(clauses) == most:
             break
-    if not clauses:
-        return None
+    return in_one_sentence(research, clauses) if clauses else None
+
+
+def in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
+    clauses = [(_uncapitalised(research, c.text) if n else c.text).rstrip(".。") for n, c in enumerate(claims)]
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
     joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")
-    return _inference(joint.join(clauses) + stop, drawn)
+    return inference(joint.join(clauses) + stop, claims)
 
 
 def _uncapitalised(research: Research, clause: str) -> str:
@@ -169,9 +176,4 @@ def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: st
 def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
     is_copy = any(min(coverage(text, each), coverage(each, text)) >= research.tuning.overlap.repeats for each in said)
     is_foreign = (language_of(text) == "zh") != (research.state.language == "zh")
-    return not (is_copy or is_foreign or DANGLING.match(text))
-
-
-def _inference(text: str, premises: Sequence[Claim]) -> Claim:
-    quotes = tuple(dict.fromkeys(quote for claim in premises for quote in claim.quotes))
-    return Claim(text=text, verdict="inference", quotes=quotes)
+    return not (is_copy or is_foreign or DANGLING.match(text) or THE_STUDY.search(text))

@@ -25,6 +25,7 @@ LONGEST_QUOTATION = 60  # Words.
 THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
 COLON = regex.compile(": |：")
 ARTICLE = regex.compile(r"(The|An?) ")
+A_STUDY = regex.compile(r"^(?:A|The|This) study\b(?! of| by| in| on)")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
 
@@ -57,6 +58,9 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     state, text = research.state, claim.text
     if (state.language == "zh") != (language_of(text) == "zh"):
         return False
+    # The writer may take up only the sentence that was shown for another to lean on.
+    if not any(each.quotes[-1] in claim.quotes for each in point.excerpts):
+        return False
     if not claim.verbatim or research.tuning.is_weak:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])
     quoted = sum(finding.claim.verbatim for finding in state.findings if not finding.withdrawn)
@@ -74,7 +78,7 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     if claim.verbatim:
         return claim
     source = state.sources[claim.sources[0]]
-    text, author = _without_label(claim, source), _author(source)
+    text, author = A_STUDY.sub("One study", _without_label(claim, source)), _author(source)
     study = f"a study by {author}" if author else _by_its_title(source, state)
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
@@ -91,7 +95,8 @@ def attributed(claim: Claim, state: RunState) -> Claim:
 def _introduces_a_study(claim: Claim, state: RunState) -> bool:
     """Whether its source says "we", as a paper does, and is not that of the sentences just before."""
     number, earlier = claim.sources[0], [finding.claim for finding in state.findings if not finding.withdrawn]
-    if state.sources[number].period or any(number in last.sources for last in earlier[-2:]):
+    is_named = state.sources[number].title.partition(": ")[0] in claim.text
+    if is_named or state.sources[number].period or any(number in last.sources for last in earlier[-2:]):
         return False
     return is_of_one_study([quote for quote in (*claim.quotes, *state.evidence()) if quote.source == number])
 

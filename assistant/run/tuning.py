@@ -192,6 +192,9 @@ class Reports:
     passages: int = 24  # That are ranked for a sub-question.
     tries: int = 3  # Sentences that the model judges, for each that is wanted.
     belongs_from: float = 0.45  # Its probability that one answers a section's question.
+    tried_from: float = 0.3  # From this, the sentence is made to give its answer.
+    answers_from: float = 0.25  # The probability that this answer follows from it.
+    own_from: float = 0.12  # One that is this much nearer to the section than to the user's question need not give it.
     part_from: float = 0.75  # That it gives part of the answer, which the model grants of nearly any.
     particular_from: float = 0.04  # How much nearer such a sentence must be to the section than to the user's question.
     contrast_weight: float = 15  # That difference in log-odds, for ordering a section's sentences.

@@ -23,6 +23,7 @@ DANGLING = regex.compile(
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
+    r"|Specifically|Notably|Interestingly|Surprisingly|Importantly|Here|In this (paper|work|study|article|review)"
     r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand), (?P<first>\w)"
 )
 # Where a source points to another part of itself.
@@ -31,6 +32,13 @@ POINTER = regex.compile(
     r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
     r"|\b(?:shown|see|described|discussed|mentioned|listed) (?:above|below)\b|[图表] ?\d|附录"
 )
+# A paper tells what it or others looked into, and not what came of it.
+INQUIRY = regex.compile(
+    r"(?i)\b(?:we|(?:this|our) (?:paper|work|study|article|review))(?: \w+)? (?:investigat|examin|stud[yi]|explor"
+    r"|conduct|evaluat|review|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
+    r"|\b(?:been|is|are)(?: \w+ly)? (?:studied|investigated|explored)\b|\bfuture (?:work|research)\b"
+)
+RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud)\w*")
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
@@ -66,6 +74,10 @@ def can_stand_alone(quote: Quote) -> bool:
     return is_prose(text) and not DANGLING.match(text)
 
 
+def tells_of_inquiry(text: str) -> bool:
+    return bool(INQUIRY.search(text)) and not RESULT.search(text)
+
+
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
     """A “we” in quotation marks is someone else's."""
     return any(FIRST_PERSON.search(quote.text) and not QUOTATION_MARK.search(quote.text) for quote in quotes)
@@ -93,6 +105,8 @@ def in_third_person(text: str) -> str:
     """A paper's “we” is not Leadline's, nor is its “however”."""
 
     def reworded(match: regex.Match[str]) -> str:
+        if FIRST_PERSON.search(text, 0, match.start() + 1):
+            return "they" if match[0] == "we" else "their"
         return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
 
     text = unconnected(text)

@@ -8,7 +8,7 @@ import regex
 
 from assistant.language.calculator import corrected
 from assistant.language.identification import language_of
-from assistant.language.questions import mentions, names_in
+from assistant.language.questions import mentions
 from assistant.language.terms import coverage, terms, words
 from assistant.language.text import CITATION_MARK, is_whole_sentence, join_sentences, shorten
 from assistant.models.bounded import Completion, as_text
@@ -24,6 +24,7 @@ from assistant.steps.prose import (
     can_stand_alone,
     in_third_person,
     is_fresh,
+    unconnected,
     without_last_clause,
     without_pointers,
 )
@@ -76,6 +77,7 @@ def _prompt(research: Research, brief: Brief) -> Prompt:
         first = excerpt.quotes[0]
         title = state.sources[first.source].title
         text = join_sentences([_shown(research, quote) for quote in excerpt.quotes])
+        text = unconnected(text) if brief.is_for_a_report else text
         # A snippet's title is often only its opening words.
         heading = " · ".join(
             dict.fromkeys(filter(None, ["" if len(title) > 20 and title in text else title, first.place]))
@@ -84,7 +86,8 @@ def _prompt(research: Research, brief: Brief) -> Prompt:
         if brief.is_for_a_report and not first.row:
             # A short title may be the subject of "it". The model would write about any other instead.
             is_short = len(words(title)) <= research.tuning.reports.title_words
-            about = [title if is_short and (DANGLING.match(text) or not names_in(text)) else ""]
+            leans = DANGLING.match(text) or ", it " in text
+            about = [title if is_short and leans else ""]
         label = as_text(" · ".join(filter(None, about)))
         passages.append(
             f"[{number}] {label}: {text}\n\n" if label or not brief.is_for_a_report else f"[{number}] {text}\n\n"

@@ -53,10 +53,16 @@ class Checker:
         subject = subject_for(claim, evidence)
         return self.judge(claim, f"{subject}: {evidence}" if subject else evidence)
 
+    def entailment(self, text: str, evidence: str) -> float:
+        return self._bare(text, evidence)[0]
+
     def contradiction(self, text: str, evidence: str) -> float:
-        """The bare probability, without the exact checks: enough for a suspicion, and for no verdict."""
+        return self._bare(text, evidence)[1]
+
+    def _bare(self, text: str, evidence: str) -> tuple[float, float]:
+        """The model's probabilities, without the exact checks: enough for a suspicion, and for no verdict."""
         window = digest(text, evidence, self.tuning.window)
-        return self._entailer.judge(window, shorten(text, self.tuning.longest_claim), self._stop)[1]
+        return self._entailer.judge(window, shorten(text, self.tuning.longest_claim), self._stop)
 
     def opposes(self, claim: str, evidence: str, sure_from: float | None = None) -> bool:
         """Of evidence on the claim's own point: whether it contradicts the claim, finds nothing where the claim finds

@@ -19,7 +19,7 @@ from assistant.search.rating import Rater
 from assistant.service import jobs
 from assistant.settings import load_settings
 from assistant.steps.dynamic_retrieval import REVISE
-from assistant.steps.prose import without_pointers
+from assistant.steps.prose import in_third_person, tells_of_inquiry, without_pointers
 from assistant.steps.write_examples import REPORTING
 from benchmarks.loopback import Page
 
@@ -137,6 +137,8 @@ def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
         (("Renk IA",), "The authors found silt.", "In a study by Renk, the authors found silt."),
         ((), "By diving, the authors found silt.", "By diving, the authors of the study “Silt” found silt."),
         ((), "The probe finds silt.", "In the study “Silt”, the probe finds silt."),
+        ((), "A study dives for eggs.", "The study “Silt” dives for eggs."),
+        ((), "The Silt probe finds eggs.", "The Silt probe finds eggs."),
         ((), "Silt buries eggs.", "Silt buries eggs."),
     ],
 )
@@ -264,6 +266,65 @@ def test_a_summing_up_draws_no_link_between_two_sources(open_home):
     stock(workspace, documents)
     text = ask(workspace, "training models", depth="standard", sources=["library"])["markdown"]
     assert ("reduce model" in text, "prune the model" in text, "damages model" in text) == (False, True, True)
+
+
+def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home):
+    opens = {
+        "Question": "The herring were harmed by:",
+        "Silt": " silt, which buried their gravel.",
+        "Overfishing": " overfishing.",
+        "Seals": " seals.",
+        "Sewage": " oil spills.",
+    }
+    workspace = open_home(plan=["What has harmed the herring?"], opens=opens)
+    documents = {
+        "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
+        "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
+        "Seals": "Seals have done no harm to the herring, which they seldom eat.",
+        "Town": "Sewage from the town has harmed the eggs of the herring.",
+    }
+    stock(workspace, documents)
+    state = workspace.run(ask(workspace, "What has harmed the herring?", depth="standard", sources=["library"])["id"])
+    items = re.fullmatch(r"The herring were harmed by (\w+) and (\w+)\.", state.answer.text).groups()
+    assert (set(items), state.answer.verdict) == ({"silt", "overfishing"}, "inference")
+    assert {state.sources[n].title for n in state.answer.sources} == {"Silt", "Boats"}
+
+
+def test_a_respect_keeps_only_what_gives_its_answer(open_home):
+    opens = {
+        "of Arlo Tower": "Arlo Tower has a height of:",
+        "of Brey Tower": "Brey Tower has a height of:",
+        "41": " 41 metres.",
+        "28": " 28 metres.",
+        "fame": " 60 metres.",
+    }
+    workspace = open_home(plan=["?"], form="comparison", compares=["Arlo Tower; Brey Tower", "height", ""], opens=opens)
+    documents = {
+        "Arlo Tower": "Arlo Tower rises to a height of 41 metres.",
+        "Brey Tower": "Brey Tower rises to a height of 28 metres.",
+        "Visitors": "Brey Tower was at the height of its fame in the railway age.",
+    }
+    stock(workspace, documents)
+    text = ask(workspace, "Compare Arlo Tower and Brey Tower in height", depth="standard")["markdown"]
+    assert ("41 metres" in text, "28 metres" in text, "fame" in text) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_empty"),
+    [
+        ("We also investigate other causes, such as silt.", True),
+        ("The herring have been extensively studied.", True),
+        ("We compare 40 sites, and find that silt halves hatching.", False),
+        ("Silt halves hatching.", False),
+    ],
+)
+def test_a_sentence_that_only_tells_of_inquiry_is_known(text, is_empty):
+    assert tells_of_inquiry(text) == is_empty
+
+
+def test_a_papers_own_voice_is_turned_once():
+    said = in_third_person("In this work, we apply our probe to silt, and we find it sound.")
+    assert said == "The authors apply their probe to silt, and they find it sound."
 
 
 def test_a_paragraph_opens_with_what_its_findings_share(open_home):

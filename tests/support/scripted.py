@@ -8,7 +8,7 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import belonging, cells, comparison, deep, planning, synthesis
+from assistant.report import belonging, cells, comparison, deep, openings, planning, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.dynamic_retrieval import REVISE
@@ -24,7 +24,8 @@ class ScriptedModel:
     or else copies the nearest sentence. `parts`
     maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
     what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
-    some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`."""
+    some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`.
+    `opens` has the opening of the answer to a question, and the item for a finding, that hold some words."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
@@ -32,11 +33,12 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None, beside=("frescoes",),
+        asks=None, opens=None, beside=("frescoes",),
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
+        self.opens = opens or {}
         self.steps, self.unsure, self.beside = steps, unsure, beside
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -164,6 +166,8 @@ class ScriptedModel:
             return self._cell(prompt) or cells.NOT_STATED
         if prompt.system == write_examples.REPORTING:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
+        if prompt.system in (openings.OPENING, openings.ITEM):
+            return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
         if prompt.system == synthesis.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
         if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
