@@ -183,15 +183,12 @@ def _findings_on(research: Research, thing: str, aspect: str, topic: int) -> lis
     own = best_of(research, [f.claim for f in kept if state.rounds[f.round].topic == topic])
     if not opening_for(research, question):
         return sorted(own, key=lambda claim: len(named(claim)))
-    tuning, others = (
-        research.tuning.reports,
-        [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing],
-    )
+    tuning = research.tuning.reports
     if apt := [claim for claim in own if answers(research, question, own_quotes(claim)) >= tuning.answers_from]:
         return sorted(apt, key=lambda claim: (thing not in subjects_of(state, claim.text), len(named(claim))))
-    nearest = (
-        best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED] if others else []
-    )
+    if not (others := [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing]):
+        return []
+    nearest = best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED]
     return [others[n] for n in nearest if answers(research, question, own_quotes(others[n])) >= tuning.follows_from]
 
 

@@ -136,10 +136,8 @@ class Outline:
         if research.tuning.is_weak or research.hurry.is_set():
             return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
         if thing := thing_of(self._state, offer.topic):  # The model denies that any one fact is what is known of it.
-            is_about_it = things_in(self._state, quote.text, "") == (thing,) or thing in subjects_of(
-                self._state, quote.text
-            )
-            return replace(offer, helps=float(is_about_it))
+            named, subjects = things_in(self._state, quote.text, ""), subjects_of(self._state, quote.text)
+            return replace(offer, helps=float(named == (thing,) or thing in subjects))
         offer = replace(offer, helps=self._judge.belonging(offer.question, offer.excerpt))
         is_pointed = offer.topic is not None and not quote.row
         is_on_its_theme = not self._state.compared and self._contrast(offer) >= tuning.own_from

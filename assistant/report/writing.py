@@ -78,7 +78,8 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     if claim.verbatim:
         return claim
     source = state.sources[claim.sources[0]]
-    text, author = A_STUDY.sub("One study", _without_label(claim, source)), _author(source)
+    text, author = _without_label(claim, source), _author(source)
+    text = A_STUDY.sub("One study", text) if is_of_one_study(claim.quotes) else text
     study = f"a study by {author}" if author else _by_its_title(source, state)
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):

@@ -148,9 +148,10 @@ def test_code_says_whose_finding_it_is(authors, text, expected):
     assert attributed(claim, state).text == expected
 
 
-def test_a_source_that_reports_a_study_is_not_named_as_that_study():
-    state, text = RunState("", sources={1: Source(title="Silt", url="")}), "One study found silt."
-    claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text="Silt was found in one study.")])
+@pytest.mark.parametrize("study", ["One study", "A study"])
+def test_a_source_that_reports_a_study_is_not_named_as_that_study(study):
+    state, text = RunState("", sources={1: Source(title="Silt", url="")}), f"{study} found silt."
+    claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text=f"Silt was found in {study.lower()}.")])
     assert attributed(claim, state).text == text
 
 
