@@ -23,7 +23,8 @@ DANGLING = regex.compile(
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
-    r"|Specifically|Notably|Interestingly|Surprisingly|Importantly|Here(?=, we )|In this (paper|work|study|article|review)"
+    r"|Specifically|Notably|Interestingly|Surprisingly|Importantly|Here(?=, we )"
+    r"|In this (paper|work|study|article|review)"
     r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand), (?P<first>\w)"
 )
 # Where a source points to another part of itself.
