@@ -6,7 +6,7 @@ import numpy as np
 
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
-from assistant.run.types import Claim, Excerpt
+from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
 from assistant.steps.prose import is_of_one_study, without_pointers
 from assistant.steps.research import Research
@@ -44,8 +44,9 @@ BELONGS = Task(
 
 
 def best_of(research: Research, claims: Sequence[Claim], question: str = "") -> list[Claim]:
-    """By how surely their evidence belongs, and how well they answer the question if one is given. A quotation, or
-    what one study did, bears shortening less well than a general statement."""
+    """By how surely their evidence belongs, and how well they answer the question. Without one they are of one theme,
+    and those that are most like the rest sum it up best. A quotation, or what one study did, bears shortening less
+    well than a general statement."""
     points, tuning = research.state.points or (), research.tuning.reports
     standing = {quote: each.relevance for point in points for each in point.excerpts for quote in each.quotes}
     is_particular = np.array([claim.verbatim or is_of_one_study(claim.quotes[:1]) for claim in claims])
@@ -53,7 +54,25 @@ def best_of(research: Research, claims: Sequence[Claim], question: str = "") -> 
     if question and claims:
         bearing = research.evidence.relevance(question, [claim.quotes[-1].text for claim in claims])
         worth = worth + tuning.bearing_weight * np.array(bearing)
+    elif len(claims) > 2:
+        vectors = research.embedder.embed([claim.text for claim in claims])
+        likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)
+        worth = worth + tuning.typical_weight * np.array(list(map(research.embedder.calibrated, likeness)))
     return [claims[n] for n in best_first(worth.tolist())]
+
+
+def aboutness(research: Research, subject: str, quote: Quote) -> float:
+    """The entailment model as a classifier of topics. It sees that "variability" is about reliability, which the
+    language model denies. Only in English, as the checker of other languages grants too much."""
+    is_english = research.state.language == "en"
+    return research.checker.entailment(f"This is about {subject}.", quote.text) if is_english else 0
+
+
+def touches(research: Research, subject: str, quote: Quote) -> bool:
+    """True where that cannot be told."""
+    return (
+        research.state.language != "en" or aboutness(research, subject, quote) >= research.tuning.reports.touches_from
+    )
 
 
 class Judge:

@@ -3,30 +3,30 @@ there is room, each thing has a section too, since sources seldom treat all thin
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import dropwhile, islice
 
 import regex
 
-from assistant.language.terms import coverage, holds_phrase, repeats, terms
+from assistant.language.terms import FUNCTION_WORDS, coverage, holds_phrase, repeats, terms
 from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import best_of
+from assistant.report.belonging import aboutness, best_of, touches
 from assistant.report.cells import cell
 from assistant.report.openings import answers, opening_for, own_quotes
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Claim, Excerpt, Subject
-from assistant.search.ranking import best_first
+from assistant.run.types import Claim, Excerpt, Quote, Subject
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
-TRIED = 2  # Findings, for a cell.
+FOR_A_CELL = 2  # Findings.
 SUBJECT = 6  # Words, within which a sentence names what it is about.
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
@@ -105,8 +105,8 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     if not (aspects or described or further):
         return []
     yield ev.Compared(things=tuple(things), aspects=(*aspects, *further), setting=setting)
-    first, last = ([_heading(state, aspect) for aspect in each] for each in (aspects, further))
-    return [*first, *(_own_heading(state, thing) for thing in described), *last]
+    headings = [_heading(state, aspect) for aspect in (*aspects, *further)]
+    return [*headings, *(_own_heading(state, thing) if headings else _known_of(state, thing) for thing in described)]
 
 
 def _as_asked(thing: str, question: str) -> str:
@@ -117,14 +117,20 @@ def _as_asked(thing: str, question: str) -> str:
 def questions_for(state: RunState, topic: int) -> list[str]:
     """What is searched for a section: a question about each thing, or else its own."""
     if state.compared and (thing := thing_of(state, topic)):
-        return [_own_heading(state, _set(state, thing, state.compared.setting))]
+        return [known_of(state, thing)]
     if not (state.compared and (aspect := aspect_of(state, topic))):
         return [state.topics[topic]]
-    return [question_on(state, thing, aspect) for thing in state.compared.things]
+    return [about(state, _set(state, thing, state.compared.setting), aspect) for thing in state.compared.things]
 
 
-def question_on(state: RunState, thing: str, aspect: str) -> str:
-    return about(state, _set(state, thing, state.compared.setting if state.compared else ""), aspect)
+def known_of(state: RunState, thing: str) -> str:
+    return _known_of(state, _set(state, thing, state.compared.setting if state.compared else ""))
+
+
+def is_in_the_setting(research: Research, quote: Quote) -> bool:
+    setting = research.state.compared.setting if research.state.compared else ""
+    subject = " ".join(dropwhile(FUNCTION_WORDS.__contains__, setting.split()))
+    return not subject or touches(research, subject, quote)
 
 
 def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
@@ -139,7 +145,11 @@ def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
 
 def subjects_of(state: RunState, text: str) -> tuple[str, ...]:
     """Those that a sentence opens with. One that it names later may be there in passing."""
-    return things_in(state, " ".join(text.split()[:SUBJECT]), "")
+    return things_in(state, opening_words(text), "")
+
+
+def opening_words(text: str) -> str:
+    return " ".join(text.split()[:SUBJECT])
 
 
 def tabulate(research: Research) -> Step[None]:
@@ -165,31 +175,30 @@ def tabulate(research: Research) -> Step[None]:
                 is_asked = coverage(aspect, state.question) > research.tuning.overlap.related
                 claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
-                for finding in evidence(thing, aspect)[:TRIED]:
-                    claim = claim or (yield from digest(research, [finding], 1, "finding"))
+                for finding in evidence(thing, aspect):
+                    claim = claim or (yield from digest(research, [finding], 1, shown_as="finding", may_copy=True))
                 yield ev.Filled(row=row, column=column, claim=claim)
                 yield from research.clock.tick(1)
 
 
 def _findings_on(research: Research, thing: str, aspect: str, topic: int) -> list[Claim]:
-    """The best first, and those on this thing alone before all. Where the respect's section has none, the thing's own
-    section may have taken one."""
-    state, question = research.state, about(research.state, thing, aspect)
+    """Those of the respect's section that say how it stands with this thing: the best first, and those on this thing
+    alone before all."""
+    state, tuning, question = research.state, research.tuning.reports, about(research.state, thing, aspect)
 
     def named(claim: Claim) -> tuple[str, ...]:
         return things_in(state, " ".join(q.text for q in claim.quotes), state.sources[claim.sources[0]].name)
 
+    def is_apt(claim: Claim) -> bool:
+        quotes = own_quotes(claim)
+        if aboutness(research, f"the {question}", quotes[-1]) >= tuning.about_from:
+            return True
+        return not opening_for(research, question) or answers(research, question, quotes) >= tuning.answers_from
+
     kept = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in named(f.claim)]
     own = best_of(research, [f.claim for f in kept if state.rounds[f.round].topic == topic])
-    if not opening_for(research, question):
-        return sorted(own, key=lambda claim: len(named(claim)))
-    tuning = research.tuning.reports
-    if apt := [claim for claim in own if answers(research, question, own_quotes(claim)) >= tuning.answers_from]:
-        return sorted(apt, key=lambda claim: (thing not in subjects_of(state, claim.text), len(named(claim))))
-    if not (others := [f.claim for f in kept if thing_of(state, state.rounds[f.round].topic) == thing]):
-        return []
-    nearest = best_first(research.evidence.relevance(question, [claim.text for claim in others]))[:TRIED]
-    return [others[n] for n in nearest if answers(research, question, own_quotes(others[n])) >= tuning.follows_from]
+    ordered = sorted(own, key=lambda claim: (thing not in subjects_of(state, claim.text), len(named(claim))))
+    return list(islice(filter(is_apt, ordered), FOR_A_CELL))
 
 
 def left_open(state: RunState) -> list[str]:
@@ -198,7 +207,7 @@ def left_open(state: RunState) -> list[str]:
 
 
 def _left_open_in(state: RunState, section: WrittenSection) -> list[str]:
-    if not (state.compared and section.topic is not None and (aspect := aspect_of(state, section.topic))):
+    if not (state.compared and (aspect := aspect_of(state, section.topic))):
         return []
     quotes = [quote for paragraph in section.paragraphs for claim in paragraph for quote in claim.quotes]
     if state.table and aspect in state.table.columns:
@@ -208,22 +217,26 @@ def _left_open_in(state: RunState, section: WrittenSection) -> list[str]:
     return [about(state, thing, aspect) for thing in state.compared.things if known and thing not in known]
 
 
-def aspect_of(state: RunState, topic: int) -> str:
+def aspect_of(state: RunState, topic: int | None) -> str:
     """Empty for a sub-question that the user wrote."""
     aspects = state.compared.aspects if state.compared else ()
-    return next((aspect for aspect in aspects if _heading(state, aspect) == state.topics[topic]), "")
+    return next((aspect for aspect in aspects if _heading(state, aspect) == state.question_of(topic)), "")
 
 
 def thing_of(state: RunState, topic: int | None) -> str:
-    """The one that has this section to itself. A stored plan may give the setting too."""
+    """The one that has this section to itself. A stored plan may word it as its search is worded."""
     if not state.compared or topic is None:
         return ""
-    things, setting = state.compared.things, state.compared.setting
-    headed = {_own_heading(state, named): thing for thing in things for named in (thing, _set(state, thing, setting))}
+    headings = (_own_heading, _known_of, known_of)
+    headed = {heading(state, thing): thing for thing in state.compared.things for heading in headings}
     return headed.get(state.question_of(topic), "")
 
 
-def _own_heading(state: RunState, subject: str) -> str:
+def _own_heading(state: RunState, thing: str) -> str:
+    return translator(state.language)(Message("What else is known of {}?", thing))
+
+
+def _known_of(state: RunState, subject: str) -> str:
     return translator(state.language)(Message("What is known of {}?", subject))
 
 

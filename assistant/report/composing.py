@@ -9,7 +9,8 @@ from assistant.report.belonging import best_of
 from assistant.report.concluding import (
     CLAUSES,
     KEY_FINDINGS,
-    TRIED,
+    LISTED,
+    answer_from,
     by_thing,
     claims_in,
     conclusions,
@@ -17,10 +18,9 @@ from assistant.report.concluding import (
     lead_with,
     said_elsewhere,
     summary,
-    weighed_findings,
 )
 from assistant.report.openings import listed
-from assistant.report.synthesis import conclusion, digest, opened
+from assistant.report.synthesis import digest, opened
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
 from assistant.run.types import Claim, ReportPart
@@ -47,7 +47,7 @@ def compose(research: Research) -> Step[None]:
         written = [claim.text for claim in claims_in(state.sections[-1])]
         yield from (wrote for wrote in (yield from writing) if wrote.claim.text not in written)
     if not is_full:
-        yield from lead_with(research, weighed_findings(research))
+        yield from lead_with(research)
 
 
 def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[list[Claim]]:
@@ -92,14 +92,13 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
         paragraphs[n] = yield from opened(research, claims, said)
         said.append(paragraphs[n][0].text)
         yield from research.clock.tick(1)
-    sides = in_turns(by_thing(state, best))[:KEY_FINDINGS]
+    sides = in_turns(by_thing(research, best))[:KEY_FINDINGS]
     key = list(dict.fromkeys([*sides, *sorted(leads, key=best.index), *best]))
     question = research.transcript.question(topic)
-    closing = None if state.compared else listed(research, question, key[:TRIED])
-    closing = closing or (yield from conclusion(research, question, key[:KEY_FINDINGS], said))
+    closing = None if state.compared else listed(research, question, key[:LISTED])
+    closing = closing or (yield from answer_from(research, question, key, said))
     if not closing and len(findings) > CLAUSES:  # Fewer speak for themselves.
-        closing = yield from digest(research, key[: CLAUSES + 1], CLAUSES, is_beside_them=True)
-        closing = closing if closing and sum(claim.quotes[0] in closing.quotes for claim in findings) > 1 else None
+        closing = yield from digest(research, key[:KEY_FINDINGS], CLAUSES, fewest=CLAUSES)
     yield from research.clock.tick(2)
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))

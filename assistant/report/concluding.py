@@ -1,94 +1,134 @@
 """What a report says of the whole: its lead, its conclusions and its summary, from the sections that are written."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TypeVar
 
 from assistant.language.terms import coverage
 from assistant.report.belonging import best_of
-from assistant.report.comparison import subjects_of, thing_of, things_in
-from assistant.report.openings import listed, opening_for
-from assistant.report.synthesis import FEWEST, WHAT_IS_SHOWN, conclusion, digest, in_one_sentence
+from assistant.report.comparison import known_of, subjects_of, thing_of, things_in
+from assistant.report.openings import listed
+from assistant.report.synthesis import FEWEST, conclusion, digest, in_one_sentence
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim
+from assistant.search.ranking import best_first
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 
 KEY_FINDINGS = 4  # That a conclusion is drawn from.
 LEADING = 6  # That an answer to the whole question is drawn from.
-TRIED = 8  # Findings, for the items of an answer.
+LISTED = 8  # That are tried for the items of an answer.
 CLAUSES = 2  # Of a sentence that gives the gist of findings.
-CONCLUDING = 5  # Sentences, after the answer.
+CONCLUDING = 7  # Sentences.
 Item = TypeVar("Item")
 
 
+def answer_from(
+    research: Research, question: str, findings: Sequence[Claim], said: Sequence[str], shown_as: str = "sentence"
+) -> Step[Claim | None]:
+    """From the best findings. The fewer the model is shown, the less it mixes them up."""
+    for count in dict.fromkeys(min(count, len(findings)) for count in (KEY_FINDINGS, CLAUSES)):
+        if claim := (yield from conclusion(research, question, findings[:count], said, shown_as)):
+            return claim
+    return None
+
+
 def conclusions(research: Research) -> Step[list[list[Claim]]]:
-    """An answer from each section's best finding, then what the sections show two by two."""
-    state, question, said = research.state, research.transcript.question(None), said_elsewhere(research.state)
-    weighed = weighed_findings(research)
-    best = [] if state.compared else in_turns(_by_section(state, weighed))[:LEADING]
-    answer, drawn = list(filter(None, [(yield from conclusion(research, question, best, said))])), list[Claim]()
-    for findings in _concluding(state, weighed):
-        if len(drawn) == CONCLUDING:
+    """What each section's best findings say to the user's question, or in a comparison each thing's. Those that have
+    more to say get a second sentence, until there are enough."""
+    state = research.state
+    parts = [] if state.compared else (yield from split(research, research.transcript.question(None)))
+    sides = by_thing(research, _findings(state))
+    groups = list(sides) if len(sides) > 1 else _by_section(research)
+    drawn: list[list[Claim]] = [[] for _ in groups]
+    for n in list(range(len(groups))) * CONCLUDING:
+        written = [claim for claims in drawn for claim in claims]
+        if len(written) == CONCLUDING:
             break
-        said_here = [*said, *(claim.text for claim in answer + drawn)]
-        claim = yield from conclusion(research, question if state.compared else WHAT_IS_SHOWN, findings, said_here)
-        gists = _unsaid(research, findings, drawn)[: len(findings) if state.compared else CLAUSES]
-        drawn += filter(None, [claim or (yield from digest(research, gists, len(gists)))])
+        if not (findings := _unsaid(research, groups[n], written)):
+            continue
+        said = [*said_elsewhere(state), *(claim.text for claim in written)]
+        claim = yield from conclusion(research, _nearest(research, parts, findings[0]), findings[:FEWEST], said)
+        if not (claim and _unsaid(research, [claim], written)):
+            claim = yield from digest(research, findings[:CLAUSES], CLAUSES)
+        claim = claim if claim and claim.text not in said else None
+        drawn[n] += filter(None, [claim])
+        # What has had its turn gets no other.
+        groups[n] = [each for each in findings[1:] if not (claim and each.quotes[0] in claim.quotes)][: 2 * FEWEST]
         yield from research.clock.tick(2)
-    return [answer + drawn[:2], drawn[2:]]
+    half = -(-len(drawn) // 2)
+    return drawn if len(sides) > 1 else [list(chain(*drawn[:half])), list(chain(*drawn[half:]))]
 
 
-def _concluding(state: RunState, weighed: Sequence[Claim]) -> list[list[Claim]]:
-    """The findings for each sentence, the best first: of two sections, or in a comparison one on each thing."""
-    ranked = _by_section(state, weighed)
-    if len(sides := by_thing(state, weighed)) > 1:
-        groups = [[side[n] for side in sides if n < len(side)] for n in range(max(map(len, sides)))]
-    else:
-        pairs = [in_turns(ranked[n : n + 2]) for n in range(0, len(ranked), 2)]
-        groups = in_turns([[pair[n : n + KEY_FINDINGS] for n in range(0, len(pair), KEY_FINDINGS)] for pair in pairs])
-    return groups[: 2 * CONCLUDING]
+def _nearest(research: Research, parts: Sequence[str], finding: Claim) -> str:
+    """The part of the user's question that a finding bears on. Of one thing, no comparison can be asked."""
+    if things := _things_of(research.state, finding):
+        return known_of(research.state, things[0])
+    fits = [research.evidence.relevance(part, [finding.text])[0] for part in parts]
+    return parts[best_first(fits)[0]] if parts else research.transcript.question(None)
 
 
 def summary(research: Research) -> Step[list[list[Claim]]]:
-    """After the answer, a finding from each of the fullest sections, with a figure if one has that."""
-    yield from lead_with(research, weighed := weighed_findings(research))
-    best, sentences = list[Claim](), list[Claim]()
-    for claims in sorted(_by_section(research.state, weighed), key=len, reverse=True):
-        unsaid = _unsaid(research, claims[:KEY_FINDINGS])
-        best += sorted(unsaid, key=lambda claim: not any(map(str.isdigit, claim.text)))[:1]
-    for start in range(0, min(len(best), KEY_FINDINGS), CLAUSES):
-        sentences += filter(None, [(yield from digest(research, best[start : start + CLAUSES], CLAUSES))])
+    """After the answer, one of the best findings of each of the fullest sections, with a figure if one has that."""
+    yield from lead_with(research)
+    state, best, sentences = research.state, list[Claim](), list[Claim]()
+    concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
+    for claims in sorted(_by_section(research), key=len, reverse=True):
+        unsaid = _unsaid(research, claims[:KEY_FINDINGS], list(filter(None, [state.answer])))
+        fresh = _unsaid(research, unsaid, concluded)
+        best += sorted(unsaid, key=lambda claim: (not any(map(str.isdigit, claim.text)), claim not in fresh))[:1]
+    for findings in (best[: len(best) // 2], best[len(best) // 2 :]):
+        sentences += filter(None, [(yield from digest(research, findings, CLAUSES))])
     return [sentences]
 
 
-def lead_with(research: Research, weighed: Sequence[Claim]) -> Step[None]:
-    """From each section's upshot, or else the gist of the first sections. A comparison's must name each thing."""
-    state = research.state
-    if state.answer or not (findings := in_turns(_by_section(state, weighed))):
+def lead_with(research: Research) -> Step[None]:
+    """An answer to each part of the question. A comparison's must name each thing."""
+    state, question = research.state, research.transcript.question(None)
+    if state.answer or not (findings := _findings(state)):
         return
-    sections = sorted(_analysed(state), key=lambda section: -len(claims_in(section)))
-    upshots = [upshot for section in sections for upshot in _upshot(section)]
-    premises, gists = (
-        upshots if len(upshots) > 1 else findings,
-        sorted(findings[: len(sections)], key=weighed.index)[:CLAUSES],
-    )
-    if len(sides := by_thing(state, weighed)) > 1:
-        premises, gists = in_turns(sides), _on_every_thing(state, weighed)
-    question, said = research.transcript.question(None), [claim.text for claim in state.written()]
-    lead = yield from _listed_lead(research, findings)
-    lead = lead or (yield from conclusion(research, question, premises[:LEADING], said, "answer"))
-    if not lead or len(things_in(state, lead.text, "")) < len(sides):
-        lead = yield from digest(research, gists, len(gists), "answer")
-    yield ev.Answered(claim=lead or gists[0])
+    said = [claim.text for claim in state.written()]
+    if len(sides := by_thing(research, findings)) > 1:
+        lead = yield from conclusion(research, question, in_turns(sides)[:LEADING], said, "answer")
+        if not lead or len(things_in(state, lead.text, "")) < len(sides):
+            gists = _on_every_thing(state, in_turns(sides))
+            lead = yield from digest(research, gists, len(gists), shown_as="answer", may_copy=True)
+    else:
+        parts, answers = (yield from split(research, question)) or [question], list[Claim]()
+        for part in parts:
+            answers += filter(None, [(yield from _answer(research, part, said, len(parts) == 1))])
+        lead = in_one_sentence(research, list(dict.fromkeys(answers))) if answers else None
+    yield ev.Answered(claim=lead or best_of(research, findings, question)[0])
+
+
+def _answer(research: Research, question: str, said: Sequence[str], is_whole: bool) -> Step[Claim | None]:
+    """To the user's question or a part of it, from all sections, since those that the model added are its details.
+    A part whose own section is a gap has none."""
+    state = research.state
+    own = [each for each in state.sections if each.topic is not None and state.topics[each.topic] == question]
+    if own and not own[0].paragraphs and not is_whole:
+        return None
+    if is_whole:
+        findings = in_turns(sorted(_by_section(research), key=len, reverse=True))
+    else:  # Half of the sections are on the other part.
+        weighed, nearest = best_of(research, _findings(state), question), [c for each in own for c in claims_in(each)]
+        findings = list(dict.fromkeys(in_turns([[claim for claim in weighed if claim in nearest], weighed])))
+    if items := listed(research, question, findings[:LISTED]):
+        return items
+    if own and own[0].closing and not is_whole:
+        return own[0].closing
+    answer = yield from answer_from(research, question, findings, said, "answer")
+    most = CLAUSES if is_whole else 1
+    return answer or (yield from digest(research, findings[:KEY_FINDINGS], most, shown_as="answer", may_copy=True))
 
 
 def _on_every_thing(state: RunState, findings: Sequence[Claim]) -> list[Claim]:
     """As few as name them all. One that sets things against each other comes first."""
     named = {claim: set(things_in(state, claim.text, "")) for claim in findings}
     chosen, described = list[Claim](), _in_own_sections(state)
-    apt = [claim for claim in findings if subjects_of(state, claim.text)]
-    for claim in sorted(apt, key=lambda claim: (claim.verbatim, len(named[claim]) < 2, claim in described)):
+    leads = {claim: bool(subjects_of(state, claim.text)) for claim in findings}
+    for claim in sorted(findings, key=lambda c: (c in described, c.verbatim, not leads[c], len(named[c]) != 2)):
         if named[claim].difference(*(named[each] for each in chosen)):
             chosen.append(claim)
     return chosen or list(findings[:CLAUSES])
@@ -98,56 +138,34 @@ def _in_own_sections(state: RunState) -> list[Claim]:
     return [claim for section in _analysed(state) if thing_of(state, section.topic) for claim in claims_in(section)]
 
 
-def _listed_lead(research: Research, findings: Sequence[Claim]) -> Step[Claim | None]:
-    """The items that answer the question. Where it has parts, or is too broad for any one source to answer it, the
-    answers that its first sections have listed."""
-    state, question = research.state, research.transcript.question(None)
-    if state.compared or not opening_for(research, question):
-        return None
-    if not (yield from split(research, question)) and (whole := listed(research, question, findings[:TRIED], FEWEST)):
-        return whole
-    closings = [
-        section.closing
-        for section in _analysed(state)
-        if section.closing
-        and section.closing.text.startswith(opening_for(research, research.transcript.question(section.topic)) or "\n")
-    ]
-    return in_one_sentence(research, closings[:CLAUSES]) if closings else None
+def _unsaid(research: Research, findings: Sequence[Claim], said: Sequence[Claim]) -> list[Claim]:
+    return [c for c in findings if all(coverage(c.text, each.text) < research.tuning.overlap.related for each in said)]
 
 
-def _upshot(section: WrittenSection) -> list[Claim]:
-    """The briefer of its topic sentence and its conclusion, if it has either."""
-    ends = [claim for claim in (claims_in(section)[0], claims_in(section)[-1]) if claim.verdict == "inference"]
-    return sorted(ends, key=lambda claim: len(claim.text))[:1]
+def _findings(state: RunState) -> list[Claim]:
+    return [claim for section in _analysed(state) for claim in claims_in(section) if claim.verdict == "supported"]
 
 
-def _unsaid(research: Research, findings: Sequence[Claim], pending: Sequence[Claim] = ()) -> list[Claim]:
-    """Those whose gist no summing-up has given yet."""
-    state = research.state
-    summed = [claim.text for claim in (*state.said(), *state.cells(), *pending) if claim.verdict == "inference"]
-    return [c for c in findings if all(coverage(c.text, text) < research.tuning.overlap.related for text in summed)]
+def _by_section(research: Research) -> list[list[Claim]]:
+    findings = _findings(research.state)
+    groups = ([claim for claim in claims_in(section) if claim in findings] for section in _analysed(research.state))
+    return [best_of(research, group) for group in groups if group]
 
 
-def weighed_findings(research: Research) -> list[Claim]:
-    """All findings of the analysis, those first that best answer the user's question. In a comparison, what is known
-    of a thing in no particular respect comes last."""
-    state = research.state
-    findings = [claim for section in _analysed(state) for claim in claims_in(section) if claim.verdict == "supported"]
-    return sorted(best_of(research, findings, state.question), key=_in_own_sections(state).__contains__)
+def by_thing(research: Research, findings: Sequence[Claim]) -> list[list[Claim]]:
+    """In a comparison. Those on a respect take turns with the rest, and in each those that open with it come first."""
+    state, sides = research.state, list[list[Claim]]()
+    described = _in_own_sections(state)
+    for thing in state.compared.things if state.compared else ():
+        side = best_of(research, [claim for claim in findings if _things_of(state, claim)[:1] == (thing,)])
+        side.sort(key=lambda claim: not subjects_of(state, claim.text))
+        sides.append(in_turns([[c for c in side if c not in described], [c for c in side if c in described]]))
+    return list(filter(None, sides))
 
 
-def _by_section(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
-    return [[claim for claim in findings if claim in own] for own in map(claims_in, _analysed(state))]
-
-
-def by_thing(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
-    """In a comparison. Those that open with a thing come first."""
-    named = {claim: things_in(state, claim.text, state.sources[claim.sources[0]].name) for claim in findings}
-    ordered, things = (
-        sorted(findings, key=lambda claim: not subjects_of(state, claim.text)),
-        state.compared.things if state.compared else (),
-    )
-    return [side for thing in things if (side := [claim for claim in ordered if named[claim][:1] == (thing,)])]
+def _things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
+    named = things_in(state, finding.text, state.sources[finding.sources[0]].name)
+    return subjects_of(state, finding.text) or named
 
 
 def in_turns(lists: Sequence[Sequence[Item]]) -> list[Item]:

@@ -8,13 +8,14 @@ from assistant.language.questions import mentions, names_in, possible_names_in
 from assistant.language.terms import FUNCTION_WORDS, coverage, terms
 from assistant.run.types import Claim
 from assistant.steps.research import Research
-from assistant.trust.fidelity import adds_a_comparison, cuts_a_qualifier
+from assistant.trust.fidelity import COMPARING, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, drops_a_standard
 from assistant.trust.hedges import drops_a_hedge
 
 JOINT = regex.compile(
     r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
 )
 STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
+BENDS = (adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge)
 
 
 def inference(text: str, premises: Sequence[Claim]) -> Claim:
@@ -23,11 +24,18 @@ def inference(text: str, premises: Sequence[Claim]) -> Claim:
 
 
 def follows(research: Research, text: str, premise: Claim) -> bool:
-    is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, adds_a_comparison, drops_a_hedge))
+    is_bent = any(bends(text, premise.text) for bends in (cuts_a_qualifier, *BENDS))
     return not is_bent and _is_entailed(research, text, premise.text)
 
 
-def holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
+def shared_by(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
+    """Several that each hold the text, or that hold it together, or none. What one alone says sums nothing up."""
+    each = [claim for claim in premises if follows(research, text, claim)]
+    several = each if len(each) > 1 else _holding(research, text, premises)
+    return several if len(several) > 1 else []
+
+
+def _holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
     """As few as hold the text, or none. One word in common is mostly chance."""
     tried = (_drawn_on(text, premises, fewest) for fewest in (2, 1))
     return next((drawn for drawn in tried if drawn and _follows_from_all(research, text, drawn)), [])
@@ -51,13 +59,15 @@ def _follows_from_all(research: Research, text: str, premises: Sequence[Claim]) 
     if not _is_entailed(research, text, " ".join(texts), research.tuning.reports.joined_from):
         return False
     by_source = {" ".join(c.text for c in premises if c.sources == claim.sources) for claim in premises}
-    if not all(any(_is_entailed(research, each, said) for said in by_source) for each in STATEMENTS.split(text)):
-        return False
+    for statement in STATEMENTS.split(text):
+        apt = texts if COMPARING.search(statement) else list(by_source)  # What is compared stands in a single one.
+        if not any(_is_entailed(research, statement, said) for said in apt):
+            return False
     for clause in JOINT.split(text)[::2]:
         names = (possible_names_in if _opens_with_a_name(research, clause) else names_in)(clause) or names
         # They have its names, or the last names before it, and no hedge that it lacks.
         apt = [each for each in texts if not names or any(mentions(each, name) for name in names)]
-        apt = [each for each in apt if not (drops_a_hedge(clause, each) or adds_a_comparison(clause, each))]
+        apt = [each for each in apt if not any(bends(clause, each) for bends in BENDS)]
         grounds = apt if any(map(str.isdigit, clause)) else [" ".join(apt)]  # A figure stands in a single one.
         if grounds != [" ".join(texts)] and not any(_is_entailed(research, clause, each) for each in grounds):
             return False

@@ -7,7 +7,7 @@ from itertools import groupby
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
 from assistant.report.charts import charts_of_claims, charts_of_table
-from assistant.report.comparison import left_open
+from assistant.report.comparison import left_open, thing_of, things_in
 from assistant.report.document import (
     SUMS_UP,
     Block,
@@ -47,6 +47,7 @@ IF_EMPTY = {
     "analysis": Message("This is a gap: no source that was found answers it."),
     "conclusions": Message("The evidence supports no conclusion beyond the summary."),
 }
+NOTHING_ELSE = Message("All that was found on it stands in the other sections.")
 GROUNDS = {
     "credibility": Message("The first is preferred: its source is more credible."),
     "recency": Message("The first is preferred: its source is newer."),
@@ -89,9 +90,11 @@ def heading_of(state: RunState, section: WrittenSection) -> str:
 
 
 def gaps(state: RunState) -> list[str]:
-    """The sub-questions without evidence."""
+    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it."""
     analysed = {section.topic for section in state.sections if section.paragraphs}
-    return [text for n, text in enumerate(state.topics) if n not in analysed and not state.kept_findings(n)]
+    empty = [n for n in range(len(state.topics)) if n not in analysed and not state.kept_findings(n)]
+    cited = " ".join(claim.text for claim in state.written())
+    return [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
 
 
 def distinct_disputes(state: RunState) -> list[Disputed]:
@@ -181,9 +184,12 @@ class _Layout:
                     yield Heading(number + heading_of(state, section), 3)
                 yield from self.prose(section)
                 if not section.paragraphs and part in IF_EMPTY and section is not state.sections[-1]:
-                    yield self.note(_(IF_EMPTY[part]))
+                    is_gap = section.topic is None or state.topics[section.topic] in gaps(state)
+                    yield self.note(_(IF_EMPTY[part] if is_gap else NOTHING_ELSE))
 
         yield from body("summary")
+        for question in gaps(state) if state.status == "done" and not state.edited else ():
+            yield self.note(_("The sources do not answer: {}", question))
         yield from self.legend()
         yield Heading("1. " + _("Background and question"))
         yield from body("background")

@@ -15,7 +15,7 @@ from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research
 
 ITEM_TOKENS = 14
-MOST_ITEMS = 5
+FEWEST_ITEMS, MOST_ITEMS = 3, 5
 DESCRIPTION = regex.compile(r", (?:which|who|where|an?|as|such as|\w+ing) ")
 OPENING = "Write how the answer to the question begins, in the question's own words. End with a colon."
 ITEM = "Finish the opening from the finding, in two to six of its words, with its hedge."
@@ -58,7 +58,7 @@ def answers(research: Research, question: str, quotes: Sequence[Quote]) -> float
     return research.checker.entailment(_joined(opening, [item]), evidence) if item else 0
 
 
-def listed(research: Research, question: str, findings: Sequence[Claim], fewest: int = 2) -> Claim | None:
+def listed(research: Research, question: str, findings: Sequence[Claim]) -> Claim | None:
     """One answer with an item from each finding, which is checked against that finding's own quotations."""
     opening, items, drawn = "", list[str](), list[Claim]()
     for finding in findings:
@@ -69,7 +69,7 @@ def listed(research: Research, question: str, findings: Sequence[Claim], fewest:
             drawn.append(finding)
         if len(items) == MOST_ITEMS:
             break
-    return inference(_joined(opening, items), drawn) if len(items) >= fewest else None
+    return inference(_joined(opening, items), drawn) if len(items) >= FEWEST_ITEMS else None
 
 
 def own_quotes(finding: Claim) -> list[Quote]:

@@ -9,9 +9,20 @@ from itertools import islice
 
 import numpy as np
 
+from assistant.language.terms import coverage
 from assistant.language.text import is_forecast
-from assistant.report.belonging import Judge
-from assistant.report.comparison import about, aspect_of, questions_for, subjects_of, thing_of, things_in, what_is
+from assistant.report.belonging import Judge, aboutness, touches
+from assistant.report.comparison import (
+    about,
+    aspect_of,
+    is_in_the_setting,
+    opening_words,
+    questions_for,
+    subjects_of,
+    thing_of,
+    things_in,
+    what_is,
+)
 from assistant.report.grouping import grouped
 from assistant.report.openings import answers, opening_for
 from assistant.report.searching import candidates
@@ -41,10 +52,13 @@ class Outline:
         self._judge = Judge(research, [each for topic in self._topics for each in questions_for(self._state, topic)])
         self._placed: list[Offer] = []
         self._doubtful: list[Offer] = []
+        self._opening: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
 
     def sort_all(self) -> Step[None]:
-        """A thing's own section has what no respect has taken."""
+        """A thing's own section has what neither its definition nor any respect has taken."""
+        if self._state.compared:
+            self._opening = self._definitions()
         rounds = [each for each in self._state.rounds if each.purpose != "gap"]
         rest = [each for each in rounds if thing_of(self._state, each.topic)]
         wanted, described = self._size.analysis * len(self._topics), {each.topic for each in rest}
@@ -58,8 +72,7 @@ class Outline:
         waiting, goal = self._offers(rounds), len(self._placed) + wanted
         tried = Counter[int | None]()
         while len(self._placed) < goal and tried.total() < self._tuning.tries * wanted:
-            counts = Counter(each.topic for each in self._placed)
-            if not (waiting := [each for each in waiting if 2 * counts[each.topic] < 3 * self._size.analysis]):
+            if not (waiting := [each for each in waiting if self._has_room(each.topic)]):
                 return
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
             key = partial(self._merit, by_contrast=tried[topic] % 2 == 1 and not thing_of(self._state, topic))
@@ -84,8 +97,7 @@ class Outline:
             )
             if is_needed and self._is_new(offer.excerpt):
                 self._placed.append(offer)
-        background = self._background()
-        yield from self._points("background", None, background)
+        yield from self._points("background", None, self._opening or self._background())
         for topic in self._topics:
             own = [each for each in self._placed if each.topic == topic]
             yield from self._points("analysis", topic, sorted(own, key=self._rank, reverse=True))
@@ -120,7 +132,7 @@ class Outline:
 
     def _offer(self, excerpt: Excerpt, topic: int | None, question: str = "") -> Offer:
         state, things = self._state, self._things(excerpt)
-        aspect = aspect_of(state, topic) if topic is not None and things else ""
+        aspect = aspect_of(state, topic) if things else ""
         asked = question or (about(state, things[0], aspect) if aspect else state.question_of(topic))
         return Offer(excerpt, topic, self._research.transcript.clipped(asked), excerpt.relevance, things)
 
@@ -130,16 +142,47 @@ class Outline:
         return replace(offer, fit=relevance + evidence.worth(quote) - quote.relevance)
 
     def _judged(self, offer: Offer) -> Offer:
-        """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on
-        the section's own theme. Without the model, the ranker decides."""
-        research, tuning, quote = self._research, self._tuning, offer.excerpt.quotes[-1]
+        """Without the model, the ranker decides."""
+        research, quote = self._research, offer.excerpt.quotes[-1]
         if research.tuning.is_weak or research.hurry.is_set():
             return replace(offer, helps=float(quote.relevance >= research.tuning.retrieval.relevant_from))
-        if thing := thing_of(self._state, offer.topic):  # The model denies that any one fact is what is known of it.
-            named, subjects = things_in(self._state, quote.text, ""), subjects_of(self._state, quote.text)
-            return replace(offer, helps=float(named == (thing,) or thing in subjects))
+        if thing := thing_of(self._state, offer.topic):
+            return self._judged_for(thing, offer)
+        if self._misses_its_respect(offer):
+            return offer
+        return self._in_its_respect(offer) or self._put_to_the_model(offer)
+
+    def _judged_for(self, thing: str, offer: Offer) -> Offer:
+        """A thing's own search finds what the respects' searches missed, and they have the first claim on it. The rest
+        must be about the thing in its setting. The model would deny that any one fact is what is known of a thing."""
+        state, quote = self._state, offer.excerpt.quotes[-1]
+        if things_in(state, quote.text, "") != (thing,) and thing not in subjects_of(state, quote.text):
+            return offer
+        moved = (self._offer(offer.excerpt, topic) for topic in self._topics if self._has_room(topic))
+        if taken := list(filter(None, map(self._in_its_respect, moved))):
+            return max(taken, key=lambda each: each.helps)
+        return replace(offer, helps=float(is_in_the_setting(self._research, quote)))
+
+    def _in_its_respect(self, offer: Offer) -> Offer | None:
+        """If it is plainly about how a thing stands in the section's respect."""
+        if not aspect_of(self._state, offer.topic):
+            return None
+        helps = aboutness(self._research, f"the {offer.question}", offer.excerpt.quotes[-1])
+        return replace(offer, helps=helps, fit=max(0, offer.fit)) if helps >= self._tuning.about_from else None
+
+    def _misses_its_respect(self, offer: Offer) -> bool:
+        """The language model grants many a sentence that only names the thing."""
+        aspect, quote = aspect_of(self._state, offer.topic), offer.excerpt.quotes[-1]
+        if not aspect or quote.row:
+            return False
+        return not any(touches(self._research, subject, quote) for subject in (f"the {offer.question}", aspect))
+
+    def _put_to_the_model(self, offer: Offer) -> Offer:
+        """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on
+        the section's own theme."""
+        research, tuning = self._research, self._tuning
         offer = replace(offer, helps=self._judge.belonging(offer.question, offer.excerpt))
-        is_pointed = offer.topic is not None and not quote.row
+        is_pointed = offer.topic is not None and not offer.excerpt.quotes[-1].row
         is_on_its_theme = not self._state.compared and self._contrast(offer) >= tuning.own_from
         if offer.helps < tuning.tried_from or not (is_pointed and opening_for(research, offer.question)):
             return offer
@@ -148,6 +191,9 @@ class Outline:
         if (shown := answers(research, offer.question, offer.excerpt.quotes)) >= tuning.answers_from:
             return replace(offer, helps=offer.helps + shown * (1 - offer.helps), fit=max(0, offer.fit))
         return offer if is_on_its_theme else replace(offer, helps=0)
+
+    def _has_room(self, topic: int | None) -> bool:
+        return 2 * sum(each.topic == topic for each in self._placed) < 3 * self._size.analysis
 
     def _is_apt(self, offer: Offer) -> bool:
         return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
@@ -173,15 +219,22 @@ class Outline:
         worth = self._tuning.contrast_weight * self._contrast(offer) if by_contrast else offer.fit
         return worth - self._tuning.reuse_penalty * uses
 
+    def _definitions(self) -> list[Offer]:
+        state, found = self._state, list[Offer]()
+        for thing in state.compared.things if state.compared else ():
+            suits = partial(lambda thing, quote: thing in subjects_of(state, quote.text), thing)
+            for round_ in (each for each in state.rounds if each.query == what_is(state, thing)):
+                found += self._unplaced(round_, 1, suits)
+        return found
+
     def _background(self) -> list[Offer]:
-        """What each thing is, or else general statements that open a passage on the whole question."""
-        state, most = self._state, self._size.background
-        if state.compared and most:
-            rounds = [
-                each for each in state.rounds if each.query in map(partial(what_is, state), state.compared.things)
-            ]
-            return [offer for each in rounds for offer in self._unplaced(each, 1, lambda quote: True)]
-        return self._unplaced(state.rounds[0], most, lambda quote: not (quote.before or is_forecast(quote.text)), False)
+        """General statements that open with the subject, and open a passage on the whole question."""
+
+        def suits(quote: Quote) -> bool:
+            is_general = not (quote.before or is_forecast(quote.text))
+            return is_general and coverage(opening_words(quote.text), self._state.question) > 0
+
+        return self._unplaced(self._state.rounds[0], self._size.background, suits, False)
 
     def _outlook(self) -> list[Offer]:
         rounds = [each for each in self._state.rounds if each.purpose == "outlook"]

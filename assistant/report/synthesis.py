@@ -10,14 +10,14 @@ from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import JOINT, follows, holding, inference
+from assistant.report.grounds import JOINT, follows, inference, shared_by
 from assistant.run.types import Claim
-from assistant.steps.prose import DANGLING, is_of_one_study
+from assistant.steps.prose import DANGLING, SHELL_NOUN, is_of_one_study
 from assistant.steps.research import Research, Step
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
-SHORTEST = 5  # Words, of what is left when a sentence is cut back. Fewer may lack a verb.
-WHAT_IS_SHOWN = "What do the findings show?"
+SHORTEST = 7  # Words, of what is left when a sentence is cut back. Fewer say little, or lack a verb.
+BRIEFER = 0.85  # Of a finding's length, at most, for its gist.
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:authors|researchers|study|paper)\b(?! of| by| “)")  # Away from its name.
 _HERRING = (
@@ -62,7 +62,7 @@ CONCLUSION = Task(
             "水坝带来的泥沙掩埋了鲱鱼的产卵场，也使鱼卵更难孵化。",
         ),
         (
-            f"{_RUST}\nQuestion: {WHAT_IS_SHOWN}",
+            f"{_RUST}\nQuestion: What do the findings show?",
             "Coatings such as zinc wax and epoxy paint protect steel piles, as do sacrificial anodes.",
         ),
         (
@@ -98,11 +98,9 @@ def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> S
         return paragraph
     prompt = _prompt(research, TOPIC_SENTENCE, paragraph)
     text = yield from research.model.sentence(prompt, research.budget.query, "sentence")
-    shared = [claim for claim in paragraph if text and follows(research, text, claim)]
-    shared = shared if len(shared) > 1 else holding(research, text, paragraph)
+    shared = shared_by(research, text, paragraph) if text else []
     nearest = max(paragraph, key=lambda claim: coverage(text, claim.text))
-    is_an_echo = len(shared) < 2 and coverage(text, nearest.text) >= research.tuning.overlap.repeats
-    if shared and not is_an_echo and _is_its_own(research, text, [*said, nearest.text]):
+    if shared and _is_its_own(research, text, [*said, nearest.text]):
         return [inference(text, shared), *paragraph]
     if is_of_one_study(nearest.quotes[:1]):
         return paragraph
@@ -123,45 +121,54 @@ def conclusion(
         cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
         is_new = _is_its_own(research, text, [*said, *(claim.text for claim in premises)])
         is_a_stub = length < len(pieces) and len(words(text)) < SHORTEST
-        if is_new and not (cuts_a_list or is_a_stub) and (drawn := holding(research, text, premises)):
+        if is_new and not (cuts_a_list or is_a_stub) and (drawn := shared_by(research, text, premises)):
             return inference(text, drawn)
     return None
 
 
 def digest(
-    research: Research, premises: Sequence[Claim], most: int, shown_as: str = "sentence", is_beside_them: bool = False
+    research: Research,
+    premises: Sequence[Claim],
+    most: int,
+    fewest: int = 1,
+    shown_as: str = "sentence",
+    may_copy: bool = False,
 ) -> Step[Claim | None]:
-    """A clause for each of the first premises that yield one, checked against that premise, and joined by code. Where
-    the model's fails, a general premise stands for itself, unless the reader has just read it."""
+    """A clause for each of the first premises that yield one, checked against that premise, and joined by code. Each
+    is much shorter than its premise, unless that may be copied: then a general one opens where the model's fails."""
     reply, clauses = "", list[Claim]()
     opening = f"- {KNOWN}" if research.state.language == "en" else "-"
     for premise in premises:
         prompt = _prompt(research, GISTS, premises, reply + opening)
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"{opening} {gist}\n"
-        gist = gist[:1].upper() + gist[1:]
-        if not (is_whole_sentence(gist) and len(words(gist)) > 2 and follows(research, gist, premise)):
-            is_plain = not (is_beside_them or premise.verbatim or is_of_one_study(premise.quotes[:1]))
+        is_brief = may_copy or len(gist) <= BRIEFER * len(premise.text)
+        if not (is_brief and is_whole_sentence(gist) and len(words(gist)) > 2 and follows(research, gist, premise)):
+            is_plain = may_copy and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, [clause.text for clause in clauses]):
             clauses.append(inference(gist, [premise]))
         if len(clauses) == most:
             break
-    return in_one_sentence(research, clauses) if clauses else None
+    return in_one_sentence(research, clauses) if len(clauses) >= fewest else None
 
 
 def in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
-    clauses = [(_uncapitalised(research, c.text) if n else c.text).rstrip(".。") for n, c in enumerate(claims)]
+    """A clause that must keep its capital goes first."""
+    clauses = [_uncapitalised(research, claim.text).rstrip(".。") for claim in claims]
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
     joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")
-    return inference(joint.join(clauses) + stop, claims)
+    text = joint.join(sorted(clauses, key=lambda clause: not clause[0].isupper())) + stop
+    return inference(text[0].upper() + text[1:], claims)
 
 
 def _uncapitalised(research: Research, clause: str) -> str:
-    """If the sources write its first word small, as they never do a name."""
-    first = clause.partition(" ")[0].removesuffix("'s")
-    small = (first.lower() in quote.text.split() for quote in research.state.evidence())
-    is_common = first[1:] == first[1:].lower() and (first.lower() in FUNCTION_WORDS or any(small))
+    """If the sources write its first word small within a sentence, and it begins no name, as in "New Scientist"."""
+    first, _, rest = clause.partition(" ")
+    first = first.removesuffix("'s")
+    within = {word for quote in research.state.evidence() for word in quote.text.split()[1:]}
+    is_small = first.lower() in within and first not in within and not rest[:1].isupper()
+    is_common = first[1:] == first[1:].lower() and (first.lower() in FUNCTION_WORDS or is_small)
     return clause[0].lower() + clause[1:] if is_common else clause
 
 
@@ -176,4 +183,4 @@ def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: st
 def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
     is_copy = any(min(coverage(text, each), coverage(each, text)) >= research.tuning.overlap.repeats for each in said)
     is_foreign = (language_of(text) == "zh") != (research.state.language == "zh")
-    return not (is_copy or is_foreign or DANGLING.match(text) or THE_STUDY.search(text))
+    return not (is_copy or is_foreign or DANGLING.match(text) or SHELL_NOUN.match(text) or THE_STUDY.search(text))

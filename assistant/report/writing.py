@@ -13,7 +13,15 @@ from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
 from assistant.steps.checks import Brief
 from assistant.steps.dynamic_retrieval import rescue
-from assistant.steps.prose import FIRST_PERSON, POINTER, can_stand_alone, is_of_one_study, unconnected, without_pointers
+from assistant.steps.prose import (
+    FIRST_PERSON,
+    POINTER,
+    SHELL_NOUN,
+    can_stand_alone,
+    is_of_one_study,
+    unconnected,
+    without_pointers,
+)
 from assistant.steps.research import Research, Step
 from assistant.steps.tables import with_its_table
 from assistant.steps.write import write
@@ -69,6 +77,7 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     is_thin = sum(len(each.excerpts) for each in state.points or () if each.topic == point.topic) <= THIN
     has_room = is_thin or quoted < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
+    leans = leans or SHELL_NOUN.match(text)
     is_plain = text == unconnected(without_pointers(text)) and not leans and len(words(text)) <= LONGEST_QUOTATION
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 

@@ -194,6 +194,8 @@ class Reports:
     belongs_from: float = 0.45  # Its probability that one answers a section's question.
     tried_from: float = 0.3  # From this, the sentence is made to give its answer.
     answers_from: float = 0.25  # The probability that this answer follows from it.
+    about_from: float = 0.8  # That a sentence is about a respect in which things are compared.
+    touches_from: float = 0.2  # Below this it is not, nor is it about their setting.
     own_from: float = 0.12  # One that is this much nearer to the section than to the user's question need not give it.
     part_from: float = 0.75  # That it gives part of the answer, which the model grants of nearly any.
     particular_from: float = 0.04  # How much nearer such a sentence must be to the section than to the user's question.
@@ -204,6 +206,7 @@ class Reports:
     bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
     reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
     study_penalty: float = 2.0  # In log-odds, for a quotation or what one study did, among findings to sum up.
+    typical_weight: float = 40  # Of a finding's mean similarity to the others, in log-odds.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.

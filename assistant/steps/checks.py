@@ -9,10 +9,10 @@ from assistant.language.terms import coverage, terms
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
 from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
-from assistant.steps.prose import DANGLING, FIRST_PERSON, POINTER, first_clause
+from assistant.steps.prose import DANGLING, FIRST_PERSON, POINTER, SHELL_NOUN, first_clause, is_of_one_study
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
-from assistant.trust.fidelity import is_distorted
+from assistant.trust.fidelity import drops_a_standard, is_distorted
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,15 @@ def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
 def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's reader has neither the source's other sentences nor its figures."""
     leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or FIRST_PERSON.match(claim.text)
-    return not (brief.is_for_a_report and leans)
+    # Code says which study a paper's own method belongs to.
+    is_unnamed = SHELL_NOUN.match(claim.text) and not is_of_one_study(claim.quotes)
+    return not (brief.is_for_a_report and (leans or is_unnamed))
 
 
-def keeps_the_sense(research: Research, _brief: Brief, claim: Claim) -> bool:
+def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
+    """A report's sentence has no question above it to say what is compared."""
+    if brief.is_for_a_report and drops_a_standard(claim.text, _quotation(claim)):
+        return False
     return not (research.tuning.is_weak and is_distorted(claim.text, _quotation(claim)))
 
 

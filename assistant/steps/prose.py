@@ -19,6 +19,11 @@ DANGLING = regex.compile(
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
 )
+# So does one whose subject is a noun that means nothing by itself, with no word to say which one is meant.
+SHELL_NOUN = regex.compile(
+    r"The (?:method|approach|technique|model(?:l?ing)?|system|device|process|scheme|experiment|study|report|analysis"
+    r"|result|finding|project|programme|program|company|country|region|event|effect)s?\b(?! (?:of|for|by|in|on|that) )"
+)
 # These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"

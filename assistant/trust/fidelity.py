@@ -11,6 +11,12 @@ AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)"
 WHICH = regex.compile(r", which [^,]*,")
 QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
 COMPARING = regex.compile(r"(?i)\b(?:than|compared|versus|vs|exceed\w*|outperform\w*|unlike|relative to)\b")
+OPINION = regex.compile(r"\b(?:claim|alleg|argu|assert|speculat)(?:e|s|es|ed|ing|ion|ation)?\b")
+STANDARD = regex.compile(r"(?<!\b(?:rather|other)) than (?!\S*\d|half\b|a (?:third|quarter)\b)| compared (?:to|with) ")
+COMPARATIVE = regex.compile(
+    r"\b(?:more|less|fewer|better|worse|(?:in|de)creas\w+"
+    r"|(?:high|low|great|larg|small|fast|slow|long|short|cheap|strong|weak|warm|cold)er)\b"
+)
 
 
 def is_distorted(claim: str, quotation: str) -> bool:
@@ -49,6 +55,16 @@ def cuts_a_qualifier(claim: str, quotation: str) -> bool:
 
 def adds_a_comparison(claim: str, quotation: str) -> bool:
     return bool(COMPARING.search(claim)) and not COMPARING.search(quotation)
+
+
+def drops_a_standard(claim: str, quotation: str) -> bool:
+    """“Cheaper than wind” is not “cheaper”. A claim that leaves the whole comparison out is none the worse."""
+    return bool(STANDARD.search(quotation) and COMPARATIVE.search(claim)) and not COMPARING.search(claim)
+
+
+def adopts_an_opinion(claim: str, quotation: str) -> bool:
+    """What someone claims is not thereby so."""
+    return bool(OPINION.search(quotation)) and not OPINION.search(claim)
 
 
 def loses_its_agent(claim: str, quotation: str) -> bool:

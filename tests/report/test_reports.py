@@ -21,6 +21,7 @@ from assistant.settings import load_settings
 from assistant.steps.dynamic_retrieval import REVISE
 from assistant.steps.prose import in_third_person, tells_of_inquiry, without_pointers
 from assistant.steps.write_examples import REPORTING
+from assistant.trust.fidelity import drops_a_standard
 from benchmarks.loopback import Page
 
 UNKNOWN = "Which barrage frescoes were painted by Zorvan?"
@@ -44,6 +45,7 @@ def test_a_deep_report_has_its_parts_and_a_typeset_pdf(open_home):
     ]
     assert len({claim["text"] for claim in held}) == len(held) > 8
     assert UNKNOWN in text.partition("Open questions")[2]
+    assert f"The sources do not answer: {UNKNOWN}" in text.partition("## 1.")[0]
     assert "Whales" not in text  # The model's guess, and what it offered for every conclusion.
     assert {claim.verdict for claim in workspace.run(record["id"]).revised.values()} == {"unsupported"}
     assert "(forecast)" in text
@@ -216,6 +218,46 @@ def test_each_compared_thing_has_a_section_for_what_no_respect_takes(open_home):
     assert cited == {"What is known of sea ice?": [said["Arctic"]], "What is known of glaciers?": [said["Alps"]]}
 
 
+def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_home):
+    compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting, beside=["outages"])
+    documents = {
+        "Outages": "Coal stations are dependable, and seldom have outages.",
+        "Stations": "Peat fuels three power stations, which make a tenth of the island's electricity.",
+        "Gardens": "Peat is mixed with sand to make compost for seedlings.",
+    }
+    stock(workspace, documents)
+    question = "Compare coal and peat as sources of electricity in reliability"
+    text = ask(workspace, question, depth="deep", sources=["library"])["markdown"]
+    sections = dict(re.findall(r"(?s)### 4\.\d (.*?)\n(.*?)(?=\n##)", text))
+    assert "outages" in sections["How do coal and peat compare in reliability?"]
+    assert "stands in the other sections" in sections["What else is known of coal?"]
+    assert ("three power stations" in text, "compost" in text) == (True, False)
+    assert "known of coal" not in text.partition("Open questions")[2]
+
+
+@pytest.mark.parametrize(
+    ("claim", "quotation", "is_dropped"),
+    [
+        ("Barges have lower costs.", "Barges are cheaper than trains.", True),
+        ("Fares have decreased by 30%.", "Fares are 30% down compared with the coast's.", True),
+        ("Barges cost less than trains.", "Barges are cheaper than trains.", False),
+        ("Barges carry grain.", "Barges, which are cheaper than trains, carry grain.", False),
+        ("More grain goes by barge.", "Barges carry more than 60% of the grain, a rising share.", False),
+    ],
+)
+def test_a_comparative_keeps_what_it_is_compared_with(claim, quotation, is_dropped):
+    assert drops_a_standard(claim, quotation) == is_dropped
+
+
+def test_a_sentence_on_a_method_that_nothing_names_is_left_out(open_home):
+    workspace = open_home(plan=["How are herring counted?"])
+    said = ["The method counted the herring of the bay in one night.", "The method of echo sounding counts herring."]
+    stock(workspace, dict(zip("AB", said, strict=True)))
+    text = ask(workspace, "How are herring counted?", depth="standard", sources=["library"])["markdown"]
+    assert ("one night" in text, "echo sounding" in text) == (False, True)
+
+
 @pytest.mark.parametrize("is_on", [True, False])
 def test_a_reports_failed_sentence_is_searched_for_and_written_again(open_home, monkeypatch, is_on):
     monkeypatch.setenv("LEADLINE_DYNAMIC_RETRIEVAL", str(is_on))
@@ -257,6 +299,20 @@ def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
     assert state.sections[0].closing.text == f"{true}."
 
 
+def test_a_summing_up_does_not_state_what_someone_only_claims(open_home):
+    stated = "The glaciers are shrinking, and the glaciers of the north will be gone by 2035."
+    workspace = open_home(plan=["What is happening to the glaciers?"], sums={"Question: What is": stated})
+    documents = {
+        "Survey": "The glaciers are shrinking on every range that was surveyed.",
+        "Magazine": "A magazine printed the claim that the glaciers of the north will be gone by 2035.",
+    }
+    stock(workspace, documents)
+    state = workspace.run(ask(workspace, "the glaciers", depth="standard", sources=["library"])["id"])
+    dated = [claim.text for claim in state.said() if "2035" in claim.text]
+    assert dated
+    assert all("claim" in text for text in dated)
+
+
 def test_a_summing_up_draws_no_link_between_two_sources(open_home):
     linked = "Task-agnostic pruning methods reduce model calibration damage from instruction tuning."
     workspace = open_home(plan=["What is known of training models?"], sums={"Question: What is": linked})
@@ -276,6 +332,7 @@ def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home):
         "Overfishing": " overfishing.",
         "Seals": " seals.",
         "Sewage": " oil spills.",
+        "Noise": " noise.",
     }
     workspace = open_home(plan=["What has harmed the herring?"], opens=opens)
     documents = {
@@ -283,12 +340,13 @@ def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home):
         "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
         "Seals": "Seals have done no harm to the herring, which they seldom eat.",
         "Town": "Sewage from the town has harmed the eggs of the herring.",
+        "Ferry": "Noise from the new ferry has harmed the herring at their spawning.",
     }
     stock(workspace, documents)
     state = workspace.run(ask(workspace, "What has harmed the herring?", depth="standard", sources=["library"])["id"])
-    items = re.fullmatch(r"The herring were harmed by (\w+) and (\w+)\.", state.answer.text).groups()
-    assert (set(items), state.answer.verdict) == ({"silt", "overfishing"}, "inference")
-    assert {state.sources[n].title for n in state.answer.sources} == {"Silt", "Boats"}
+    items = re.fullmatch(r"The herring were harmed by (\w+), (\w+), and (\w+)\.", state.answer.text).groups()
+    assert (set(items), state.answer.verdict) == ({"silt", "overfishing", "noise"}, "inference")
+    assert {state.sources[n].title for n in state.answer.sources} == {"Silt", "Boats", "Ferry"}
 
 
 def test_a_respect_keeps_only_what_gives_its_answer(open_home):

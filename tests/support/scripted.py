@@ -33,12 +33,12 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None, opens=None, beside=("frescoes",),
+        asks=None, opens=None, beside=("frescoes",), setting=" none",
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
-        self.opens = opens or {}
+        self.opens, self.setting = opens or {}, setting
         self.steps, self.unsure, self.beside = steps, unsure, beside
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -159,7 +159,7 @@ class ScriptedModel:
         if prompt.system == ASK.system:
             return next((question for words, question in self.asks.items() if words in prompt.request), "")
         if prompt.system == comparison.COMPARE.system:
-            return [self.compares[0], " none", *self.compares[1:]][reply.count("\n")]
+            return [self.compares[0], self.setting, *self.compares[1:]][reply.count("\n")]
         if prompt.system == cells.AS_A_QUESTION.system:
             return prompt.request.removeprefix("Column:")
         if prompt.system == cells.FILL.system:
