@@ -26,8 +26,12 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are recombinant antibodies produced, and what are they used for?"),
-    "comparison": ("climate", "deep", "Compare coal, natural gas and solar power as sources of electricity"),
+    "review": (
+        "scholarqa",
+        "deep",
+        "What quantum effects have been demonstrated in mechanical resonators, and what are they useful for?",
+    ),
+    "comparison": ("climate", "deep", "Compare heat waves, droughts and floods under climate change"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

@@ -5,10 +5,12 @@ from itertools import chain
 from typing import TypeVar
 
 from assistant.language.terms import coverage
+from assistant.language.text import join_sentences
 from assistant.report.belonging import best_of
 from assistant.report.comparison import known_of, subjects_of, thing_of, things_in
+from assistant.report.grounds import inference
 from assistant.report.openings import listed
-from assistant.report.synthesis import FEWEST, conclusion, digest, in_one_sentence
+from assistant.report.synthesis import FEWEST, conclusion, digest
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim
@@ -98,7 +100,8 @@ def lead_with(research: Research) -> Step[None]:
         parts, answers = (yield from split(research, question)) or [question], list[Claim]()
         for part in parts:
             answers += filter(None, [(yield from _answer(research, part, said, len(parts) == 1))])
-        lead = in_one_sentence(research, list(dict.fromkeys(answers))) if answers else None
+        text = join_sentences(list(dict.fromkeys(claim.text for claim in answers)))
+        lead = inference(text, answers) if answers else None
     yield ev.Answered(claim=lead or best_of(research, findings, question)[0])
 
 

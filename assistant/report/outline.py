@@ -29,7 +29,7 @@ from assistant.report.searching import candidates
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart
-from assistant.steps.prose import is_fresh, is_of_one_study
+from assistant.steps.prose import is_a_study, is_fresh, is_of_one_study
 from assistant.steps.research import Research, Step
 
 
@@ -77,7 +77,7 @@ class Outline:
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
             key = partial(self._merit, by_contrast=tried[topic] % 2 == 1 and not thing_of(self._state, topic))
             waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
-            if self._is_new(offer.excerpt):
+            if not self._has_had_its_say(offer) and self._is_new(offer.excerpt):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
                 (self._placed if self._is_apt(offer) else self._doubtful).append(offer)
@@ -95,7 +95,7 @@ class Outline:
             is_needed = (
                 has_room if offer.helps >= self._tuning.belongs_from else is_near and offer.topic in self.thin_topics()
             )
-            if is_needed and self._is_new(offer.excerpt):
+            if is_needed and not self._has_had_its_say(offer) and self._is_new(offer.excerpt):
                 self._placed.append(offer)
         yield from self._points("background", None, self._opening or self._background())
         for topic in self._topics:
@@ -195,6 +195,15 @@ class Outline:
     def _has_room(self, topic: int | None) -> bool:
         return 2 * sum(each.topic == topic for each in self._placed) < 3 * self._size.analysis
 
+    def _uses(self, offer: Offer) -> int:
+        return sum(each.excerpt.quotes[0].source == offer.excerpt.quotes[0].source for each in self._placed)
+
+    def _has_had_its_say(self, offer: Offer) -> bool:
+        """Among many sources, a paper gives its findings and not every step of its experiment."""
+        is_heard = self._uses(offer) >= self._tuning.most_of_a_study
+        has_many = len(self._state.sources) >= self._tuning.surveyed
+        return is_heard and has_many and is_a_study(self._state, offer.excerpt.quotes[0].source)
+
     def _is_apt(self, offer: Offer) -> bool:
         return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
 
@@ -212,8 +221,7 @@ class Outline:
 
     def _merit(self, offer: Offer, by_contrast: bool) -> float:
         """Less for a source that has been heard, and for a thing on which its section has more than on others."""
-        source = offer.excerpt.quotes[0].source
-        uses = sum(each.excerpt.quotes[0].source == source for each in self._placed)
+        uses = self._uses(offer)
         if offer.things and not thing_of(self._state, offer.topic):
             uses += sum((each.topic, each.things) == (offer.topic, offer.things) for each in self._placed)
         worth = self._tuning.contrast_weight * self._contrast(offer) if by_contrast else offer.fit

@@ -57,9 +57,10 @@ def evidenced(
     judge = Judge(research, [])  # Proposals overlap, so none is held against another.
     # Among many sources, what only one can answer is that paper's question.
     has_many = bool(question) and len(titles(research)) == tuning.surveyed
-    for heading, own in queries.items():
+    for heading in (yield from _broad_first(research, queries)) if has_many else queries:
         if len(kept) == most:
             break
+        own = queries[heading]
         fresh, answers = list[Excerpt](), list[Excerpt]()
         for query in own:
             if len(answers) < tuning.fewest_sentences:
@@ -79,6 +80,15 @@ def evidenced(
             taken.update(each.quotes[-1].text for each in answers)
     kept += [heading for heading in queries if heading not in kept][: max(0, min(fewest, most) - len(kept))]
     return [heading for heading in queries if heading in kept]
+
+
+def _broad_first(research: Research, queries: Mapping[str, Sequence[str]]) -> Step[list[str]]:
+    """A heading that was copied from a title finds nothing so good as that one source."""
+    narrow, most = list[str](), research.tuning.reports.surveyed
+    for heading, own in queries.items():
+        best = (yield from _offered(research, own[0]))[:most]
+        narrow += [heading] if len({each.quotes[0].source for each in best}) == 1 else []
+    return sorted(queries, key=narrow.__contains__)
 
 
 def _offered(research: Research, query: str) -> Step[list[Excerpt]]:

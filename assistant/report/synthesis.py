@@ -150,10 +150,10 @@ def digest(
             clauses.append(inference(gist, [premise]))
         if len(clauses) == most:
             break
-    return in_one_sentence(research, clauses) if len(clauses) >= fewest else None
+    return _in_one_sentence(research, clauses) if len(clauses) >= fewest else None
 
 
-def in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
+def _in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
     """A clause that must keep its capital goes first."""
     clauses = [_uncapitalised(research, claim.text).rstrip(".。") for claim in claims]
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)

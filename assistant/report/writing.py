@@ -8,6 +8,7 @@ import regex
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
 from assistant.language.terms import terms, words
+from assistant.report.comparison import things_in
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
@@ -18,6 +19,7 @@ from assistant.steps.prose import (
     POINTER,
     SHELL_NOUN,
     can_stand_alone,
+    is_a_study,
     is_of_one_study,
     unconnected,
     without_pointers,
@@ -56,7 +58,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
 
     def keep(claim: Claim) -> Step[None]:
         if reads_well(research, claim, point):
-            yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state), point=number)
+            yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state, number), point=number)
 
     yield from write(research, brief, keep, partial(rescue, research, round_))
 
@@ -68,6 +70,9 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
         return False
     # The writer may take up only the sentence that was shown for another to lean on.
     if not any(each.quotes[-1] in claim.quotes for each in point.excerpts):
+        return False
+    # In a comparison, it may keep only the clause that is on none of the things.
+    if things_in(state, claim.quotes[-1].text, "") and not things_in(state, text, ""):
         return False
     if not claim.verbatim or research.tuning.is_weak:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])
@@ -82,19 +87,19 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 
 
-def attributed(claim: Claim, state: RunState) -> Claim:
+def attributed(claim: Claim, state: RunState, point: int) -> Claim:
     """Code names the study, as it writes every reference. Otherwise "the method" could be anyone's."""
     if claim.verbatim:
         return claim
     source = state.sources[claim.sources[0]]
     text, author = _without_label(claim, source), _author(source)
     text = A_STUDY.sub("One study", text) if is_of_one_study(claim.quotes) else text
-    study = f"a study by {author}" if author else _by_its_title(source, state)
+    study = f"a study by {author}" if author else _by_its_title(source, state, point)
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
         named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
-    elif state.language == "en" and _introduces_a_study(claim, state):
+    elif state.language == "en" and _introduces_a_study(claim, state, point):
         if ARTICLE.match(text):
             text = f"In {study}, {text[0].lower()}{text[1:]}"
         else:
@@ -102,13 +107,18 @@ def attributed(claim: Claim, state: RunState) -> Claim:
     return claim.model_copy(update={"text": text})
 
 
-def _introduces_a_study(claim: Claim, state: RunState) -> bool:
+def _just_before(state: RunState, point: int) -> list[Claim]:
+    """In the same paragraph."""
+    return [finding.claim for finding in state.findings if finding.point == point and not finding.withdrawn][-2:]
+
+
+def _introduces_a_study(claim: Claim, state: RunState, point: int) -> bool:
     """Whether its source says "we", as a paper does, and is not that of the sentences just before."""
-    number, earlier = claim.sources[0], [finding.claim for finding in state.findings if not finding.withdrawn]
+    number, earlier = claim.sources[0], _just_before(state, point)
     is_named = state.sources[number].title.partition(": ")[0] in claim.text
-    if is_named or state.sources[number].period or any(number in last.sources for last in earlier[-2:]):
+    if is_named or state.sources[number].period or any(number in last.sources for last in earlier):
         return False
-    return is_of_one_study([quote for quote in (*claim.quotes, *state.evidence()) if quote.source == number])
+    return is_of_one_study([quote for quote in claim.quotes if quote.source == number]) or is_a_study(state, number)
 
 
 def _author(source: Source) -> str:
@@ -117,13 +127,14 @@ def _author(source: Source) -> str:
     return f"{name} {ET_AL}" if others else name
 
 
-def _by_its_title(source: Source, state: RunState) -> str:
+def _by_its_title(source: Source, state: RunState, point: int) -> str:
     """Once, and only by a short one, less its subtitle. The citation says which study it is."""
     named = f"the study “{source.title.partition(': ')[0].rstrip('.')}”"
     texts = [finding.claim.text.lower() for finding in state.findings if not finding.withdrawn]
     if len(named) <= LONGEST_TITLE and terms(source.title.strip(digits)) and not any(named.lower() in t for t in texts):
         return named
-    return "another study" if any("one study" in text for text in texts[-2:]) else "one study"
+    is_next = any(ONE_STUDY.search(claim.text) for claim in _just_before(state, point))
+    return "another study" if is_next else "one study"
 
 
 def _without_label(claim: Claim, source: Source) -> str:

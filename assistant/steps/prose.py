@@ -34,9 +34,10 @@ CONNECTIVE = regex.compile(
 )
 # Where a source points to another part of itself.
 POINTER = regex.compile(
-    r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|Refs?)\.? ?[(\[]?[A-Z]?\d"
+    r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?[A-Z]?\d"
     r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
-    r"|\b(?:shown|see|described|discussed|mentioned|listed) (?:above|below)\b|[图表] ?\d|附录"
+    r"|\b(?:shown|see|described|discussed|mentioned|listed|presented)(?: further)? (?:above|below|here)\b"
+    r"|[图表] ?\d|附录"
 )
 # A paper tells what it or others looked into, and not what came of it.
 INQUIRY = regex.compile(
@@ -87,6 +88,11 @@ def tells_of_inquiry(text: str) -> bool:
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
     """A “we” in quotation marks is someone else's."""
     return any(FIRST_PERSON.search(quote.text) and not QUOTATION_MARK.search(quote.text) for quote in quotes)
+
+
+def is_a_study(state: RunState, source: int) -> bool:
+    """An article may say “we” once, of everyone."""
+    return sum(is_of_one_study([quote]) for quote in state.evidence() if quote.source == source) > 1
 
 
 def with_subject(claim: Claim, state: RunState) -> str:

@@ -13,7 +13,7 @@ from assistant.report.grouping import grouped
 from assistant.report.planning import covering
 from assistant.report.writing import attributed
 from assistant.run import events as ev
-from assistant.run.state import RunState
+from assistant.run.state import Finding, RunState
 from assistant.run.types import Claim, Options, Quote, Source
 from assistant.search.rating import Rater
 from assistant.service import jobs
@@ -147,17 +147,44 @@ def test_any_sentences_are_grouped_once_each_and_none_stays_alone():
 def test_code_says_whose_finding_it_is(authors, text, expected):
     state = RunState("", sources={1: Source(title="Silt", url="", authors=authors)})
     claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text="We found silt.")])
-    assert attributed(claim, state).text == expected
+    assert attributed(claim, state, 0).text == expected
 
 
 @pytest.mark.parametrize("study", ["One study", "A study"])
 def test_a_source_that_reports_a_study_is_not_named_as_that_study(study):
     state, text = RunState("", sources={1: Source(title="Silt", url="")}), f"{study} found silt."
     claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text=f"Silt was found in {study.lower()}.")])
-    assert attributed(claim, state).text == text
+    assert attributed(claim, state, 0).text == text
+
+
+@pytest.mark.parametrize(("point", "named"), [(0, "Another study"), (1, "One study")])
+def test_another_study_follows_one_in_its_own_paragraph(point, named):
+    earlier = Claim(text="One study found oil.", verdict="supported", quotes=[Quote(source=2, text="We found oil.")])
+    state = RunState("", sources={1: Source(title="12", url="")}, findings=[Finding(0, 0, earlier, point=0)])
+    claim = Claim(text="One study found silt.", verdict="supported", quotes=[Quote(source=1, text="We found silt.")])
+    assert attributed(claim, state, point).text == f"{named} found silt."
+
+
+def test_among_many_sources_a_paper_is_heard_only_four_times(open_home):
+    workspace = open_home(plan=["What harms the herring?"])
+    harms = ["silt", "seals", "nets", "sewage", "noise", "heat", "oil", "gulls", "dredging", "frost", "lice", "algae"]
+    paper = [
+        "We found that turbines harm the herring by striking them.",
+        "We show that ballast water harms the herring, as it brings in jellyfish.",
+        "Street lamps on the quay harm the herring, which shun light.",
+        "Salmon farms harm the herring through the drugs in their feed.",
+        "Drought harms the herring when the estuary turns too salty.",
+        "Plastic harms the herring, whose gills it clogs.",
+    ]
+    notes = {harm: f"Fishers say that the herring suffer from {harm}." for harm in harms}
+    stock(workspace, {"What harms the herring": " ".join(paper), **notes})
+    state = workspace.run(ask(workspace, "What harms the herring?", depth="deep", sources=["library"])["id"])
+    placed = [each.quotes[-1].text for point in state.points for each in point.excerpts]
+    assert sum(text in paper for text in placed) == 4
 
 
 def test_a_papers_own_pointers_are_left_behind():
+    assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
     text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Orlen, 2018)."
