@@ -245,6 +245,15 @@ def test_each_compared_thing_has_a_section_for_what_no_respect_takes(open_home):
     assert cited == {"What is known of sea ice?": [said["Arctic"]], "What is known of glaciers?": [said["Alps"]]}
 
 
+@pytest.mark.parametrize(("written", "is_kept"), [("Glaciers shrank by a tenth.", True), ("Rivers ran high.", False)])
+def test_a_comparison_keeps_no_clause_that_is_on_none_of_its_things(open_home, monkeypatch, written, is_kept):
+    workspace = open_home(plan=["?"], form="comparison", compares=["sea ice; glaciers", "none", ""])
+    stock(workspace, {"Alps": "Glaciers lost a tenth of their ice in two summers, and the rivers ran high."})
+    model, reply = workspace.models.model, workspace.models.model._reply
+    monkeypatch.setattr(model, "_reply", lambda prompt: f" {written}" if prompt.system == REPORTING else reply(prompt))
+    assert (written in ask(workspace, "Compare sea ice and glaciers", depth="deep")["markdown"]) == is_kept
+
+
 def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_home):
     compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
     workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting, beside=["outages"])
