@@ -7,7 +7,7 @@ from typing import TypeVar
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.belonging import best_of
-from assistant.report.comparison import known_of, subjects_of, thing_of, things_in
+from assistant.report.comparison import is_in_the_setting, known_of, subjects_of, thing_of, things_in
 from assistant.report.grounds import inference
 from assistant.report.openings import listed
 from assistant.report.synthesis import FEWEST, conclusion, digest
@@ -150,7 +150,7 @@ def _findings(state: RunState) -> list[Claim]:
 
 
 def _by_section(research: Research) -> list[list[Claim]]:
-    findings = _findings(research.state)
+    findings = _as_asked(research, _findings(research.state))
     groups = ([claim for claim in claims_in(section) if claim in findings] for section in _analysed(research.state))
     return [best_of(research, group) for group in groups if group]
 
@@ -160,10 +160,16 @@ def by_thing(research: Research, findings: Sequence[Claim]) -> list[list[Claim]]
     state, sides = research.state, list[list[Claim]]()
     described = _in_own_sections(state)
     for thing in state.compared.things if state.compared else ():
-        side = best_of(research, [claim for claim in findings if _things_of(state, claim)[:1] == (thing,)])
+        own = [claim for claim in findings if _things_of(state, claim)[:1] == (thing,)]
+        side = best_of(research, _as_asked(research, own))
         side.sort(key=lambda claim: not subjects_of(state, claim.text))
         sides.append(in_turns([[c for c in side if c not in described], [c for c in side if c in described]]))
     return list(filter(None, sides))
+
+
+def _as_asked(research: Research, findings: list[Claim]) -> list[Claim]:
+    """Those in a comparison's setting, if any is. A definition may suit its section, and still answers nothing."""
+    return [claim for claim in findings if is_in_the_setting(research, claim.quotes[-1])] or findings
 
 
 def _things_of(state: RunState, finding: Claim) -> tuple[str, ...]:

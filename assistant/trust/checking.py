@@ -42,6 +42,7 @@ class Checker:
         self._threshold = threshold
         self._stop = stop
         self._judged: dict[tuple[str, str], Judgement] = {}
+        self._weighed: dict[tuple[str, str], tuple[float, float]] = {}
 
     def judge(self, claim: str, evidence: str) -> Judgement:
         if (claim, evidence) not in self._judged:
@@ -61,8 +62,10 @@ class Checker:
 
     def _bare(self, text: str, evidence: str) -> tuple[float, float]:
         """The model's probabilities, without the exact checks: enough for a suspicion, and for no verdict."""
-        window = digest(text, evidence, self.tuning.window)
-        return self._entailer.judge(window, shorten(text, self.tuning.longest_claim), self._stop)
+        pair = digest(text, evidence, self.tuning.window), shorten(text, self.tuning.longest_claim)
+        if pair not in self._weighed:
+            self._weighed[pair] = self._entailer.judge(*pair, self._stop)
+        return self._weighed[pair]
 
     def opposes(self, claim: str, evidence: str, sure_from: float | None = None) -> bool:
         """Of evidence on the claim's own point: whether it contradicts the claim, finds nothing where the claim finds

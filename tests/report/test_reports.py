@@ -272,6 +272,22 @@ def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_
     assert "known of coal" not in text.partition("Open questions")[2]
 
 
+def test_a_comparison_is_summed_up_from_what_is_in_its_setting(open_home):
+    compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting)
+    documents = {
+        "Peat": "Peat is a kind of soil that is formed of partly decayed moss.",
+        "Gardens": "Gardeners praise peat for its reliability, since it never fails their seedlings.",
+        "Stations": "Peat fuels three power stations, which make a tenth of the island's electricity.",
+        "Grid": "Coal power stations supply electricity reliably.",
+    }
+    stock(workspace, documents)
+    question = "Compare coal and peat as sources of electricity in reliability"
+    record = ask(workspace, question, depth="deep", sources=["library"])
+    assert "seedlings" in record["markdown"].partition("## 4.")[2]
+    assert ("three power stations" in record["answer"], "seedlings" in record["answer"]) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("claim", "quotation", "is_dropped"),
     [
