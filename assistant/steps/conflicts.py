@@ -126,9 +126,16 @@ def _take_back(research: Research, finding: Finding, replace: bool) -> Step[None
     remaining = finding.opposing if lost else (*finding.agreeing, *round_.relevant)
     yield from withdraw_dependents(state, finding, remaining)
     if replace and round_.purpose != "confirm":
-        shown = research.evidence.choose(remaining, research.budget.quotes)
+        shown = research.evidence.choose(_unreported(state, remaining), research.budget.quotes)
         yield ev.Read(round=round_.number, shown=shown, relevant=tuple(dict.fromkeys([*round_.relevant, *shown])))
         yield from note(research, round_)
+
+
+def _unreported(state: RunState, quotes: Sequence[Quote]) -> list[Quote]:
+    """A report may have the winner's sentence already, in any of its sections."""
+    findings = [finding for finding in state.findings if state.points and not finding.withdrawn]
+    cited = {(quote.source, quote.text) for finding in findings for quote in finding.claim.quotes}
+    return [quote for quote in quotes if (quote.source, quote.text) not in cited]
 
 
 def _why_it_lost(state: RunState, dispute: ev.Disputed) -> Message:

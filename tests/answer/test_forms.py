@@ -54,6 +54,7 @@ def test_a_no_with_its_reason(replayed):
 
 
 def test_a_calculation(replayed):
+    """The passages tie, and processors differ in which comes first. The recording holds both orders."""
     dams = {"Arlo Dam": "The Arlo Dam is 88 metres high.", "Brey Dam": "The Brey Dam is 120 metres high."}
     record = answer(replayed, "How much higher is the Brey Dam than the Arlo Dam?", dams)
     assert ("32" in record["answer"], record["answer_verdict"], sorted(cited(record))) == (True, "inference", [*dams])

@@ -18,6 +18,7 @@ from assistant.run.types import Claim, Options, Quote, Source
 from assistant.search.rating import Rater
 from assistant.service import jobs
 from assistant.settings import load_settings
+from assistant.steps import comparing
 from assistant.steps.dynamic_retrieval import REVISE
 from assistant.steps.prose import in_third_person, tells_of_inquiry, without_pointers
 from assistant.steps.write_examples import REPORTING
@@ -112,6 +113,27 @@ def test_sources_that_agree_are_cited_together_and_one_that_differs_follows(serv
     text = ask(open_home(plan=["How deep is Lake Vey?"]), "the depth of Lake Vey", depth="standard")["markdown"]
     assert re.search(r"410 m.* \[1\]\[2\] Against this: .*900 m.* \[3\] _\(contradicted\)_", text), text
     assert "They disagree in part." in text
+
+
+def test_a_sentence_that_wins_a_dispute_is_not_said_again(serve, open_home, monkeypatch):
+    pages = [
+        Page(
+            "http://agency.example.gov/a", "Silt", "Silt from the dam has harmed the herring, whose gravel it buried."
+        ),
+        Page("http://notes.example/b", "Ferry", "Noise from the new ferry has harmed the herring at their spawning."),
+    ]
+    serve(*pages)
+    monkeypatch.setattr(comparing, "_on_the_point", rivals)
+    monkeypatch.setattr(comparing, "_stance", lambda *_: "opposing")
+    workspace = open_home(plan=[question := "What has harmed the herring?"])
+    state = workspace.run(ask(workspace, question, depth="standard")["id"])
+    assert any(finding.withdrawn and "Noise" in finding.claim.text for finding in state.findings)
+    assert [finding.claim.text[:4] for finding in state.findings if not finding.withdrawn] == ["Silt"]
+
+
+def rivals(research, finding):
+    others = [quote for each in research.state.findings for quote in each.claim.quotes]
+    return [quote for quote in others if "Noise" in finding.claim.text and "Silt" in quote.text][:1]
 
 
 def test_a_plan_that_leaves_out_what_was_asked_gets_the_question_itself():
@@ -377,7 +399,7 @@ def test_a_summing_up_draws_no_link_between_two_sources(open_home):
     assert ("reduce model" in text, "prune the model" in text, "damages model" in text) == (False, True, True)
 
 
-def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home):
+def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home, monkeypatch):
     opens = {
         "Question": "The herring were harmed by:",
         "Silt": " silt, which buried their gravel.",
@@ -395,6 +417,7 @@ def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home):
         "Ferry": "Noise from the new ferry has harmed the herring at their spawning.",
     }
     stock(workspace, documents)
+    monkeypatch.setattr(comparing, "_clashes", lambda *_: False)  # The scripted model grants any clash.
     state = workspace.run(ask(workspace, "What has harmed the herring?", depth="standard", sources=["library"])["id"])
     items = re.fullmatch(r"The herring were harmed by (\w+), (\w+), and (\w+)\.", state.answer.text).groups()
     assert (set(items), state.answer.verdict) == ({"silt", "overfishing", "noise"}, "inference")
