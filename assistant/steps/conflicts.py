@@ -126,7 +126,7 @@ def _take_back(research: Research, finding: Finding, replace: bool) -> Step[None
     remaining = finding.opposing if lost else (*finding.agreeing, *round_.relevant)
     yield from withdraw_dependents(state, finding, remaining)
     if replace and round_.purpose != "confirm":
-        shown = research.evidence.choose(_unreported(state, remaining), research.budget.quotes)
+        shown = research.evidence.choose(_unreported(state, remaining) if lost else remaining, research.budget.quotes)
         yield ev.Read(round=round_.number, shown=shown, relevant=tuple(dict.fromkeys([*round_.relevant, *shown])))
         yield from note(research, round_)
 
