@@ -106,6 +106,11 @@ class Quantity:
     def is_year(self) -> bool:
         return self.dimension is None and self.text.isdigit() and 1000 <= self.value <= 2200
 
+    @property
+    def is_span(self) -> bool:
+        """Such as "over 12 weeks", which may as well be "in 12 weeks"."""
+        return self.dimension == "time" and self.hedge.lower() == "over "
+
     def agrees_with(self, stated: "Quantity") -> bool:
         """Whether the stated figure bears this one out. A round number is exact unless it is hedged."""
         if max(abs(self.value), abs(stated.value)) == math.inf:

@@ -17,6 +17,7 @@ from assistant.report.cells import cell
 from assistant.report.openings import answers, opening_for, own_quotes
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
+from assistant.report.things import subjects_of, things_in
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim, Excerpt, Quote, Subject
@@ -27,7 +28,6 @@ from assistant.steps.understand import form_of
 COMPARED_TOKENS = 36  # For one list.
 NONE = "none"
 FOR_A_CELL = 2  # Findings.
-SUBJECT = 6  # Words, within which a sentence names what it is about.
 NAMING = 6  # Sentences of the sources, in which the things may be named.
 SEPARATOR = regex.compile("[;；]")
 COMPARE = Task(
@@ -131,25 +131,6 @@ def is_in_the_setting(research: Research, quote: Quote) -> bool:
     setting = research.state.compared.setting if research.state.compared else ""
     subject = " ".join(dropwhile(FUNCTION_WORDS.__contains__, setting.split()))
     return not subject or touches(research, subject, quote)
-
-
-def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
-    """Those that a sentence names by what tells them from the others, or else the one that its source is about."""
-    things = state.compared.things if state.compared else ()
-    common = set.intersection(*(set(terms(thing)) for thing in things)) if things else set()
-    said = f" {' '.join(term for term in terms(text) if term not in common)} "
-    own = {thing: " ".join(term for term in terms(thing) if term not in common) for thing in things}
-    named = [thing for thing in things if own[thing] and f" {own[thing]} " in said]  # In their order: "sea ice".
-    return tuple(named or [thing for thing in things if holds_phrase(title, thing.removeprefix("the "))][:1])
-
-
-def subjects_of(state: RunState, text: str) -> tuple[str, ...]:
-    """Those that a sentence opens with. One that it names later may be there in passing."""
-    return things_in(state, opening_words(text), "")
-
-
-def opening_words(text: str) -> str:
-    return " ".join(text.split()[:SUBJECT])
 
 
 def tabulate(research: Research) -> Step[None]:

@@ -7,10 +7,11 @@ from typing import TypeVar
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.belonging import best_of
-from assistant.report.comparison import is_in_the_setting, known_of, subjects_of, thing_of, things_in
+from assistant.report.comparison import is_in_the_setting, known_of, thing_of
 from assistant.report.grounds import inference
 from assistant.report.openings import listed
 from assistant.report.synthesis import FEWEST, conclusion, digest
+from assistant.report.things import subjects_of, things_in
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim

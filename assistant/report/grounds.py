@@ -10,12 +10,13 @@ from assistant.run.types import Claim
 from assistant.steps.research import Research
 from assistant.trust.fidelity import COMPARING, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, drops_a_standard
 from assistant.trust.hedges import drops_a_hedge
+from assistant.trust.numbers import changes_a_bound
 
 JOINT = regex.compile(
     r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
 )
 STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
-BENDS = (adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge)
+BENDS = (adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge, changes_a_bound)
 
 
 def inference(text: str, premises: Sequence[Claim]) -> Claim:

@@ -12,20 +12,11 @@ import numpy as np
 from assistant.language.terms import coverage
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Judge, aboutness, touches
-from assistant.report.comparison import (
-    about,
-    aspect_of,
-    is_in_the_setting,
-    opening_words,
-    questions_for,
-    subjects_of,
-    thing_of,
-    things_in,
-    what_is,
-)
+from assistant.report.comparison import about, aspect_of, is_in_the_setting, questions_for, thing_of, what_is
 from assistant.report.grouping import grouped
 from assistant.report.openings import answers, opening_for
 from assistant.report.searching import candidates
+from assistant.report.things import opening_words, subjects_of, things_in
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart

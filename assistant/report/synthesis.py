@@ -11,6 +11,7 @@ from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
 from assistant.report.grounds import JOINT, follows, inference, shared_by
+from assistant.report.things import loses_its_things
 from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, SHELL_NOUN, is_of_one_study
 from assistant.steps.research import Research, Step
@@ -143,7 +144,8 @@ def digest(
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         reply += f"{opening} {gist}\n"
         is_brief = may_copy or len(gist) <= BRIEFER * len(premise.text)
-        if not (is_brief and is_whole_sentence(gist) and len(words(gist)) > 2 and follows(research, gist, premise)):
+        is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research.state, gist, premise.text)
+        if not (is_apt and is_whole_sentence(gist) and follows(research, gist, premise)):
             is_plain = may_copy and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and _is_its_own(research, gist, [clause.text for clause in clauses]):

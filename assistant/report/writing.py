@@ -8,7 +8,7 @@ import regex
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
 from assistant.language.terms import terms, words
-from assistant.report.comparison import things_in
+from assistant.report.things import loses_its_things
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Point, Source
@@ -71,8 +71,7 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     # The writer may take up only the sentence that was shown for another to lean on.
     if not any(each.quotes[-1] in claim.quotes for each in point.excerpts):
         return False
-    # In a comparison, it may keep only the clause that is on none of the things.
-    if things_in(state, claim.quotes[-1].text, "") and not things_in(state, text, ""):
+    if loses_its_things(state, text, claim.quotes[-1].text):
         return False
     if not claim.verbatim or research.tuning.is_weak:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])

@@ -13,6 +13,7 @@ from assistant.steps.prose import DANGLING, FIRST_PERSON, POINTER, SHELL_NOUN, f
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import drops_a_standard, is_distorted
+from assistant.trust.numbers import changes_a_bound
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,9 @@ def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
 
 
 def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
-    """A report's sentence has no question above it to say what is compared."""
-    if brief.is_for_a_report and drops_a_standard(claim.text, _quotation(claim)):
+    """A report's sentence has no question above it to say what is compared, and its figures are passed on."""
+    bends = (drops_a_standard, changes_a_bound) if brief.is_for_a_report else ()
+    if any(bend(claim.text, _quotation(claim)) for bend in bends):
         return False
     return not (research.tuning.is_weak and is_distorted(claim.text, _quotation(claim)))
 

@@ -32,6 +32,8 @@ CONNECTIVE = regex.compile(
     r"|In this (paper|work|study|article|review)"
     r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand), (?P<first>\w)"
 )
+# A wiki's editors leave these in its text: "[citation needed]", "[who?]", "[note 3]".
+EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
 # Where a source points to another part of itself.
 POINTER = regex.compile(
     r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?[A-Z]?\d"
@@ -68,7 +70,7 @@ def is_prose(text: str) -> bool:
     return (
         len(words(text)) >= 6
         and (is_whole_sentence(text) or ": " in text)
-        and not text[0].islower()
+        and not next(filter(str.isalnum, text)).islower()
         and text[0] != "("
         and text.count(")") <= text.count("(") + len(ENUMERATOR.findall(text))
         and not text.endswith("...")
@@ -102,10 +104,10 @@ def with_subject(claim: Claim, state: RunState) -> str:
 
 
 def without_pointers(text: str) -> str:
-    """Less the source's own citations, and its asides that point elsewhere in it."""
+    """Less the source's own citations, its editors' tags, and its asides that point elsewhere in it."""
     return ASIDE.sub(
         lambda aside: "" if POINTER.search(aside[0]) or CITED_WORK.search(aside[0]) else aside[0],
-        CITATION_MARK.sub("", text),
+        CITATION_MARK.sub("", EDITORS_TAG.sub("", text).lstrip()),
     )
 
 

@@ -60,6 +60,16 @@ def with_other_figure(claim: str, evidence: str) -> list[str]:
     ][:2]
 
 
+def changes_a_bound(claim: str, evidence: str) -> bool:
+    """“Nearly 1 °C” bears out “1 °C”, and “more than five” bears out “five or more”, but neither restates it."""
+    stated = [each for each in figures_in(evidence)[0] if not each.is_span]
+    for figure in figures_in(claim)[0]:
+        bounds = {each.bound for each in stated if (each.value, each.dimension) == (figure.value, figure.dimension)}
+        if bounds and not figure.is_year and not figure.incidental and bounds.isdisjoint({"exactly", figure.bound}):
+            return True
+    return False
+
+
 def dimension_of(figure: Figure) -> str | None:
     return "date" if isinstance(figure, Day) or figure.is_year else "word" if figure.incidental else figure.dimension
 

@@ -11,6 +11,7 @@ from assistant.export.record import record_of
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
 from assistant.report.planning import covering
+from assistant.report.synthesis import GISTS
 from assistant.report.writing import attributed
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
@@ -20,9 +21,10 @@ from assistant.service import jobs
 from assistant.settings import load_settings
 from assistant.steps import comparing
 from assistant.steps.dynamic_retrieval import REVISE
-from assistant.steps.prose import in_third_person, tells_of_inquiry, without_pointers
+from assistant.steps.prose import in_third_person, is_prose, tells_of_inquiry, without_pointers
 from assistant.steps.write_examples import REPORTING
 from assistant.trust.fidelity import drops_a_standard
+from assistant.trust.numbers import changes_a_bound
 from benchmarks.loopback import Page
 
 UNKNOWN = "Which barrage frescoes were painted by Zorvan?"
@@ -211,6 +213,13 @@ def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
     text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Orlen, 2018)."
     assert without_pointers(text) == "Silt (since June 2019) killed eggs and fry (Orlen, 2018)."
+    text = "[citation needed] Some[who?] say that silt [from the dam] killed eggs.[note 2]"
+    assert without_pointers(text) == "Some say that silt [from the dam] killed eggs."
+
+
+@pytest.mark.parametrize(("opening", "is_whole"), [("'s index", False), ("“Silt index”", True), ("The index", True)])
+def test_what_is_left_of_a_broken_sentence_is_no_prose(opening, is_whole):
+    assert is_prose(f"{opening} is the name for the depth of silt.") == is_whole
 
 
 def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, serve):
@@ -276,6 +285,19 @@ def test_a_comparison_keeps_no_clause_that_is_on_none_of_its_things(open_home, m
     assert (written in ask(workspace, "Compare sea ice and glaciers", depth="deep")["markdown"]) == is_kept
 
 
+def test_a_comparisons_gist_stays_on_its_things(open_home, monkeypatch):
+    workspace = open_home(plan=["?"], form="comparison", compares=["sea ice; glaciers", "none", ""])
+    said = {
+        "Arctic": "Arctic sea ice has thinned by half since 1980.",
+        "Alps": "Glaciers lost a tenth of their ice in two summers, and the rivers ran high.",
+    }
+    stock(workspace, said)
+    model, reply = workspace.models.model, workspace.models.model._reply
+    gist = " the rivers ran high."
+    monkeypatch.setattr(model, "_reply", lambda prompt: gist if prompt.system == GISTS.system else reply(prompt))
+    assert "lost a tenth" in ask(workspace, "Compare sea ice and glaciers", depth="deep")["answer"]
+
+
 def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_home):
     compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
     workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting, beside=["outages"])
@@ -322,6 +344,33 @@ def test_a_comparison_is_summed_up_from_what_is_in_its_setting(open_home):
 )
 def test_a_comparative_keeps_what_it_is_compared_with(claim, quotation, is_dropped):
     assert drops_a_standard(claim, quotation) == is_dropped
+
+
+@pytest.mark.parametrize(
+    ("claim", "quotation", "is_changed"),
+    [
+        ("The bay warmed by 1.0 °C.", "The bay warmed by nearly 1.0 °C.", True),
+        ("Ice lasts five or more days.", "Ice lasts for more than five days.", True),
+        ("海湾升温1.0 °C。", "The bay warmed by nearly 1.0 °C.", True),
+        ("海湾升温约1.0 °C。", "The bay warmed by nearly 1.0 °C.", False),
+        ("Ice lasts at least five days.", "Ice lasts five days or more.", False),
+        ("Fever fell in 12 weeks.", "Fever fell over 12 weeks.", False),
+        ("The dam opened in 1968.", "The dam opened around the turn of 1968.", False),
+        ("The quota is 40 tonnes.", "Boats landed about 40 tonnes, and the quota is 40 tonnes.", False),
+    ],
+)
+def test_a_figure_keeps_its_bound(claim, quotation, is_changed):
+    assert changes_a_bound(claim, quotation) == is_changed
+
+
+def test_an_estimate_is_not_reported_as_exact(open_home, monkeypatch):
+    workspace = open_home(plan=[question := "How many herring spawn in the bay?"])
+    stock(workspace, {"Bay": "About 9,000 herring spawn in the bay each spring."})
+    model, reply = workspace.models.model, workspace.models.model._reply
+    exact = " Each spring 9,000 herring spawn in the bay."
+    monkeypatch.setattr(model, "_reply", lambda prompt: exact if prompt.system == REPORTING else reply(prompt))
+    text = ask(workspace, question, depth="standard")["markdown"]
+    assert text.count("9,000") == text.count("About 9,000") > 0
 
 
 def test_a_sentence_on_a_method_that_nothing_names_is_left_out(open_home):
