@@ -14,6 +14,7 @@ from assistant.language.text import is_forecast
 from assistant.report.belonging import Judge, aboutness, touches
 from assistant.report.comparison import about, aspect_of, is_in_the_setting, questions_for, thing_of, what_is
 from assistant.report.grouping import grouped
+from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
 from assistant.report.searching import candidates
 from assistant.report.things import opening_words, subjects_of, things_in
@@ -45,6 +46,8 @@ class Outline:
         self._doubtful: list[Offer] = []
         self._opening: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
+        self._has_many = len(self._state.sources) >= self._tuning.surveyed
+        self._main = {each.quotes[-1].text: each for each in (main_findings(research) if self._has_many else ())}
 
     def sort_all(self) -> Step[None]:
         """A thing's own section has what neither its definition nor any respect has taken."""
@@ -95,14 +98,14 @@ class Outline:
         yield from self._points("conclusions", None, self._outlook())
 
     def _offers(self, rounds: Sequence[SearchRound]) -> list[Offer]:
-        """A section is offered what its own searches found, and the best that the whole question found.
-        A sentence is kept from those that it fits far worse than another."""
+        """A section is offered what its own searches found, the best that the whole question found, and each paper's
+        main finding. A sentence is kept from those that it fits far worse than another."""
         research, retrieval, offers = self._research, self._research.tuning.retrieval, list[Offer]()
         for round_ in rounds:
             if round_.topic is not None:
                 offers += [self._offer(each, round_.topic) for each in candidates(research, round_)]
             elif round_.number == 0:
-                best = candidates(research, round_)[: self._tuning.surveyed]
+                best = [*candidates(research, round_)[: self._tuning.surveyed], *self._main.values()]
                 shared = [self._refitted(self._offer(each, topic)) for each in best for topic in self._topics]
                 offers += [each for each in shared if each.fit >= retrieval.promising_from]
         fits = {each.excerpt.quotes[-1].text: each.fit for each in sorted(offers, key=lambda each: each.fit)}
@@ -192,8 +195,7 @@ class Outline:
     def _has_had_its_say(self, offer: Offer) -> bool:
         """Among many sources, a paper gives its findings and not every step of its experiment."""
         is_heard = self._uses(offer) >= self._tuning.most_of_a_study
-        has_many = len(self._state.sources) >= self._tuning.surveyed
-        return is_heard and has_many and is_a_study(self._state, offer.excerpt.quotes[0].source)
+        return is_heard and self._has_many and is_a_study(self._state, offer.excerpt.quotes[0].source)
 
     def _is_apt(self, offer: Offer) -> bool:
         return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
@@ -204,7 +206,10 @@ class Outline:
         return math.log((offer.helps + 0.01) / (1.01 - offer.helps)) + self._tuning.fit_weight * offer.fit
 
     def _rank(self, offer: Offer) -> float:
-        return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer)
+        return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer) + self._precedence(offer)
+
+    def _precedence(self, offer: Offer) -> float:
+        return self._tuning.main_weight * (offer.excerpt.quotes[-1].text in self._main)
 
     def _contrast(self, offer: Offer) -> float:
         """None in a thing's own section, where it would favour what is beside the user's question."""
@@ -216,7 +221,7 @@ class Outline:
         if offer.things and not thing_of(self._state, offer.topic):
             uses += sum((each.topic, each.things) == (offer.topic, offer.things) for each in self._placed)
         worth = self._tuning.contrast_weight * self._contrast(offer) if by_contrast else offer.fit
-        return worth - self._tuning.reuse_penalty * uses
+        return worth + self._precedence(offer) - self._tuning.reuse_penalty * uses
 
     def _definitions(self) -> list[Offer]:
         state, found = self._state, list[Offer]()

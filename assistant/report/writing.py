@@ -99,7 +99,8 @@ def attributed(claim: Claim, state: RunState, point: int) -> Claim:
         named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
     elif state.language == "en" and _introduces_a_study(claim, state, point):
-        if ARTICLE.match(text):
+        # "An oscillator has a ground state" is no study's finding, unless its source says "we" of it.
+        if ARTICLE.match(text) and (text.startswith("The ") or is_of_one_study(claim.quotes)):
             text = f"In {study}, {text[0].lower()}{text[1:]}"
         else:
             text = THE_AUTHORS.sub(lambda match: f"{match[0]} of {study}", text, 1)

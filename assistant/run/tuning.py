@@ -205,7 +205,8 @@ class Reports:
     bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
     bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
     reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
-    most_of_a_study: int = 4  # Sentences from one paper, where there are many sources.
+    most_of_a_study: int = 3  # Sentences from one paper, where there are many sources.
+    main_weight: float = 8  # In log-odds, for its main finding.
     study_penalty: float = 2.0  # In log-odds, for a quotation or what one study did, among findings to sum up.
     typical_weight: float = 40  # Of a finding's mean similarity to the others, in log-odds.
     same_point_from: float = 0.8  # In calibrated similarity.

@@ -36,9 +36,10 @@ CONNECTIVE = regex.compile(
 EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
 # Where a source points to another part of itself.
 POINTER = regex.compile(
-    r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?[A-Z]?\d"
+    r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?"
+    r"(?:[A-Z]?\d|(?<= )[IVX]{1,4}\b)"
     r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
-    r"|\b(?:shown|see|described|discussed|mentioned|listed|presented)(?: further)? (?:above|below|here)\b"
+    r"|\b(?:shown|see|described|discussed|mentioned|listed|presented)(?: further)? (?:above|below|here|Methods)\b"
     r"|[图表] ?\d|附录"
 )
 # A paper tells what it or others looked into, and not what came of it.
@@ -49,6 +50,7 @@ INQUIRY = regex.compile(
 )
 RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud)\w*")
 FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
+THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 SECOND_CLAUSE = regex.compile(r", (?=(?:and|but|while|whereas|then|yet|so) )")
@@ -124,7 +126,10 @@ def in_third_person(text: str) -> str:
         return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
 
     text = unconnected(text)
-    return text if QUOTATION_MARK.search(text) else FIRST_PERSON.sub(reworded, text)
+    if QUOTATION_MARK.search(text):
+        return text
+    text = THIS_WORK.sub("", text)
+    return FIRST_PERSON.sub(reworded, text)
 
 
 def without_last_clause(text: str) -> str:

@@ -64,10 +64,17 @@ def changes_a_bound(claim: str, evidence: str) -> bool:
     """“Nearly 1 °C” bears out “1 °C”, and “more than five” bears out “five or more”, but neither restates it."""
     stated = [each for each in figures_in(evidence)[0] if not each.is_span]
     for figure in figures_in(claim)[0]:
-        bounds = {each.bound for each in stated if (each.value, each.dimension) == (figure.value, figure.dimension)}
+        bounds = {each.bound for each in stated if _is_the_same(figure, each)}
         if bounds and not figure.is_year and not figure.incidental and bounds.isdisjoint({"exactly", figure.bound}):
             return True
     return False
+
+
+def _is_the_same(figure: Quantity, stated: Quantity) -> bool:
+    """In “five or more days”, the number stands apart from its unit."""
+    if figure.dimension is None:
+        return figure.value == stated.value / stated.size
+    return (figure.value, figure.dimension) == (stated.value, stated.dimension)
 
 
 def dimension_of(figure: Figure) -> str | None:

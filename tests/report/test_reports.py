@@ -8,6 +8,7 @@ from homes import ask, pdf_text, stock
 
 from assistant.export.files import export
 from assistant.export.record import record_of
+from assistant.report import writing
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
 from assistant.report.planning import covering
@@ -174,6 +175,14 @@ def test_code_says_whose_finding_it_is(authors, text, expected):
     assert attributed(claim, state, 0).text == expected
 
 
+@pytest.mark.parametrize(("text", "is_credited"), [("The probe finds silt.", True), ("A bay holds silt.", False)])
+def test_what_a_paper_says_of_things_in_general_is_not_called_its_finding(monkeypatch, text, is_credited):
+    monkeypatch.setattr(writing, "is_a_study", lambda *_: True)
+    state = RunState("", sources={1: Source(title="Eggs", url="")})
+    claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text=text)])
+    assert ("the study" in attributed(claim, state, 0).text) == is_credited
+
+
 @pytest.mark.parametrize("study", ["One study", "A study"])
 def test_a_source_that_reports_a_study_is_not_named_as_that_study(study):
     state, text = RunState("", sources={1: Source(title="Silt", url="")}), f"{study} found silt."
@@ -189,26 +198,28 @@ def test_another_study_follows_one_in_its_own_paragraph(point, named):
     assert attributed(claim, state, point).text == f"{named} found silt."
 
 
-def test_among_many_sources_a_paper_is_heard_only_four_times(open_home):
+def test_among_many_sources_a_paper_gives_its_main_finding_first_and_three_sentences_at_most(open_home):
     workspace = open_home(plan=["What harms the herring?"])
     harms = ["silt", "seals", "nets", "sewage", "noise", "heat", "oil", "gulls", "dredging", "frost", "lice", "algae"]
     paper = [
-        "We found that turbines harm the herring by striking them.",
-        "We show that ballast water harms the herring, as it brings in jellyfish.",
+        "We netted the bay each week to count the herring there.",
         "Street lamps on the quay harm the herring, which shun light.",
         "Salmon farms harm the herring through the drugs in their feed.",
         "Drought harms the herring when the estuary turns too salty.",
         "Plastic harms the herring, whose gills it clogs.",
+        "We found that turbine blades strike one herring in twenty.",
     ]
     notes = {harm: f"Fishers say that the herring suffer from {harm}." for harm in harms}
-    stock(workspace, {"What harms the herring": " ".join(paper), **notes})
+    stock(workspace, {"Turbines harm the herring": " ".join(paper), **notes})
     state = workspace.run(ask(workspace, "What harms the herring?", depth="deep", sources=["library"])["id"])
     placed = [each.quotes[-1].text for point in state.points for each in point.excerpts]
-    assert sum(text in paper for text in placed) == 4
+    given = [text for text in placed if text in paper]
+    assert (len(given), paper[-1] in given) == (3, True)
 
 
 def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
+    assert without_pointers("Silt (Sec. VIII) killed eggs (see Methods).") == "Silt killed eggs."
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
     text = "Silt (since June 2019) killed eggs (Voss et al. 2021; Quill and Fenn 2020) and fry (Orlen, 2018)."
@@ -506,6 +517,7 @@ def test_a_sentence_that_only_tells_of_inquiry_is_known(text, is_empty):
 
 
 def test_a_papers_own_voice_is_turned_once():
+    assert in_third_person("The silt found in this work is fine.") == "The silt found is fine."
     said = in_third_person("In this work, we apply our probe to silt, and we find it sound.")
     assert said == "The authors apply their probe to silt, and they find it sound."
 
