@@ -26,12 +26,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": (
-        "scholarqa",
-        "deep",
-        "What quantum effects have been demonstrated in mechanical resonators, and what are they useful for?",
-    ),
-    "comparison": ("climate", "deep", "Compare heat waves, droughts and floods under climate change"),
+    "review": ("scholarqa", "deep", "How are large language models fine-tuned, and what can go wrong?"),
+    "comparison": ("climate", "deep", "Compare the Sun, volcanoes and El Niño as influences on the climate"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

@@ -11,7 +11,7 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.grounds import inference
 from assistant.run.types import Claim, Quote
-from assistant.steps.prose import without_pointers
+from assistant.steps.prose import FIRST_PERSON, without_pointers
 from assistant.steps.research import Research
 
 ITEM_TOKENS = 14
@@ -64,7 +64,8 @@ def listed(research: Research, question: str, findings: Sequence[Claim]) -> Clai
     for finding in findings:
         opening, item, is_whole = _finished(research, question, quotes := own_quotes(finding))
         is_new = coverage(item, " ".join([opening, *items])) < research.tuning.overlap.related
-        if item and is_whole and is_new and research.check(_joined(opening, [item]), quotes, is_own=True).holds:
+        is_apt = item and is_whole and is_new and not FIRST_PERSON.search(item)
+        if is_apt and research.check(_joined(opening, [item]), quotes, is_own=True).holds:
             items.append(item)
             drawn.append(finding)
         if len(items) == MOST_ITEMS:

@@ -107,18 +107,25 @@ class Outline:
             elif round_.number == 0:
                 best = [*candidates(research, round_)[: self._tuning.surveyed], *self._main.values()]
                 shared = [self._refitted(self._offer(each, topic)) for each in best for topic in self._topics]
-                offers += [each for each in shared if each.fit >= retrieval.promising_from]
+                offers += [each for each in shared if each.fit >= retrieval.promising_from or self._is_owed(each)]
         fits = {each.excerpt.quotes[-1].text: each.fit for each in sorted(offers, key=lambda each: each.fit)}
         distinct = {(each.excerpt.quotes[-1].text, each.topic): each for each in sorted(offers, key=lambda e: e.fit)}
         apt = [
             each
             for (text, _), each in distinct.items()
-            if each.fit >= fits[text] - retrieval.behind_the_best and self._names_its_thing(each)
+            if (each.fit >= fits[text] - retrieval.behind_the_best or self._is_owed(each))
+            and self._names_its_thing(each)
         ]
         # A section's question may have lost what the user's was after.
         texts = list(dict.fromkeys(each.excerpt.quotes[-1].text for each in apt))
         bearing = dict(zip(texts, research.evidence.relevance(self._state.question, texts), strict=True))
         return [replace(e, fit=e.fit + self._tuning.bearing_weight * bearing[e.excerpt.quotes[-1].text]) for e in apt]
+
+    def _is_owed(self, offer: Offer) -> bool:
+        """A main finding is tried for each part of the user's question, whatever the ranker thinks. It names the
+        particular thing that was found, and the question only its kind."""
+        is_asked = coverage(offer.question, self._state.question) >= self._research.tuning.overlap.repeats
+        return is_asked and offer.excerpt.quotes[-1].text in self._main
 
     def _names_its_thing(self, offer: Offer) -> bool:
         thing = thing_of(self._state, offer.topic)

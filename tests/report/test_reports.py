@@ -467,6 +467,7 @@ def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home, m
         "Seals": " seals.",
         "Sewage": " oil spills.",
         "Noise": " noise.",
+        "dredger": " our dredger.",
     }
     workspace = open_home(plan=["What has harmed the herring?"], opens=opens)
     documents = {
@@ -475,6 +476,7 @@ def test_an_answer_lists_only_the_items_that_their_own_sources_give(open_home, m
         "Seals": "Seals have done no harm to the herring, which they seldom eat.",
         "Town": "Sewage from the town has harmed the eggs of the herring.",
         "Ferry": "Noise from the new ferry has harmed the herring at their spawning.",
+        "Port": "The herring were harmed by our dredger in the channel.",
     }
     stock(workspace, documents)
     monkeypatch.setattr(comparing, "_clashes", lambda *_: False)  # The scripted model grants any clash.
