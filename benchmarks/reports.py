@@ -26,8 +26,12 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are large language models fine-tuned, and what can go wrong?"),
-    "comparison": ("climate", "deep", "Compare the Sun, volcanoes and El Niño as influences on the climate"),
+    "review": ("scholarqa", "deep", "How does retrieval improve language models, and what are its limits?"),
+    "comparison": (
+        "climate",
+        "deep",
+        "Compare carbon taxes, emissions trading and renewable energy as ways to cut emissions",
+    ),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

@@ -86,7 +86,9 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     if len(things := [thing for thing in named if holds_phrase(f"{question} {said}", thing)]) < 2:
         return []
     setting = next((each for each in (yield from listed("Setting")) if each.lower() in question.lower()), "")
-    asked, own_words = (yield from listed("Asked")), set(terms(question)) - set(terms(" ".join([*things, setting])))
+    asked = yield from listed("Asked")
+    setting = whole_setting(setting, [*things, *asked], question)
+    own_words = set(terms(question)) - set(terms(" ".join([*things, setting])))
     aspects, further = [aspect for aspect in asked if own_words & set(terms(aspect))], list[str]()
     # Where the user asks about none, the model often begins its own list at once.
     for aspect in (
@@ -109,6 +111,16 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     return [*headings, *(_own_heading(state, thing) if headings else _known_of(state, thing) for thing in described)]
 
 
+def whole_setting(setting: str, named: Sequence[str], question: str) -> str:
+    """The model may keep only its last words: "sea" of "as ways to cross the sea". It begins with the first
+    preposition after what else the question names."""
+    before = question[: question.lower().rfind(setting.lower())]
+    ends = [before.lower().rfind(each.lower()) + len(each) for each in named if each.lower() in before.lower()]
+    if not (setting and ends) or setting.split()[0].lower() in FUNCTION_WORDS:
+        return setting
+    return " ".join([*dropwhile(lambda word: word not in FUNCTION_WORDS, before[max(ends) :].split()), setting])
+
+
 def _as_asked(thing: str, question: str) -> str:
     """With its article, which the model leaves off."""
     return f"the {thing}" if f" the {thing.lower()}" in f" {question.lower()}" else thing
@@ -128,9 +140,17 @@ def known_of(state: RunState, thing: str) -> str:
 
 
 def is_in_the_setting(research: Research, quote: Quote) -> bool:
-    setting = research.state.compared.setting if research.state.compared else ""
-    subject = " ".join(dropwhile(FUNCTION_WORDS.__contains__, setting.split()))
-    return not subject or touches(research, subject, quote)
+    return not (subject := _subject(research.state)) or touches(research, subject, quote)
+
+
+def is_plainly_in_the_setting(research: Research, quote: Quote) -> bool:
+    """False where there is none."""
+    subject = _subject(research.state)
+    return bool(subject) and aboutness(research, subject, quote) >= research.tuning.reports.about_from
+
+
+def _subject(state: RunState) -> str:
+    return " ".join(dropwhile(FUNCTION_WORDS.__contains__, state.compared.setting.split() if state.compared else ()))
 
 
 def tabulate(research: Research) -> Step[None]:
@@ -158,7 +178,7 @@ def tabulate(research: Research) -> Step[None]:
                 # What the section states is not "not stated", though it may have no value to copy.
                 for finding in evidence(thing, aspect):
                     claim = claim or (yield from digest(research, [finding], 1, shown_as="finding", may_copy=True))
-                yield ev.Filled(row=row, column=column, claim=claim)
+                yield ev.Filled(row=row, column=column, claim=claim or next(iter(evidence(thing, aspect)), None))
                 yield from research.clock.tick(1)
 
 

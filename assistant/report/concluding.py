@@ -132,7 +132,7 @@ def _on_every_thing(state: RunState, findings: Sequence[Claim]) -> list[Claim]:
     named = {claim: set(things_in(state, claim.text, "")) for claim in findings}
     chosen, described = list[Claim](), _in_own_sections(state)
     leads = {claim: bool(subjects_of(state, claim.text)) for claim in findings}
-    for claim in sorted(findings, key=lambda c: (c in described, c.verbatim, not leads[c], len(named[c]) != 2)):
+    for claim in sorted(findings, key=lambda c: (c.verbatim, c in described, not leads[c], len(named[c]) != 2)):
         if named[claim].difference(*(named[each] for each in chosen)):
             chosen.append(claim)
     return chosen or list(findings[:CLAUSES])

@@ -12,10 +12,19 @@ import numpy as np
 from assistant.language.terms import coverage
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Judge, aboutness, touches
-from assistant.report.comparison import about, aspect_of, is_in_the_setting, questions_for, thing_of, what_is
+from assistant.report.comparison import (
+    about,
+    aspect_of,
+    is_in_the_setting,
+    is_plainly_in_the_setting,
+    questions_for,
+    thing_of,
+    what_is,
+)
 from assistant.report.grouping import grouped
 from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
+from assistant.report.planning import common_subject
 from assistant.report.searching import candidates
 from assistant.report.things import opening_words, subjects_of, things_in
 from assistant.run.state import SearchRound
@@ -47,6 +56,8 @@ class Outline:
         self._opening: list[Offer] = []
         self._vectors: dict[Excerpt, np.ndarray] = {}
         self._has_many = len(self._state.sources) >= self._tuning.surveyed
+        is_broad = self._has_many and not self._state.compared
+        self._subject = common_subject(self._state.question, self._state.topics) if is_broad else ""
         self._main = {each.quotes[-1].text: each for each in (main_findings(research) if self._has_many else ())}
 
     def sort_all(self) -> Step[None]:
@@ -71,7 +82,7 @@ class Outline:
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
             key = partial(self._merit, by_contrast=tried[topic] % 2 == 1 and not thing_of(self._state, topic))
             waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
-            if not self._has_had_its_say(offer) and self._is_new(offer.excerpt):
+            if not self._has_had_its_say(offer) and self._is_new(offer.excerpt) and not self._is_elsewhere(offer):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
                 (self._placed if self._is_apt(offer) else self._doubtful).append(offer)
@@ -158,15 +169,18 @@ class Outline:
         must be about the thing in its setting. The model would deny that any one fact is what is known of a thing."""
         state, quote = self._state, offer.excerpt.quotes[-1]
         if things_in(state, quote.text, "") != (thing,) and thing not in subjects_of(state, quote.text):
-            return offer
+            # Only its source's title names the thing, so more is asked of it.
+            is_near = offer.things == (thing,) and offer.fit >= self._research.tuning.retrieval.promising_from
+            return replace(offer, helps=float(is_near and is_plainly_in_the_setting(self._research, quote)))
         moved = (self._offer(offer.excerpt, topic) for topic in self._topics if self._has_room(topic))
         if taken := list(filter(None, map(self._in_its_respect, moved))):
             return max(taken, key=lambda each: each.helps)
-        return replace(offer, helps=float(is_in_the_setting(self._research, quote)))
+        is_near = offer.fit >= self._tuning.read_from  # Or the section fills up with whatever names the thing.
+        return replace(offer, helps=float(is_near and is_in_the_setting(self._research, quote)))
 
     def _in_its_respect(self, offer: Offer) -> Offer | None:
         """If it is plainly about how a thing stands in the section's respect."""
-        if not aspect_of(self._state, offer.topic):
+        if not (aspect := aspect_of(self._state, offer.topic)) or self._strays(aspect, offer.excerpt.quotes[-1]):
             return None
         helps = aboutness(self._research, f"the {offer.question}", offer.excerpt.quotes[-1])
         return replace(offer, helps=helps, fit=max(0, offer.fit)) if helps >= self._tuning.about_from else None
@@ -176,7 +190,13 @@ class Outline:
         aspect, quote = aspect_of(self._state, offer.topic), offer.excerpt.quotes[-1]
         if not aspect or quote.row:
             return False
-        return not any(touches(self._research, subject, quote) for subject in (f"the {offer.question}", aspect))
+        subjects = (f"the {offer.question}", aspect)
+        return self._strays(aspect, quote) or not any(touches(self._research, each, quote) for each in subjects)
+
+    def _strays(self, aspect: str, quote: Quote) -> bool:
+        """A respect that the model added matters only within the user's setting."""
+        is_asked = coverage(aspect, self._state.question) > self._research.tuning.overlap.related
+        return not (is_asked or quote.row or is_in_the_setting(self._research, quote))
 
     def _put_to_the_model(self, offer: Offer) -> Offer:
         """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on
@@ -204,6 +224,14 @@ class Outline:
         is_heard = self._uses(offer) >= self._tuning.most_of_a_study
         return is_heard and self._has_many and is_a_study(self._state, offer.excerpt.quotes[0].source)
 
+    def _is_elsewhere(self, offer: Offer) -> bool:
+        """On another subject than the report's, and not plainly on the section's theme either. The model would still
+        make it give an answer: of a question on treating a disease, any sentence on that disease."""
+        research, quote = self._research, offer.excerpt.quotes[-1]
+        if not self._subject or quote.row or research.hurry.is_set() or self._contrast(offer) >= self._tuning.own_from:
+            return False
+        return not touches(research, self._subject, quote.model_copy(update={"text": research.premise(quote)}))
+
     def _is_apt(self, offer: Offer) -> bool:
         return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from
 
@@ -213,10 +241,7 @@ class Outline:
         return math.log((offer.helps + 0.01) / (1.01 - offer.helps)) + self._tuning.fit_weight * offer.fit
 
     def _rank(self, offer: Offer) -> float:
-        return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer) + self._precedence(offer)
-
-    def _precedence(self, offer: Offer) -> float:
-        return self._tuning.main_weight * (offer.excerpt.quotes[-1].text in self._main)
+        return self._standing(offer) + self._tuning.contrast_weight * self._contrast(offer)
 
     def _contrast(self, offer: Offer) -> float:
         """None in a thing's own section, where it would favour what is beside the user's question."""
@@ -228,7 +253,8 @@ class Outline:
         if offer.things and not thing_of(self._state, offer.topic):
             uses += sum((each.topic, each.things) == (offer.topic, offer.things) for each in self._placed)
         worth = self._tuning.contrast_weight * self._contrast(offer) if by_contrast else offer.fit
-        return worth + self._precedence(offer) - self._tuning.reuse_penalty * uses
+        worth += self._tuning.main_weight * (offer.excerpt.quotes[-1].text in self._main)
+        return worth - self._tuning.reuse_penalty * uses
 
     def _definitions(self) -> list[Offer]:
         state, found = self._state, list[Offer]()

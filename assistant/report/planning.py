@@ -1,5 +1,8 @@
 """Splits a topic into sub-questions: those that the user asked, and then the model's that the sources can answer."""
 
+from collections.abc import Sequence
+from statistics import mode
+
 from assistant.language.terms import UNSPACED_CHARACTER, coverage, terms
 from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.bounded import as_text
@@ -13,7 +16,8 @@ from assistant.steps.understand import split
 
 # These set no question apart.
 ASKING = (
-    "affect effect impact change current main role use used long term potential report explain describe overview know"
+    "affect effect impact change current main role process use used long term potential report explain describe "
+    "overview know"
 )
 # The topic comes last, or the model gives a theme for each title whether or not that answers it.
 THEMES = Task(
@@ -98,7 +102,7 @@ def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
         is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
         earlier = [*parts, *proposed.values()]
-        is_new = terms(heading) and not coverage(heading, " ".join([*proposed, *earlier]))
+        is_new = set(terms(heading)) - set(terms(ASKING)) and not coverage(heading, " ".join([*proposed, *earlier]))
         if is_apt and (is_new or _is_distinct(topic, earlier, question)):
             proposed.setdefault(heading.lower().replace(";", ",") or topic, topic)
     return proposed
@@ -121,6 +125,13 @@ def covering(question: str, topics: list[str]) -> list[str]:
     left_out = set(units(question)) - set(units(" ".join([ASKING, *topics])))
     is_whole = topics and 3 * len(left_out) <= len(set(units(question)))
     return topics if is_whole else [question, *topics]
+
+
+def common_subject(question: str, topics: Sequence[str]) -> str:
+    """The words of the question that every section repeats, as most of them word it. Empty if there are none."""
+    shared = set(terms(question)).intersection(*map(terms, topics)) - set(terms(ASKING))
+    kept = ([word.strip("?,") for word in topic.split() if shared & set(terms(word))] for topic in topics)
+    return mode(" ".join(each) for each in kept) if len(topics) > 1 else ""
 
 
 def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:

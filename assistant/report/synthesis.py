@@ -21,6 +21,7 @@ SHORTEST = 7  # Words, of what is left when a sentence is cut back. Fewer say li
 BRIEFER = 0.85  # Of a finding's length, at most, for its gist.
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:authors|researchers|study|paper)\b(?! of| by| “)")  # Away from its name.
+FULL_STOP = regex.compile(r'[.。](?=["”]?$)')
 _HERRING = (
     "- Most of the herring's spawning gravel was buried by silt from the 1968 dam.\n"
     "- One study found that eggs hatch half as often when they are laid on silt."
@@ -157,7 +158,7 @@ def digest(
 
 def _in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
     """A clause that must keep its capital goes first."""
-    clauses = [_uncapitalised(research, claim.text).rstrip(".。") for claim in claims]
+    clauses = [FULL_STOP.sub("", _uncapitalised(research, claim.text)) for claim in claims]
     are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
     joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")
     text = joint.join(sorted(clauses, key=lambda clause: not clause[0].isupper())) + stop

@@ -9,9 +9,10 @@ from homes import ask, pdf_text, stock
 from assistant.export.files import export
 from assistant.export.record import record_of
 from assistant.report import writing
+from assistant.report.comparison import whole_setting
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
-from assistant.report.planning import covering
+from assistant.report.planning import common_subject, covering
 from assistant.report.synthesis import GISTS
 from assistant.report.writing import attributed
 from assistant.run import events as ev
@@ -325,6 +326,57 @@ def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_
     assert "stands in the other sections" in sections["What else is known of coal?"]
     assert ("three power stations" in text, "compost" in text) == (True, False)
     assert "known of coal" not in text.partition("Open questions")[2]
+
+
+@pytest.mark.parametrize(
+    ("question", "kept", "setting"),
+    [
+        ("Compare ferries and tunnels as ways to cross the sea", "sea", "as ways to cross the sea"),
+        ("Compare ferries and Tunnels in cost, during long storms", "storms", "during long storms"),
+        ("Are ferries or tunnels better for moving grain?", "moving grain", "for moving grain"),
+        ("Are ferries or tunnels better for moving grain?", "for moving grain", "for moving grain"),
+        ("In winter, are ferries or tunnels better?", "winter", "winter"),
+        ("Compare ferries and tunnels", "", ""),
+    ],
+)
+def test_a_setting_is_kept_whole(question, kept, setting):
+    assert whole_setting(kept, ["ferries", "tunnels", "cost"], question) == setting
+
+
+def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_source_need_not_name_it(open_home):
+    compares = ["coal; peat", "none", "formation"]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting="sources of electricity")
+    documents = {
+        "Bogs": "Peat is formed of partly decayed moss, over thousands of years.",
+        "Peat": "Bog-fired power stations are important sources of electricity on the island.",
+        "Grid": "Coal power stations supply a third of the island's electricity.",
+        "Seams": "Coal is formed of buried plants, over millions of years.",
+    }
+    stock(workspace, documents)
+    record = ask(workspace, "Compare coal and peat as sources of electricity", depth="deep", sources=["library"])
+    analysis = record["markdown"].partition("## 4.")[2]
+    assert ("fired power" in analysis, "moss" in analysis, "buried" in analysis) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("topics", "subject"),
+    [
+        (["How are steel piers painted?", "What does painting cost?", "How does frost affect painting?"], "painting"),
+        (["How are steel piers painted?", "What does it cost?"], ""),
+        (["How are steel piers painted?"], ""),
+    ],
+)
+def test_a_plans_subject_is_what_every_section_repeats(topics, subject):
+    assert common_subject("How are steel piers painted, and how does frost affect that?", topics) == subject
+
+
+def test_among_many_sources_a_sentence_on_another_subject_is_passed_over(open_home):
+    workspace = open_home(plan=["How are steel piers painted?", "What goes wrong in painting steel piers?"])
+    coats = ["tar", "zinc", "epoxy", "wax", "lead", "vinyl", "enamel", "resin", "bitumen", "alkyd", "latex", "oil"]
+    notes = {coat: f"Steel piers are painted with {coat}." for coat in coats}
+    stock(workspace, {"Anglers": "Steel piers are popular with anglers, who fish from them at dawn.", **notes})
+    text = ask(workspace, "How are steel piers painted?", depth="deep", sources=["library"])["markdown"]
+    assert ("painted with" in text, "anglers" in text) == (True, False)
 
 
 def test_a_comparison_is_summed_up_from_what_is_in_its_setting(open_home):
