@@ -8,11 +8,12 @@ import time
 import pytest
 from examples import DOCUMENTS, SAMPLE, TOPIC
 from homes import ToolkitWith, ask, stock
-from replay import RECORDINGS, ReplayedModel
+from replay import RECORDINGS, ReplayedEncoders, ReplayedModel
 from scripted import ScriptedModel
 
 from assistant.models import connection, download
 from assistant.models.cache import silent
+from assistant.models.encoders import Encoder
 from assistant.models.presets import original_of
 from assistant.models.toolkit import Toolkit
 from assistant.search.providers import base
@@ -149,5 +150,9 @@ def two_hops(replayed):
 
 
 @pytest.fixture
-def brief(replayed):
-    return replayed, replayed.run(ask(replayed, TOPIC, depth="standard", **SAMPLE)["id"])
+def brief(replayed, request, monkeypatch):
+    encoders = ReplayedEncoders(RECORDINGS / "a_brief.encoders.json", request.config.getoption("record"))
+    monkeypatch.setattr(Encoder, "_run", lambda *given: encoders.run(*given))
+    monkeypatch.delitem(vars(replayed.embedder()), "_unrelated", raising=False)  # Computed by an earlier test.
+    yield replayed, replayed.run(ask(replayed, TOPIC, depth="standard", **SAMPLE)["id"])
+    encoders.save()

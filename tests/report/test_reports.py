@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pypdfium2
@@ -13,7 +14,7 @@ from assistant.report.comparison import whole_setting
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
 from assistant.report.planning import common_subject, covering
-from assistant.report.synthesis import GISTS
+from assistant.report.synthesis import GISTS, _in_one_sentence
 from assistant.report.writing import attributed
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
@@ -568,6 +569,12 @@ def test_a_respect_keeps_only_what_gives_its_answer(open_home):
 )
 def test_a_sentence_that_only_tells_of_inquiry_is_known(text, is_empty):
     assert tells_of_inquiry(text) == is_empty
+
+
+def test_clauses_are_joined_without_the_full_stop_inside_a_closing_quotation_mark():
+    claims = [Claim(text=text, verdict="supported") for text in ('Locals call 1968 "the dry year."', "It rained.")]
+    joined = _in_one_sentence(SimpleNamespace(state=RunState("")), claims)
+    assert joined.text == 'Locals call 1968 "the dry year", and it rained.'
 
 
 def test_a_papers_own_voice_is_turned_once():

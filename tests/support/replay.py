@@ -1,5 +1,6 @@
 """Replays what a real model replied. `scripts/test --record -k NAME` asks it afresh."""
 
+import base64
 import hashlib
 import json
 import re
@@ -7,7 +8,10 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+
 from assistant.errors import halt_if
+from assistant.models.encoders import Encoder
 from assistant.models.interface import Capabilities, Piece
 from assistant.run.tuning import STANDARD
 
@@ -69,5 +73,28 @@ class ReplayedModel:
 
 
 def _key(prompt, bounds):
-    asked = json.dumps([VARYING.sub("", prompt.request), prompt.reply, bounds])
-    return hashlib.sha256(asked.encode()).hexdigest()[:12]
+    return _digest([VARYING.sub("", prompt.request), prompt.reply, bounds])
+
+
+def _digest(asked):
+    return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:12]
+
+
+class ReplayedEncoders:
+    """Encoders round differently on each kind of processor. In a long run some near tie then falls the other way,
+    and the model is asked what was never recorded. So their outputs are kept too; a new input goes to the encoder."""
+
+    def __init__(self, file, is_recording):
+        self._file, self._is_recording, self._real = file, is_recording, Encoder._run
+        self._outputs = RECORDING.setdefault(file, {}) if is_recording else json.loads(file.read_text())
+
+    def run(self, encoder, inputs, stop):
+        keys = [_digest([encoder.name, each]) for each in inputs]
+        if new := {key: each for key, each in zip(keys, inputs, strict=True) if key not in self._outputs}:
+            for key, output in zip(new, self._real(encoder, list(new.values()), stop), strict=True):
+                self._outputs[key] = base64.b64encode(output.astype("<f2").tobytes()).decode()
+        return np.array([np.frombuffer(base64.b64decode(self._outputs[key]), "<f2") for key in keys], np.float32)
+
+    def save(self):
+        if self._is_recording:
+            self._file.write_text(json.dumps(self._outputs, indent=0) + "\n")
