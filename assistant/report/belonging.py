@@ -8,7 +8,7 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
-from assistant.steps.prose import is_of_one_study, without_pointers
+from assistant.steps.prose import is_a_study, is_of_one_study, without_pointers
 from assistant.steps.research import Research
 
 _DAM, _FISHING = "How did the dam harm the herring?", "How did fishing harm the herring?"
@@ -100,6 +100,17 @@ class Judge:
         and thinks nothing of a sentence that lacks them, so the two take turns to propose sentences."""
         calibrated = self._research.embedder.calibrated
         return calibrated(self._cosine(question, excerpt)) - calibrated(self._cosine(self._questions[0], excerpt))
+
+    def is_elsewhere(self, subject: str, question: str, excerpt: Excerpt) -> bool:
+        """On another subject than the report's. Of a question on treating a disease, the model grants any sentence on
+        that disease. A paper names its subject, if only in its title; other sources may be plainly on the question
+        and leave it unsaid."""
+        research, quote = self._research, excerpt.quotes[-1]
+        if not subject or quote.row or research.hurry.is_set():
+            return False
+        if not is_a_study(research.state, quote.source) and self.contrast(question, excerpt) >= self._tuning.own_from:
+            return False
+        return not touches(research, subject, quote.model_copy(update={"text": research.premise(quote)}))
 
     def _asked(self, question: str, excerpt: Excerpt, does: str) -> float:
         model = self._research.model

@@ -91,11 +91,13 @@ def heading_of(state: RunState, section: WrittenSection) -> str:
 
 
 def gaps(state: RunState) -> list[str]:
-    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it."""
+    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it, nor
+    is the whole question if another section answers it."""
     analysed = {section.topic for section in state.sections if section.paragraphs}
     empty = [n for n in range(len(state.topics)) if n not in analysed and not state.kept_findings(n)]
     cited = " ".join(claim.text for claim in state.written())
-    return [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
+    empty = [n for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
+    return [state.topics[n] for n in empty if not (cited and state.topics[n] == state.question)]
 
 
 def distinct_disputes(state: RunState) -> list[Disputed]:

@@ -24,7 +24,7 @@ from assistant.report.comparison import (
 from assistant.report.grouping import grouped
 from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
-from assistant.report.planning import common_subject
+from assistant.report.planning import common_subject, takes_the_rest
 from assistant.report.searching import candidates
 from assistant.report.things import opening_words, subjects_of, things_in
 from assistant.run.state import SearchRound
@@ -61,13 +61,15 @@ class Outline:
         self._main = {each.quotes[-1].text: each for each in (main_findings(research) if self._has_many else ())}
 
     def sort_all(self) -> Step[None]:
-        """A thing's own section has what neither its definition nor any respect has taken."""
-        if self._state.compared:
+        """A thing's own section has what neither its definition nor any respect has taken, and a last one on the whole
+        question what no other has."""
+        state = self._state
+        if state.compared:
             self._opening = self._definitions()
         rounds = [each for each in self._state.rounds if each.purpose != "gap"]
-        rest = [each for each in rounds if thing_of(self._state, each.topic)]
+        rest = [each for each in rounds if thing_of(state, each.topic) or takes_the_rest(state, each.topic)]
         wanted, described = self._size.analysis * len(self._topics), {each.topic for each in rest}
-        first = (len(self._topics) - len(described)) * self._size.analysis // 2 if rest else wanted
+        first = (len(self._topics) - len(described)) * self._size.analysis // (2 if rest and state.compared else 1)
         yield from self.sort([each for each in rounds if each.topic not in described], first)
         yield from self.sort(rest, wanted - len(self._placed))
 
@@ -82,7 +84,8 @@ class Outline:
             topic = min((each.topic for each in waiting), key=tried.__getitem__)
             key = partial(self._merit, by_contrast=tried[topic] % 2 == 1 and not thing_of(self._state, topic))
             waiting.remove(offer := max((each for each in waiting if each.topic == topic), key=key))
-            if not self._has_had_its_say(offer) and self._is_new(offer.excerpt) and not self._is_elsewhere(offer):
+            is_due = not self._has_had_its_say(offer) and self._is_new(offer.excerpt)
+            if is_due and not self._judge.is_elsewhere(self._subject, offer.question, offer.excerpt):
                 tried[offer.topic] += 1
                 offer = self._judged(offer)
                 (self._placed if self._is_apt(offer) else self._doubtful).append(offer)
@@ -117,7 +120,8 @@ class Outline:
                 offers += [self._offer(each, round_.topic) for each in candidates(research, round_)]
             elif round_.number == 0:
                 best = [*candidates(research, round_)[: self._tuning.surveyed], *self._main.values()]
-                shared = [self._refitted(self._offer(each, topic)) for each in best for topic in self._topics]
+                topics = [topic for topic in self._topics if not takes_the_rest(self._state, topic)]
+                shared = [self._refitted(self._offer(each, topic)) for each in best for topic in topics]
                 offers += [each for each in shared if each.fit >= retrieval.promising_from or self._is_owed(each)]
         fits = {each.excerpt.quotes[-1].text: each.fit for each in sorted(offers, key=lambda each: each.fit)}
         distinct = {(each.excerpt.quotes[-1].text, each.topic): each for each in sorted(offers, key=lambda e: e.fit)}
@@ -223,14 +227,6 @@ class Outline:
         """Among many sources, a paper gives its findings and not every step of its experiment."""
         is_heard = self._uses(offer) >= self._tuning.most_of_a_study
         return is_heard and self._has_many and is_a_study(self._state, offer.excerpt.quotes[0].source)
-
-    def _is_elsewhere(self, offer: Offer) -> bool:
-        """On another subject than the report's, and not plainly on the section's theme either. The model would still
-        make it give an answer: of a question on treating a disease, any sentence on that disease."""
-        research, quote = self._research, offer.excerpt.quotes[-1]
-        if not self._subject or quote.row or research.hurry.is_set() or self._contrast(offer) >= self._tuning.own_from:
-            return False
-        return not touches(research, self._subject, quote.model_copy(update={"text": research.premise(quote)}))
 
     def _is_apt(self, offer: Offer) -> bool:
         return offer.helps >= self._tuning.belongs_from and self._standing(offer) >= self._tuning.stands_from

@@ -10,6 +10,7 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.comparison import SEPARATOR, plan_comparison
 from assistant.report.survey import FEWEST, evidenced, spare, survey, titles
 from assistant.run import events as ev
+from assistant.run.state import RunState
 from assistant.steps.prose import DANGLING
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
@@ -86,8 +87,12 @@ def plan(research: Research, count: int) -> Step[None]:
         if (wanted := count - len(topics)) > 0:
             proposed = yield from _proposed(research, topics, wanted + spare(research))
             queries = {heading: [topic] for heading, topic in proposed.items()}
-            headings = yield from evidenced(research, queries, wanted, FEWEST - len(topics), question)
-            topics += [proposed[heading] for heading in headings]
+            subject = common_subject(question, [*topics, *proposed.values()])
+            headings = yield from evidenced(research, queries, wanted, FEWEST - len(topics), question, subject)
+            parts, topics = topics, [*topics, *(proposed[heading] for heading in headings)]
+            # Few of the model's themes were in the sources, so those may well have others.
+            if not parts and len(topics := covering(question, topics)) < count and question not in topics:
+                topics.append(question)
     yield ev.Planned(topics=tuple(covering(question, topics)))
 
 
@@ -127,9 +132,15 @@ def covering(question: str, topics: list[str]) -> list[str]:
     return topics if is_whole else [question, *topics]
 
 
+def takes_the_rest(state: RunState, topic: int | None) -> bool:
+    """Whether it is the user's own question, at the end of a plan."""
+    return bool(topic) and topic == len(state.topics) - 1 and state.topics[-1] == state.question
+
+
 def common_subject(question: str, topics: Sequence[str]) -> str:
-    """The words of the question that every section repeats, as most of them word it. Empty if there are none."""
-    shared = set(terms(question)).intersection(*map(terms, topics)) - set(terms(ASKING))
+    """The words of the question that over two thirds of the sections repeat, as most of them word it."""
+    asked = set(terms(question)) - set(terms(ASKING))
+    shared = {term for term in asked if 3 * sum(term in terms(topic) for topic in topics) > 2 * len(topics)}
     kept = ([word.strip("?,") for word in topic.split() if shared & set(terms(word))] for topic in topics)
     return mode(" ".join(each) for each in kept) if len(topics) > 1 else ""
 

@@ -47,7 +47,12 @@ def spare(research: Research) -> int:
 
 
 def evidenced(
-    research: Research, queries: Mapping[str, Sequence[str]], most: int, fewest: int, question: str = ""
+    research: Research,
+    queries: Mapping[str, Sequence[str]],
+    most: int,
+    fewest: int,
+    question: str = "",
+    subject: str = "",
 ) -> Step[list[str]]:
     """The first of the headings, each given with its queries, for which the sources have answers of their own.
     With a question, one of those must help to answer that too, or a section on another subject would pass."""
@@ -71,7 +76,9 @@ def evidenced(
                 wanted = len(answers) + -(-tuning.fewest_sentences // len(own))
                 for each in tried:
                     is_heard = has_many and any(e.quotes[0].source == each.quotes[0].source for e in answers)
-                    if len(answers) < wanted and not is_heard and judge.belonging(query, each) >= tuning.belongs_from:
+                    if len(answers) >= wanted or is_heard or (has_many and judge.is_elsewhere(subject, query, each)):
+                        continue
+                    if judge.belonging(query, each) >= tuning.belongs_from:
                         answers.append(each)
         if len(answers) < tuning.fewest_sentences:
             continue

@@ -100,7 +100,7 @@ def _written_again(research: Research, brief: Brief, draft: str, quote: Quote) -
     prompt = REVISE.prompt(f"Draft: {draft}\nSource: {source}{in_language(research.state.language)}", "Sentence:")
     is_able = not research.tuning.is_weak
     if is_able and (text := (yield from research.model.sentence(prompt, research.budget.sentence, "sentence"))):
-        claim = checked(research, brief, in_third_person(text), [Excerpt(quotes=(quote,))])
+        claim = checked(research, brief, in_third_person(text, quote.text), [Excerpt(quotes=(quote,))])
         if claim.holds:
             return claim
     is_convincing = quote.relevance >= research.tuning.retrieval.convincing_from

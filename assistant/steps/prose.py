@@ -49,7 +49,8 @@ INQUIRY = regex.compile(
     r"|\b(?:been|is|are)(?: \w+ly)? (?:studied|investigated|explored)\b|\bfuture (?:work|research)\b"
 )
 RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud)\w*")
-FIRST_PERSON = regex.compile(r"(^We|^Our|\bwe|\bour)(?= \p{Ll})")
+FIRST_PERSON = regex.compile(r"^(?:We|Our)(?= \p{Ll})|\b(?:we|our)(?= \w)")
+THIRD = {"we": "they", "our": "their"}
 THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
@@ -117,18 +118,20 @@ def unconnected(text: str) -> str:
     return CONNECTIVE.sub(lambda match: match["first"].upper(), text)
 
 
-def in_third_person(text: str) -> str:
-    """A paper's “we” is not Leadline's, nor is its “however”."""
+def in_third_person(text: str, source: str = "") -> str:
+    """A paper's “we” is not Leadline's, nor is its “however”. The source tells if an opening “Our” begins a name."""
 
     def reworded(match: regex.Match[str]) -> str:
         if FIRST_PERSON.search(text, 0, match.start() + 1):
-            return "they" if match[0] == "we" else "their"
+            return THIRD[match[0]]
         return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
 
     text = unconnected(text)
     if QUOTATION_MARK.search(text):
         return text
     text = THIS_WORK.sub("", text)
+    if text.startswith("Our ") and f" our {text.split()[1]}" in source:
+        return "The authors'" + FIRST_PERSON.sub(lambda match: THIRD[match[0]], text.removeprefix("Our"))
     return FIRST_PERSON.sub(reworded, text)
 
 

@@ -161,7 +161,7 @@ def _claims(
         # An organisation's "we" is not its report's authors, so its own words are shown.
         fresh = [claim for claim in _quotations(research, brief, text, quotes) if claim.text not in said]
         return fresh[:1]
-    text = _without_preamble(in_third_person(text), known)
+    text = _without_preamble(in_third_person(text, known), known)
     claims = []
     is_sentence = is_whole_sentence(text) and len(words(text)) > 2
 

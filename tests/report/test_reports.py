@@ -219,6 +219,18 @@ def test_among_many_sources_a_paper_gives_its_main_finding_first_and_three_sente
     assert (len(given), paper[-1] in given) == (3, True)
 
 
+@pytest.mark.parametrize("other", [{}, {"Power": "The dam has changed the valley's power, which is now cheap."}])
+def test_a_short_plan_ends_in_the_question_which_takes_the_rest_and_is_no_gap(open_home, other):
+    question, theme = "What has the dam changed in the valley?", "How has the dam changed the valley's herring?"
+    workspace = open_home(plan=[theme], beside=[f"cheap.\nQuestion: {theme}"])
+    stock(workspace, {"Herring": "The dam has changed the valley's herring, which no longer spawn.", **other})
+    text = ask(workspace, question, depth="deep", sources=["library"])["markdown"]
+    sections = dict(re.findall(r"(?s)### 4\.\d (.*?)\n(.*?)(?=\n##)", text))
+    assert (list(sections), "spawn" in sections[theme]) == ([theme, question], True)
+    assert ("now cheap" if other else "stands in the other sections") in sections[question]
+    assert "do not answer" not in text
+
+
 def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
     assert without_pointers("Silt (Sec. VIII) killed eggs (see Methods).") == "Silt killed eggs."
@@ -363,11 +375,12 @@ def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_so
     ("topics", "subject"),
     [
         (["How are steel piers painted?", "What does painting cost?", "How does frost affect painting?"], "painting"),
+        (["Who paints?", "What does painting cost?", "Is painting safe?", "What of rust?"], "painting"),
         (["How are steel piers painted?", "What does it cost?"], ""),
         (["How are steel piers painted?"], ""),
     ],
 )
-def test_a_plans_subject_is_what_every_section_repeats(topics, subject):
+def test_a_plans_subject_is_what_most_sections_repeat(topics, subject):
     assert common_subject("How are steel piers painted, and how does frost affect that?", topics) == subject
 
 
@@ -578,6 +591,14 @@ def test_clauses_are_joined_without_the_full_stop_inside_a_closing_quotation_mar
 
 
 def test_a_papers_own_voice_is_turned_once():
+    probe = "Our SiltScan finds what we missed."
+    assert (
+        in_third_person(probe, "With sonar, our SiltScan finds it.") == "The authors' SiltScan finds what they missed."
+    )
+    assert (
+        in_third_person("Our Bay Trust counts herring.", "Our Bay Trust counts them.")
+        == "Our Bay Trust counts herring."
+    )
     assert in_third_person("The silt found in this work is fine.") == "The silt found is fine."
     said = in_third_person("In this work, we apply our probe to silt, and we find it sound.")
     assert said == "The authors apply their probe to silt, and they find it sound."
