@@ -3,24 +3,25 @@ there is room, each thing has a section too, since sources seldom treat all thin
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import dropwhile, islice
+from itertools import islice
 
 import regex
 
-from assistant.language.terms import FUNCTION_WORDS, coverage, holds_phrase, repeats, terms
+from assistant.language.terms import coverage, holds_phrase, repeats, terms
 from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import aboutness, best_of, touches
+from assistant.report.belonging import aboutness, best_of
 from assistant.report.cells import cell
 from assistant.report.openings import answers, opening_for, own_quotes
+from assistant.report.setting import whole_setting
 from assistant.report.survey import FEWEST, evidenced, spare
 from assistant.report.synthesis import digest
 from assistant.report.things import subjects_of, things_in
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Claim, Excerpt, Quote, Subject
+from assistant.run.types import Claim, Excerpt, Subject
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
@@ -111,16 +112,6 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     return [*headings, *(_own_heading(state, thing) if headings else _known_of(state, thing) for thing in described)]
 
 
-def whole_setting(setting: str, named: Sequence[str], question: str) -> str:
-    """The model may keep only its last words: "sea" of "as ways to cross the sea". It begins with the first
-    preposition after what else the question names."""
-    before = question[: question.lower().rfind(setting.lower())]
-    ends = [before.lower().rfind(each.lower()) + len(each) for each in named if each.lower() in before.lower()]
-    if not (setting and ends) or setting.split()[0].lower() in FUNCTION_WORDS:
-        return setting
-    return " ".join([*dropwhile(lambda word: word not in FUNCTION_WORDS, before[max(ends) :].split()), setting])
-
-
 def _as_asked(thing: str, question: str) -> str:
     """With its article, which the model leaves off."""
     return f"the {thing}" if f" the {thing.lower()}" in f" {question.lower()}" else thing
@@ -137,20 +128,6 @@ def questions_for(state: RunState, topic: int) -> list[str]:
 
 def known_of(state: RunState, thing: str) -> str:
     return _known_of(state, _set(state, thing, state.compared.setting if state.compared else ""))
-
-
-def is_in_the_setting(research: Research, quote: Quote) -> bool:
-    return not (subject := _subject(research.state)) or touches(research, subject, quote)
-
-
-def is_plainly_in_the_setting(research: Research, quote: Quote) -> bool:
-    """False where there is none."""
-    subject = _subject(research.state)
-    return bool(subject) and aboutness(research, subject, quote) >= research.tuning.reports.about_from
-
-
-def _subject(state: RunState) -> str:
-    return " ".join(dropwhile(FUNCTION_WORDS.__contains__, state.compared.setting.split() if state.compared else ()))
 
 
 def tabulate(research: Research) -> Step[None]:

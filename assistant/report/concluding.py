@@ -7,9 +7,10 @@ from typing import TypeVar
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.belonging import best_of
-from assistant.report.comparison import is_in_the_setting, known_of, thing_of
+from assistant.report.comparison import known_of, thing_of
 from assistant.report.grounds import inference
 from assistant.report.openings import listed
+from assistant.report.setting import is_in_the_setting
 from assistant.report.synthesis import FEWEST, conclusion, digest
 from assistant.report.things import subjects_of, things_in
 from assistant.run import events as ev

@@ -15,8 +15,6 @@ from assistant.report.belonging import Judge, aboutness, touches
 from assistant.report.comparison import (
     about,
     aspect_of,
-    is_in_the_setting,
-    is_plainly_in_the_setting,
     questions_for,
     thing_of,
     what_is,
@@ -26,6 +24,7 @@ from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
 from assistant.report.planning import common_subject, takes_the_rest
 from assistant.report.searching import candidates
+from assistant.report.setting import Setting
 from assistant.report.things import opening_words, subjects_of, things_in
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
@@ -51,6 +50,7 @@ class Outline:
         self._research, self._state, self._tuning, self._size = research, research.state, research.tuning.reports, size
         self._topics = range(len(self._state.topics))
         self._judge = Judge(research, [each for topic in self._topics for each in questions_for(self._state, topic)])
+        self._setting = Setting(research)
         self._placed: list[Offer] = []
         self._doubtful: list[Offer] = []
         self._opening: list[Offer] = []
@@ -172,15 +172,13 @@ class Outline:
         """A thing's own search finds what the respects' searches missed, and they have the first claim on it. The rest
         must be about the thing in its setting. The model would deny that any one fact is what is known of a thing."""
         state, quote = self._state, offer.excerpt.quotes[-1]
-        if things_in(state, quote.text, "") != (thing,) and thing not in subjects_of(state, quote.text):
-            # Only its source's title names the thing, so more is asked of it.
-            is_near = offer.things == (thing,) and offer.fit >= self._research.tuning.retrieval.promising_from
-            return replace(offer, helps=float(is_near and is_plainly_in_the_setting(self._research, quote)))
-        moved = (self._offer(offer.excerpt, topic) for topic in self._topics if self._has_room(topic))
-        if taken := list(filter(None, map(self._in_its_respect, moved))):
-            return max(taken, key=lambda each: each.helps)
-        is_near = offer.fit >= self._tuning.read_from  # Or the section fills up with whatever names the thing.
-        return replace(offer, helps=float(is_near and is_in_the_setting(self._research, quote)))
+        lowest = self._research.tuning.retrieval.promising_from if offer.things == (thing,) else math.inf
+        if things_in(state, quote.text, "") == (thing,) or thing in subjects_of(state, quote.text):
+            moved = (self._offer(offer.excerpt, topic) for topic in self._topics if self._has_room(topic))
+            if taken := list(filter(None, map(self._in_its_respect, moved))):
+                return max(taken, key=lambda each: each.helps)
+            lowest = self._tuning.read_from  # Less is asked than where only the source's title names the thing.
+        return replace(offer, helps=float(offer.fit >= lowest and self._setting.holds(quote)))
 
     def _in_its_respect(self, offer: Offer) -> Offer | None:
         """If it is plainly about how a thing stands in the section's respect."""
@@ -200,7 +198,7 @@ class Outline:
     def _strays(self, aspect: str, quote: Quote) -> bool:
         """A respect that the model added matters only within the user's setting."""
         is_asked = coverage(aspect, self._state.question) > self._research.tuning.overlap.related
-        return not (is_asked or quote.row or is_in_the_setting(self._research, quote))
+        return not (is_asked or quote.row or self._setting.holds(quote))
 
     def _put_to_the_model(self, offer: Offer) -> Offer:
         """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on

@@ -10,10 +10,10 @@ from homes import ask, pdf_text, stock
 from assistant.export.files import export
 from assistant.export.record import record_of
 from assistant.report import writing
-from assistant.report.comparison import whole_setting
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
 from assistant.report.planning import common_subject, covering
+from assistant.report.setting import whole_setting
 from assistant.report.synthesis import GISTS, _in_one_sentence
 from assistant.report.writing import attributed
 from assistant.run import events as ev
@@ -362,13 +362,13 @@ def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_so
     documents = {
         "Bogs": "Peat is formed of partly decayed moss, over thousands of years.",
         "Peat": "Bog-fired power stations are important sources of electricity on the island.",
-        "Grid": "Coal power stations supply a third of the island's electricity.",
+        "Grid": "Coal power stations are important sources of electricity. Coal is formed into briquettes for them.",
         "Seams": "Coal is formed of buried plants, over millions of years.",
     }
     stock(workspace, documents)
     record = ask(workspace, "Compare coal and peat as sources of electricity", depth="deep", sources=["library"])
     analysis = record["markdown"].partition("## 4.")[2]
-    assert ("fired power" in analysis, "moss" in analysis, "buried" in analysis) == (True, False, False)
+    assert [word in analysis for word in ("fired power", "briquettes", "moss", "buried")] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(
