@@ -129,8 +129,8 @@ def _answer(research: Research, question: str, said: Sequence[str], is_whole: bo
 
 
 def _on_every_thing(state: RunState, findings: Sequence[Claim]) -> list[Claim]:
-    """As few as name them all. One that sets things against each other comes first."""
-    named = {claim: set(things_in(state, claim.text, "")) for claim in findings}
+    """As few as are on them all, by name or by their source. One that sets things against each other comes first."""
+    named = {claim: set(things_in(state, claim.text, state.sources[claim.sources[0]].name)) for claim in findings}
     chosen, described = list[Claim](), _in_own_sections(state)
     leads = {claim: bool(subjects_of(state, claim.text)) for claim in findings}
     for claim in sorted(findings, key=lambda c: (c.verbatim, c in described, not leads[c], len(named[c]) != 2)):
