@@ -7,7 +7,7 @@ from itertools import groupby
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
 from assistant.report.charts import charts_of_claims, charts_of_table
-from assistant.report.comparison import left_open, thing_of
+from assistant.report.comparison import left_open, thing_of, things_in
 from assistant.report.document import (
     SUMS_UP,
     Block,
@@ -24,7 +24,6 @@ from assistant.report.firmness import firmness, principal_sources, weighing
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
 from assistant.report.references import cite_all
-from assistant.report.things import things_in
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import SAMPLE, Claim, Quote, Subject, quoted
@@ -91,13 +90,11 @@ def heading_of(state: RunState, section: WrittenSection) -> str:
 
 
 def gaps(state: RunState) -> list[str]:
-    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it, nor
-    is the whole question if another section answers it."""
+    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it."""
     analysed = {section.topic for section in state.sections if section.paragraphs}
     empty = [n for n in range(len(state.topics)) if n not in analysed and not state.kept_findings(n)]
     cited = " ".join(claim.text for claim in state.written())
-    empty = [n for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
-    return [state.topics[n] for n in empty if not (cited and state.topics[n] == state.question)]
+    return [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
 
 
 def distinct_disputes(state: RunState) -> list[Disputed]:

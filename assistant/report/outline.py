@@ -22,7 +22,7 @@ from assistant.report.comparison import (
 from assistant.report.grouping import grouped
 from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
-from assistant.report.planning import common_subject, takes_the_rest
+from assistant.report.planning import common_subject
 from assistant.report.searching import candidates
 from assistant.report.setting import Setting
 from assistant.report.things import opening_words, subjects_of, things_in
@@ -61,15 +61,13 @@ class Outline:
         self._main = {each.quotes[-1].text: each for each in (main_findings(research) if self._has_many else ())}
 
     def sort_all(self) -> Step[None]:
-        """A thing's own section has what neither its definition nor any respect has taken, and a last one on the whole
-        question what no other has."""
-        state = self._state
-        if state.compared:
+        """A thing's own section has what neither its definition nor any respect has taken."""
+        if self._state.compared:
             self._opening = self._definitions()
         rounds = [each for each in self._state.rounds if each.purpose != "gap"]
-        rest = [each for each in rounds if thing_of(state, each.topic) or takes_the_rest(state, each.topic)]
+        rest = [each for each in rounds if thing_of(self._state, each.topic)]
         wanted, described = self._size.analysis * len(self._topics), {each.topic for each in rest}
-        first = (len(self._topics) - len(described)) * self._size.analysis // (2 if rest and state.compared else 1)
+        first = (len(self._topics) - len(described)) * self._size.analysis // 2 if rest else wanted
         yield from self.sort([each for each in rounds if each.topic not in described], first)
         yield from self.sort(rest, wanted - len(self._placed))
 
@@ -120,8 +118,7 @@ class Outline:
                 offers += [self._offer(each, round_.topic) for each in candidates(research, round_)]
             elif round_.number == 0:
                 best = [*candidates(research, round_)[: self._tuning.surveyed], *self._main.values()]
-                topics = [topic for topic in self._topics if not takes_the_rest(self._state, topic)]
-                shared = [self._refitted(self._offer(each, topic)) for each in best for topic in topics]
+                shared = [self._refitted(self._offer(each, topic)) for each in best for topic in self._topics]
                 offers += [each for each in shared if each.fit >= retrieval.promising_from or self._is_owed(each)]
         fits = {each.excerpt.quotes[-1].text: each.fit for each in sorted(offers, key=lambda each: each.fit)}
         distinct = {(each.excerpt.quotes[-1].text, each.topic): each for each in sorted(offers, key=lambda e: e.fit)}

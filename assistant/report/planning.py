@@ -10,7 +10,6 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.comparison import SEPARATOR, plan_comparison
 from assistant.report.survey import FEWEST, evidenced, spare, survey, titles
 from assistant.run import events as ev
-from assistant.run.state import RunState
 from assistant.steps.prose import DANGLING
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
@@ -89,10 +88,7 @@ def plan(research: Research, count: int) -> Step[None]:
             queries = {heading: [topic] for heading, topic in proposed.items()}
             subject = common_subject(question, [*topics, *proposed.values()])
             headings = yield from evidenced(research, queries, wanted, FEWEST - len(topics), question, subject)
-            parts, topics = topics, [*topics, *(proposed[heading] for heading in headings)]
-            # Few of the model's themes were in the sources, so those may well have others.
-            if not parts and len(topics := covering(question, topics)) < count and question not in topics:
-                topics.append(question)
+            topics += [proposed[heading] for heading in headings]
     yield ev.Planned(topics=tuple(covering(question, topics)))
 
 
@@ -130,11 +126,6 @@ def covering(question: str, topics: list[str]) -> list[str]:
     left_out = set(units(question)) - set(units(" ".join([ASKING, *topics])))
     is_whole = topics and 3 * len(left_out) <= len(set(units(question)))
     return topics if is_whole else [question, *topics]
-
-
-def takes_the_rest(state: RunState, topic: int | None) -> bool:
-    """Whether it is the user's own question, at the end of a plan."""
-    return bool(topic) and topic == len(state.topics) - 1 and state.topics[-1] == state.question
 
 
 def common_subject(question: str, topics: Sequence[str]) -> str:

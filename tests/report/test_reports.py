@@ -219,18 +219,6 @@ def test_among_many_sources_a_paper_gives_its_main_finding_first_and_three_sente
     assert (len(given), paper[-1] in given) == (3, True)
 
 
-@pytest.mark.parametrize("other", [{}, {"Power": "The dam has changed the valley's power, which is now cheap."}])
-def test_a_short_plan_ends_in_the_question_which_takes_the_rest_and_is_no_gap(open_home, other):
-    question, theme = "What has the dam changed in the valley?", "How has the dam changed the valley's herring?"
-    workspace = open_home(plan=[theme], beside=[f"cheap.\nQuestion: {theme}"])
-    stock(workspace, {"Herring": "The dam has changed the valley's herring, which no longer spawn.", **other})
-    text = ask(workspace, question, depth="deep", sources=["library"])["markdown"]
-    sections = dict(re.findall(r"(?s)### 4\.\d (.*?)\n(.*?)(?=\n##)", text))
-    assert (list(sections), "spawn" in sections[theme]) == ([theme, question], True)
-    assert ("now cheap" if other else "stands in the other sections") in sections[question]
-    assert "do not answer" not in text
-
-
 def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
     assert without_pointers("Silt (Sec. VIII) killed eggs (see Methods).") == "Silt killed eggs."
