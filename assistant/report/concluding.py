@@ -61,6 +61,9 @@ def conclusions(research: Research) -> Step[list[list[Claim]]]:
         # What has had its turn gets no other.
         groups[n] = [each for each in findings[1:] if not (claim and each.quotes[0] in claim.quotes)][: 2 * FEWEST]
         yield from research.clock.tick(2)
+    for side, claims in zip(sides, drawn, strict=True) if len(sides) > 1 else ():
+        if not claims:  # Better to repeat a finding than to leave out one of the things.
+            claims += filter(None, [(yield from digest(research, side[:KEY_FINDINGS], CLAUSES, may_copy=True))])
     half = -(-len(drawn) // 2)
     return drawn if len(sides) > 1 else [list(chain(*drawn[:half])), list(chain(*drawn[half:]))]
 

@@ -358,6 +358,7 @@ def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_so
     analysis = record["markdown"].partition("## 4.")[2]
     assert [word in analysis for word in ("fired power", "briquettes", "moss", "buried")] == [True, True, False, False]
     assert "fired power" in record["answer"]
+    assert "fired power" in analysis.partition("## 5.")[2]
 
 
 @pytest.mark.parametrize(
