@@ -130,6 +130,11 @@ def known_of(state: RunState, thing: str) -> str:
     return _known_of(state, _set(state, thing, state.compared.setting if state.compared else ""))
 
 
+def was_asked(research: Research, aspect: str) -> bool:
+    """Whether the user named this respect, and not the model."""
+    return coverage(aspect, research.state.question) > research.tuning.overlap.related
+
+
 def tabulate(research: Research) -> Step[None]:
     """From the findings on each thing."""
     state = research.state
@@ -150,7 +155,7 @@ def tabulate(research: Research) -> Step[None]:
             if state.table and (row, column) not in state.table.cells:
                 quotes = [quote for finding in evidence(thing, aspect) for quote in finding.quotes]
                 # A respect that the model chose is seldom a single value, and a bare figure would mislead.
-                is_asked = coverage(aspect, state.question) > research.tuning.overlap.related
+                is_asked = was_asked(research, aspect)
                 claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
                 for finding in evidence(thing, aspect):

@@ -133,7 +133,7 @@ def _answer(research: Research, question: str, said: Sequence[str], is_whole: bo
 
 def _on_every_thing(state: RunState, findings: Sequence[Claim]) -> list[Claim]:
     """As few as are on them all, by name or by their source. One that sets things against each other comes first."""
-    named = {claim: set(things_in(state, claim.text, state.sources[claim.sources[0]].name)) for claim in findings}
+    named = {claim: set(_named_in(state, claim)) for claim in findings}
     chosen, described = list[Claim](), _in_own_sections(state)
     leads = {claim: bool(subjects_of(state, claim.text)) for claim in findings}
     for claim in sorted(findings, key=lambda c: (c.verbatim, c in described, not leads[c], len(named[c]) != 2)):
@@ -178,8 +178,11 @@ def _as_asked(research: Research, findings: list[Claim]) -> list[Claim]:
 
 
 def _things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
-    named = things_in(state, finding.text, state.sources[finding.sources[0]].name)
-    return subjects_of(state, finding.text) or named
+    return subjects_of(state, finding.text) or _named_in(state, finding)
+
+
+def _named_in(state: RunState, finding: Claim) -> tuple[str, ...]:
+    return things_in(state, finding.text, state.sources[finding.sources[0]].name)
 
 
 def in_turns(lists: Sequence[Sequence[Item]]) -> list[Item]:

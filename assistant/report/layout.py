@@ -7,7 +7,7 @@ from itertools import groupby
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
 from assistant.report.charts import charts_of_claims, charts_of_table
-from assistant.report.comparison import left_open, thing_of, things_in
+from assistant.report.comparison import left_open, thing_of
 from assistant.report.document import (
     SUMS_UP,
     Block,
@@ -24,6 +24,7 @@ from assistant.report.firmness import firmness, principal_sources, weighing
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
 from assistant.report.references import cite_all
+from assistant.report.things import things_in
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import SAMPLE, Claim, Quote, Subject, quoted

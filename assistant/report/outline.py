@@ -12,13 +12,7 @@ import numpy as np
 from assistant.language.terms import coverage
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Judge, aboutness, touches
-from assistant.report.comparison import (
-    about,
-    aspect_of,
-    questions_for,
-    thing_of,
-    what_is,
-)
+from assistant.report.comparison import about, aspect_of, questions_for, thing_of, was_asked, what_is
 from assistant.report.grouping import grouped
 from assistant.report.main_findings import main_findings
 from assistant.report.openings import answers, opening_for
@@ -194,8 +188,7 @@ class Outline:
 
     def _strays(self, aspect: str, quote: Quote) -> bool:
         """A respect that the model added matters only within the user's setting."""
-        is_asked = coverage(aspect, self._state.question) > self._research.tuning.overlap.related
-        return not (is_asked or quote.row or self._setting.holds(quote))
+        return not (was_asked(self._research, aspect) or quote.row or self._setting.holds(quote))
 
     def _put_to_the_model(self, offer: Offer) -> Offer:
         """A sentence that gives its answer needs no word of the ranker's. One that gives none must be plainly on
