@@ -12,6 +12,7 @@ from assistant.language.units import SCALES, UNITS
 
 Figure = Quantity | Day
 TABLE_SCALE = regex.compile(r"(?i)\bin (?P<scale>thousand|[mb]illion)s\b|单位[:：] ?(?P<scale>百?万|千|亿)")
+PERCENT = regex.compile(r"(?i)%|per ?cent|百分")
 YEAR_RANGE = regex.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b(?!-)")
 
 
@@ -93,7 +94,12 @@ def _matches(claim: str, evidence: str) -> list[tuple[Figure, list[Figure]]]:
     # "In 1986 … on 26 April": the year of a date may stand apart from it.
     all_years = {int(quantity.value) for quantity in stated if quantity.is_year}
     stated_days += [replace(day, year=year) for day in stated_days if not day.year for year in all_years]
-    matches: list[tuple[Figure, list[Figure]]] = [(q, [*filter(q.agrees_with, stated)]) for q in quantities]
+    # A number may have its unit from a table's heading or a neighbour, but nothing makes "25× fewer" a percentage.
+    bare = [] if PERCENT.search(plain(evidence)) else [each for each in stated if each.dimension is None]
+    matches: list[tuple[Figure, list[Figure]]] = [
+        (q, [each for each in stated if q.agrees_with(each) and not (q.dimension == "percent" and each in bare)])
+        for q in quantities
+    ]
     return matches + [(day, [*filter(day.agrees_with, stated_days)]) for day in days]
 
 

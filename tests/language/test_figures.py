@@ -68,6 +68,8 @@ from assistant.trust.numbers import missing_figures
         ("by 18", "from 47 to 65", True),
         ("by 19", "from 47 to 65", False),
         ("by 2%", "from 4% to 6%", False),
+        ("25% of the parameters", "25× fewer parameters", False),
+        ("a margin of 25%", "Margin (%): 25", True),
         ("$46.5 million", "(in thousands) Cash: 46,500", True),
         ("400 people", "By March 400 people had left", True),
         ("20 boats", "In May 20 boats sank", True),
