@@ -1,32 +1,39 @@
 """A report that compares: a section for each respect, with a paragraph for each thing, and a table of both. Where
 there is room, each thing has a section too, since sources seldom treat all things in the same respects."""
 
-from collections.abc import Sequence
 from functools import cache
-from itertools import islice
 
 import regex
 
 from assistant.language.terms import coverage, holds_phrase, repeats, terms
 from assistant.language.text import shorten
-from assistant.language.translation import Message, translator
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import aboutness, best_of
 from assistant.report.cells import cell
-from assistant.report.openings import answers, opening_for, own_quotes
-from assistant.report.setting import whole_setting
-from assistant.report.survey import FEWEST, evidenced, spare
-from assistant.report.synthesis import digest
-from assistant.report.things import subjects_of, things_in
+from assistant.report.importance import best_of
+from assistant.report.scope import whole_setting
+from assistant.report.sections import (
+    about,
+    aspect_of,
+    in_setting,
+    own_heading,
+    respect_heading,
+    thing_of,
+    was_asked,
+    what_is_known,
+)
+from assistant.report.survey import comparable, typical
+from assistant.report.synthesis import gists
+from assistant.report.things import things_of
 from assistant.run import events as ev
-from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Claim, Excerpt, Subject
+from assistant.run.state import RunState, SearchRound, WrittenSection
+from assistant.run.types import Claim, Subject
 from assistant.steps.prose import without_pointers
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import form_of
 
 COMPARED_TOKENS = 36  # For one list.
+FEWEST = 3  # Sections, if only to say what was looked for.
 NONE = "none"
 FOR_A_CELL = 2  # Findings.
 NAMING = 6  # Sentences of the sources, in which the things may be named.
@@ -66,12 +73,13 @@ COMPARE_IN_CHINESE = Task(
 )
 
 
-def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) -> Step[list[str]]:
+def plan_comparison(research: Research, found: SearchRound, count: int) -> Step[list[str]]:
     """No sub-questions, unless the topic compares things."""
     state, question = research.state, research.transcript.question(None)
     if form_of(research, question) not in ("comparison", "choice"):
         return []
-    said = "".join(f"\n- {as_text(shorten(without_pointers(each.quotes[-1].text), 150))}" for each in typical[:NAMING])
+    naming = [each.quotes[-1].text for each in typical(research, found)[:NAMING]]
+    said = "".join(f"\n- {as_text(shorten(without_pointers(text), 150))}" for text in naming)
     reply = ""
 
     def listed(label: str, sources: str = "") -> Step[list[str]]:
@@ -100,39 +108,32 @@ def plan_comparison(research: Research, typical: Sequence[Excerpt], count: int) 
     things = [_as_asked(thing, question) for thing in things[: research.tuning.reports.most_things]]
     described = things if count > FEWEST and len(aspects) + len(things) <= count else []
     wanted = max(0, count - len(aspects) - len(described))
-    queries = {
-        aspect: [about(state, _set(state, thing, setting), aspect) for thing in things]
-        for aspect in further[: wanted + spare(research)]
-    }
-    further = yield from evidenced(research, queries, wanted, FEWEST - len(aspects) - len(described))
+    further = yield from _evidenced(research, further, things, setting, wanted, FEWEST - len(aspects) - len(described))
     if not (aspects or described or further):
         return []
     yield ev.Compared(things=tuple(things), aspects=(*aspects, *further), setting=setting)
-    headings = [_heading(state, aspect) for aspect in (*aspects, *further)]
-    return [*headings, *(_own_heading(state, thing) if headings else _known_of(state, thing) for thing in described)]
+    headings = [respect_heading(state, aspect) for aspect in (*aspects, *further)]
+    return [*headings, *(own_heading(state, thing) if headings else what_is_known(state, thing) for thing in described)]
+
+
+def _evidenced(
+    research: Research, aspects: list[str], things: list[str], setting: str, most: int, fewest: int
+) -> Step[list[str]]:
+    """The first respects in which a library has something to compare. The web has something on any."""
+    state, kept = research.state, list[str]()
+    if "web" in state.options.sources or research.tuning.is_weak or state.language != "en":
+        return aspects[:most]
+    for aspect in aspects[: most + research.tuning.reports.spare_aspects]:
+        trials = {about(state, t, aspect): about(state, in_setting(state, t, setting), aspect) for t in things}
+        if len(kept) < most and (yield from comparable(research, trials)):
+            kept.append(aspect)
+    kept += [aspect for aspect in aspects if aspect not in kept][: max(0, min(fewest, most) - len(kept))]
+    return [aspect for aspect in aspects if aspect in kept]
 
 
 def _as_asked(thing: str, question: str) -> str:
     """With its article, which the model leaves off."""
     return f"the {thing}" if f" the {thing.lower()}" in f" {question.lower()}" else thing
-
-
-def questions_for(state: RunState, topic: int) -> list[str]:
-    """What is searched for a section: a question about each thing, or else its own."""
-    if state.compared and (thing := thing_of(state, topic)):
-        return [known_of(state, thing)]
-    if not (state.compared and (aspect := aspect_of(state, topic))):
-        return [state.topics[topic]]
-    return [about(state, _set(state, thing, state.compared.setting), aspect) for thing in state.compared.things]
-
-
-def known_of(state: RunState, thing: str) -> str:
-    return _known_of(state, _set(state, thing, state.compared.setting if state.compared else ""))
-
-
-def was_asked(research: Research, aspect: str) -> bool:
-    """Whether the user named this respect, and not the model."""
-    return coverage(aspect, research.state.question) > research.tuning.overlap.related
 
 
 def tabulate(research: Research) -> Step[None]:
@@ -143,7 +144,7 @@ def tabulate(research: Research) -> Step[None]:
     yield ev.Phase(name="compare")
     things, topics = state.compared.things, {aspect_of(state, n): n for n in range(len(state.topics))}
 
-    evidence = cache(lambda thing, aspect: _findings_on(research, thing, aspect, topics[aspect]))
+    evidence = cache(lambda thing, aspect: _findings_on(research, thing, topics[aspect]))
     # A respect in which one thing alone is known compares nothing.
     columns = [aspect for aspect in topics if aspect and sum(bool(evidence(thing, aspect)) for thing in things) > 1]
     if columns and not state.table:
@@ -158,30 +159,17 @@ def tabulate(research: Research) -> Step[None]:
                 is_asked = was_asked(research, aspect)
                 claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
-                for finding in evidence(thing, aspect):
-                    claim = claim or (yield from digest(research, [finding], 1, shown_as="finding", may_copy=True))
-                yield ev.Filled(row=row, column=column, claim=claim or next(iter(evidence(thing, aspect)), None))
+                found = evidence(thing, aspect)
+                short = [claim] if claim else (yield from gists(research, found, 1, shown_as="finding", may_copy=True))
+                yield ev.Filled(row=row, column=column, claim=next(iter([*short, *found]), None))
                 yield from research.clock.tick(1)
 
 
-def _findings_on(research: Research, thing: str, aspect: str, topic: int) -> list[Claim]:
-    """Those of the respect's section that say how it stands with this thing: the best first, and those on this thing
-    alone before all."""
-    state, tuning, question = research.state, research.tuning.reports, about(research.state, thing, aspect)
-
-    def named(claim: Claim) -> tuple[str, ...]:
-        return things_in(state, " ".join(q.text for q in claim.quotes), state.sources[claim.sources[0]].name)
-
-    def is_apt(claim: Claim) -> bool:
-        quotes = own_quotes(claim)
-        if aboutness(research, f"the {question}", quotes[-1]) >= tuning.about_from:
-            return True
-        return not opening_for(research, question) or answers(research, question, quotes) >= tuning.answers_from
-
-    kept = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in named(f.claim)]
-    own = best_of(research, [f.claim for f in kept if state.rounds[f.round].topic == topic])
-    ordered = sorted(own, key=lambda claim: (thing not in subjects_of(state, claim.text), len(named(claim))))
-    return list(islice(filter(is_apt, ordered), FOR_A_CELL))
+def _findings_on(research: Research, thing: str, topic: int) -> list[Claim]:
+    """Those of a respect's section: the best first, and those on this thing alone before all."""
+    state = research.state
+    kept = [finding.claim for finding in state.kept_findings(topic) if thing in things_of(state, finding.claim)]
+    return sorted(best_of(research, kept), key=lambda claim: len(things_of(state, claim)))[:FOR_A_CELL]
 
 
 def left_open(state: RunState) -> list[str]:
@@ -192,50 +180,8 @@ def left_open(state: RunState) -> list[str]:
 def _left_open_in(state: RunState, section: WrittenSection) -> list[str]:
     if not (state.compared and (aspect := aspect_of(state, section.topic))):
         return []
-    quotes = [quote for paragraph in section.paragraphs for claim in paragraph for quote in claim.quotes]
-    if state.table and aspect in state.table.columns:
-        column = state.table.columns.index(aspect)
-        quotes += [q for (_, at), cell in state.table.cells.items() if cell and at == column for q in cell.quotes]
-    known = {thing for quote in quotes for thing in things_in(state, quote.text, state.sources[quote.source].name)}
-    return [about(state, thing, aspect) for thing in state.compared.things if known and thing not in known]
-
-
-def aspect_of(state: RunState, topic: int | None) -> str:
-    """Empty for a sub-question that the user wrote."""
-    aspects = state.compared.aspects if state.compared else ()
-    return next((aspect for aspect in aspects if _heading(state, aspect) == state.question_of(topic)), "")
-
-
-def thing_of(state: RunState, topic: int | None) -> str:
-    """The one that has this section to itself. A stored plan may word it as its search is worded."""
-    if not state.compared or topic is None:
-        return ""
-    headings = (_own_heading, _known_of, known_of)
-    headed = {heading(state, thing): thing for thing in state.compared.things for heading in headings}
-    return headed.get(state.question_of(topic), "")
-
-
-def _own_heading(state: RunState, thing: str) -> str:
-    return translator(state.language)(Message("What else is known of {}?", thing))
-
-
-def _known_of(state: RunState, subject: str) -> str:
-    return translator(state.language)(Message("What is known of {}?", subject))
-
-
-def _set(state: RunState, thing: str, setting: str) -> str:
-    return f"{thing}（{setting}）" if setting and state.language == "zh" else f"{thing} {setting}".strip()
-
-
-def _heading(state: RunState, aspect: str) -> str:
-    *others, last = state.compared.things if state.compared else ("",)
-    listed = Message("{} and {}", ("、" if state.language == "zh" else ", ").join(others), last)
-    return translator(state.language)(Message("How do {} compare in {}?", listed, aspect))
-
-
-def about(state: RunState, thing: str, aspect: str) -> str:
-    return translator(state.language)(Message("{1} of {0}", thing, aspect))
-
-
-def what_is(state: RunState, thing: str) -> str:
-    return translator(state.language)(Message("What is meant by {}?", thing))
+    claims = [claim for paragraph in section.paragraphs for claim in paragraph if claim.verdict == "supported"]
+    known = {thing for claim in claims for thing in things_of(state, claim)}
+    # A thing's own section may have what a respect of the model's passed over.
+    described = set() if coverage(aspect, state.question) else {thing_of(state, each.topic) for each in state.sections}
+    return [about(state, thing, aspect) for thing in state.compared.things if known and thing not in known | described]

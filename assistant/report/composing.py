@@ -5,22 +5,10 @@ from collections.abc import Sequence
 
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
-from assistant.report.belonging import best_of
-from assistant.report.concluding import (
-    CLAUSES,
-    KEY_FINDINGS,
-    LISTED,
-    answer_from,
-    by_thing,
-    claims_in,
-    conclusions,
-    in_turns,
-    lead_with,
-    said_elsewhere,
-    summary,
-)
-from assistant.report.openings import listed
-from assistant.report.synthesis import digest, opened
+from assistant.report.concluding import by_thing, claims_in, conclusions, lead_with, summary
+from assistant.report.importance import best_of
+from assistant.report.sections import question_for
+from assistant.report.synthesis import answer_from, contrast, opened
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
 from assistant.run.types import Claim, ReportPart
@@ -61,9 +49,13 @@ def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[li
         place = (points[number].part, points[number].topic) if number >= 0 else ("analysis", round_.topic)
         if place == (part, topic):
             by_point[number].append(_with_those_who_agree(state, finding))
+    return _without_lone_sentences([by_point[number] for number in sorted(by_point)])
+
+
+def _without_lone_sentences(groups: Sequence[list[Claim]]) -> list[list[Claim]]:
     paragraphs = list[list[Claim]]()
-    for claims in (by_point[number] for number in sorted(by_point)):
-        is_joined = paragraphs and 1 in (len(claims), len(paragraphs[-1]))  # A sentence is no paragraph.
+    for claims in filter(None, groups):
+        is_joined = paragraphs and 1 in (len(claims), len(paragraphs[-1]))
         paragraphs[-1:] = [paragraphs[-1] + claims] if is_joined else [*paragraphs[-1:], claims]
     return paragraphs
 
@@ -84,22 +76,24 @@ def _then(writing: Step[list[list[Claim]]], after: Sequence[Sequence[Claim]]) ->
 
 
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
+    """A section ends in an answer that is drawn from its best findings, or else in the best of them."""
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
-    findings, said = [claim for claims in paragraphs for claim in claims], said_elsewhere(state)
+    findings = [claim for claims in paragraphs for claim in claims]
+    said = [claim.text for section in state.sections[:-1] for claim in claims_in(section)]
     best = best_of(research, findings)
-    leads = [min(claims, key=best.index) for claims in paragraphs]
+    leads = sorted((min(claims, key=best.index) for claims in paragraphs), key=best.index)
+    sides = by_thing(research, best)
+    closing = (yield from contrast(research, sides)) if len(sides) > 1 else None
+    key = list(dict.fromkeys([*leads, *best]))
+    closing = closing or (yield from answer_from(research, question_for(state, topic), key, said))
+    yield from research.clock.tick(2)
+    closing = closing or next(iter(best), None)
+    paragraphs = _without_lone_sentences([[claim for claim in claims if claim != closing] for claims in paragraphs])
+    said += [closing.text] if closing else []
     for n, claims in enumerate(paragraphs):
         paragraphs[n] = yield from opened(research, claims, said)
         said.append(paragraphs[n][0].text)
         yield from research.clock.tick(1)
-    sides = in_turns(by_thing(research, best))[:KEY_FINDINGS]
-    key = list(dict.fromkeys([*sides, *sorted(leads, key=best.index), *best]))
-    question = research.transcript.question(topic)
-    closing = None if state.compared else listed(research, question, key[:LISTED])
-    closing = closing or (yield from answer_from(research, question, key, said))
-    if not closing and len(findings) > CLAUSES:  # Fewer speak for themselves.
-        closing = yield from digest(research, key[:KEY_FINDINGS], CLAUSES, fewest=CLAUSES)
-    yield from research.clock.tick(2)
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))
     ending = [ev.Wrote(claim=closing, new_paragraph=True, sums_up=True)] if closing else []

@@ -3,12 +3,13 @@
 from assistant.language.identification import language_of
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.comparison import questions_for, tabulate, what_is
+from assistant.report.comparison import tabulate
 from assistant.report.composing import compose
 from assistant.report.evidence_table import carry_over
 from assistant.report.outline import Outline
 from assistant.report.planning import plan
 from assistant.report.searching import search
+from assistant.report.sections import questions_for, takes_the_rest, what_is
 from assistant.report.writing import write_points
 from assistant.run import events as ev
 from assistant.run.state import RunState
@@ -70,7 +71,7 @@ def _gather(research: Research, size: Size) -> Step[None]:
     state, topics = research.state, range(len(research.state.topics))
     yield ev.Phase(name="search")
     for topic in topics:
-        if size.background and topic not in state.supposed and not state.chain(topic):
+        if size.background and not (topic in state.supposed or state.chain(topic) or takes_the_rest(state, topic)):
             yield from _suppose(research, topic)
         for question in (questions := questions_for(state, topic)):
             if not (research.hurry.is_set() and any(map(state.chain, topics))):
@@ -88,8 +89,8 @@ def _gather(research: Research, size: Size) -> Step[None]:
         yield ev.Phase(name="gaps")
         # A guess at the answer has the words that a source would use, though it may be wrong.
         query = state.supposed.get(topic) or " ".join(map(research.transcript.question, (topic, None)))
-        gap = yield from search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), 2)
-        yield from outline.sort([gap], -(-size.analysis // 3))
+        yield from search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), 2)
+        yield from outline.fill(topic)
     yield ev.Outlined(points=tuple(outline.points()))
 
 

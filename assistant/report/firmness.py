@@ -7,6 +7,7 @@ from typing import Literal
 from assistant.language.text import shorten
 from assistant.language.translation import Message, translator
 from assistant.report.document import Block, Paragraph, Span, Table
+from assistant.report.things import things_of
 from assistant.run.state import Finding, RunState, WrittenSection
 from assistant.run.types import Quote
 from assistant.search.rating import Rater
@@ -15,6 +16,7 @@ FIRM_FROM = 3  # Independent sources,
 CREDIBLE_FROM = 0.5  # of this credibility.
 PRINCIPAL = 8  # Sources that are listed.
 Grade = Literal["firm", "moderate", "single"]
+UNRANKED = Message("No finding measures one of them against another, so this report does not rank them.")
 GRADES = {
     "firm": Message("The evidence is firm."),
     "moderate": Message("The evidence is moderate."),
@@ -41,7 +43,7 @@ def firmness(state: RunState, section: WrittenSection) -> list[Message]:
 
 
 def weighing(state: RunState) -> list[Message]:
-    """Which of a full report's sections can be leant on."""
+    """Which of a full report's sections can be leant on, and how far a comparison goes."""
     graded = defaultdict[str, list[str]](list)
     for section in state.sections:
         if section.topic is not None and _cited(section):
@@ -52,7 +54,9 @@ def weighing(state: RunState) -> list[Message]:
         "moderate": Message("The sources are few, weak or at odds in {}.", joint.join(graded["moderate"])),
         "single": Message("There is a single origin, which wants confirming, in {}.", joint.join(graded["single"])),
     }
-    return [message for grade, message in said.items() if graded[grade]]
+    findings = (claim for claim in state.written() if claim.verdict == "supported" and claim.quotes)
+    is_unranked = state.compared and not any(len(things_of(state, claim)) > 1 for claim in findings)
+    return [message for grade, message in said.items() if graded[grade]] + ([UNRANKED] if is_unranked else [])
 
 
 def _grade(state: RunState, section: WrittenSection) -> Grade:

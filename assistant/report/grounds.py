@@ -8,7 +8,14 @@ from assistant.language.questions import mentions, names_in, possible_names_in
 from assistant.language.terms import FUNCTION_WORDS, coverage, terms
 from assistant.run.types import Claim
 from assistant.steps.research import Research
-from assistant.trust.fidelity import COMPARING, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, drops_a_standard
+from assistant.trust.fidelity import (
+    COMPARING,
+    adds_a_cause,
+    adds_a_comparison,
+    adopts_an_opinion,
+    cuts_a_qualifier,
+    drops_a_standard,
+)
 from assistant.trust.hedges import drops_a_hedge
 from assistant.trust.numbers import changes_a_bound
 
@@ -16,7 +23,7 @@ JOINT = regex.compile(
     r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
 )
 STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
-BENDS = (adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge, changes_a_bound)
+BENDS = (adds_a_cause, adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge, changes_a_bound)
 
 
 def inference(text: str, premises: Sequence[Claim]) -> Claim:
@@ -34,6 +41,11 @@ def shared_by(research: Research, text: str, premises: Sequence[Claim]) -> list[
     each = [claim for claim in premises if follows(research, text, claim)]
     several = each if len(each) > 1 else _holding(research, text, premises)
     return several if len(several) > 1 else []
+
+
+def held_by(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:
+    """Several, or else one."""
+    return shared_by(research, text, premises) or [claim for claim in premises if follows(research, text, claim)]
 
 
 def _holding(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
 from assistant.report.charts import charts_of_claims, charts_of_table
-from assistant.report.comparison import left_open, thing_of
+from assistant.report.comparison import left_open
 from assistant.report.document import (
     SUMS_UP,
     Block,
@@ -24,6 +24,7 @@ from assistant.report.firmness import firmness, principal_sources, weighing
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
 from assistant.report.references import cite_all
+from assistant.report.sections import the_rest, thing_of
 from assistant.report.things import things_in
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
@@ -95,7 +96,8 @@ def gaps(state: RunState) -> list[str]:
     analysed = {section.topic for section in state.sections if section.paragraphs}
     empty = [n for n in range(len(state.topics)) if n not in analysed and not state.kept_findings(n)]
     cited = " ".join(claim.text for claim in state.written())
-    return [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
+    unanswered = [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
+    return [question for question in unanswered if question != the_rest(state)]
 
 
 def distinct_disputes(state: RunState) -> list[Disputed]:
@@ -233,7 +235,7 @@ class _Layout:
         if section.part == "analysis":
             yield from charts_of_claims(claims_here, self._)
         if section.closing and section.closing != state.answer:
-            yield Paragraph([self.span(section.closing)], "closing")
+            yield Paragraph([self.span(section.closing), *self.against(section.closing)], "closing")
         if section.topic is not None and any(claim.holds and claim.quotes for claim in claims_here):
             yield Paragraph([Span(self._(each)) for each in firmness(state, section)], "note")
 

@@ -2,19 +2,19 @@
 sentence has a question's words, and that is often one on the apparatus."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from assistant.language.terms import coverage
-from assistant.report.searching import candidates
 from assistant.run.types import Excerpt, Quote
 from assistant.search.ranking import best_first
 from assistant.steps.prose import RESULT, is_of_one_study
 from assistant.steps.research import Research
 
 
-def main_findings(research: Research) -> list[Excerpt]:
-    """Of the results that a paper states, that which is nearest to its title. From every search so far."""
+def main_findings(research: Research, offered: Sequence[Excerpt]) -> list[Excerpt]:
+    """Of the results that a paper states, that which is nearest to its title."""
     state, own = research.state, defaultdict[int, dict[str, Excerpt]](dict)
-    for each in (each for round_ in state.rounds for each in candidates(research, round_)):
+    for each in offered:
         if len(each.quotes) == 1 and _states_a_result(research, quote := each.quotes[0]):
             own[quote.source].setdefault(quote.text, each)
     found = []

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from assistant.language.translation import translator
-from assistant.report.comparison import questions_for
 from assistant.report.document import Block, Bullets, Paragraph, Span
+from assistant.report.sections import questions_for
 from assistant.run.state import RunState
 
 # Their queries are sentences that were being tested, the model's guesses, or the question in other words.

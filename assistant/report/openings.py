@@ -1,5 +1,4 @@
-"""The opening of a question's answer, finished from one sentence. Whether the whole then follows from that sentence
-tells if it answers the question, and what it gives is an item for a list."""
+"""An answer that lists: its opening is finished from each finding, and the whole must follow from that one's source."""
 
 from collections.abc import Sequence
 
@@ -49,13 +48,6 @@ _ITEMS = (
     ),
     ("Challenges for barges include", "Low water, which halted barges in 2018, may recur.", " low water."),
 )
-
-
-def answers(research: Research, question: str, quotes: Sequence[Quote]) -> float:
-    """The probability that the quotations, with their source's title, hold the answer that they were made to give."""
-    opening, item, _ = _finished(research, question, quotes)
-    evidence = " ".join([research.premise(quotes[0]), *(quote.text for quote in quotes[1:])])
-    return research.checker.entailment(_joined(opening, [item]), evidence) if item else 0
 
 
 def listed(research: Research, question: str, findings: Sequence[Claim]) -> Claim | None:

@@ -3,47 +3,41 @@
 from collections.abc import Sequence
 from statistics import mode
 
-from assistant.language.terms import UNSPACED_CHARACTER, coverage, terms
+import regex
+
+from assistant.language.terms import UNSPACED_CHARACTER, terms
 from assistant.language.text import is_whole_sentence, shorten
-from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.comparison import SEPARATOR, plan_comparison
-from assistant.report.survey import FEWEST, evidenced, spare, survey, titles
+from assistant.report.comparison import FEWEST, plan_comparison
+from assistant.report.importance import shown
+from assistant.report.sections import the_rest
+from assistant.report.survey import evidenced, key_sentences, survey
 from assistant.run import events as ev
+from assistant.run.state import SearchRound
 from assistant.steps.prose import DANGLING
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 
+SHOWN = 18  # Sentences, from which the themes are named.
 # These set no question apart.
 ASKING = (
     "affect effect impact change current main role process use used long term potential report explain describe "
     "overview know"
 )
-# The topic comes last, or the model gives a theme for each title whether or not that answers it.
 THEMES = Task(
-    "List the main answers to the topic, as an expert would: its ways, causes, effects or uses, in one to three words "
-    "each, the most important first. Titles of sources may suggest some. Pass over those on other subjects.",
+    "Group the findings into a few broad themes, and name each in one to three general words. Each theme covers "
+    "several findings.",
     (
         (
-            """Sources:
-- Salt taxes and the last Corvane kings
-- The weavers' rising of 1611
-- Corvane court music
-- Debasement of the Corvane coinage, 1590-1620
-- Unpaid regiments and the mutiny at Orlen
-- Peasant leagues in the late Corvane south
-Topic: Why did the Corvane dynasty fall?""",
-            "Taxes and coinage; Revolts; Army; Foreign powers; Succession; Famine; Church; Trade",
-        ),
-        (
-            """Sources:
-- A zinc wax that seals pitted steel in one coat
-- Aluminium anodes on the Halvik jetty: ten years on
-- Frost cracking of two-part epoxy paints
-- Impressed current for deep piles
-- Ultrasonic gauging of wall loss by divers
-Topic: How are steel piers protected from rust?""",
-            "Coatings; Cathodic protection; Inspection; Alloys; Design; Repair; Cost; Limits",
+            """Findings:
+- We show that the coating ZinWax protects steel piers for 30 years.
+- Epoxy coatings crack after a decade.
+- Coatings protect steel piers more cheaply than anodes do.
+- Tar seeps from coated piers and kills mussels.
+- Recoating a pier costs $90,000.
+- Zinc from coatings builds up in crabs.
+Topic: How do coatings protect steel piers?""",
+            "Three themes: durability; cost; pollution",
         ),
     ),
 )
@@ -79,44 +73,49 @@ PLAN = Task(
 
 def plan(research: Research, count: int) -> Step[None]:
     question = research.transcript.question(None)
-    typical = yield from survey(research, question)
+    found = yield from survey(research, question)
     research.clock.reset()
-    if not (topics := (yield from plan_comparison(research, typical, count))):
+    if not (topics := (yield from plan_comparison(research, found, count))):
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
-        if (wanted := count - len(topics)) > 0:
-            proposed = yield from _proposed(research, topics, wanted + spare(research))
-            queries = {heading: [topic] for heading, topic in proposed.items()}
-            subject = common_subject(question, [*topics, *proposed.values()])
-            headings = yield from evidenced(research, queries, wanted, FEWEST - len(topics), question, subject)
-            topics += [proposed[heading] for heading in headings]
+        # The parts of a question take all that answers it, and themes never do.
+        last = [] if topics or count <= FEWEST else [the_rest(research.state)]
+        if (wanted := count - len(topics) - len(last)) > 0:
+            topics += yield from _proposed(research, found, topics, wanted)
+        if topics and covering(question, topics) == topics:
+            topics += last
     yield ev.Planned(topics=tuple(covering(question, topics)))
 
 
-def _proposed(research: Research, parts: list[str], count: int) -> Step[dict[str, str]]:
-    """By their headings, which come first to keep them broad."""
+def _proposed(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
+    """Each behind a heading, which keeps it broad. A library is asked only what the survey has seen it answer, but
+    the web has something on any question."""
     question, lines, proposed = research.transcript.question(None), list[str](), dict[str, str]()
-    request, themes = f"Topic: {question}{in_language(research.state.language)}", (yield from _themes(research))
-    while len(proposed) < count and len(lines) < count + research.tuning.reports.spare_attempts:
+    request = f"Topic: {question}{in_language(research.state.language)}"
+    headings = [] if research.tuning.is_weak else (yield from _themes(research, found, parts, count))
+    is_open = "web" in research.state.options.sources or not (headings or parts)
+    attempts = count + research.tuning.reports.spare_attempts if is_open else len(headings)
+    while len(proposed) < count and len(lines) < attempts:
         reply = "".join(f"{n}. {line}\n" for n, line in enumerate(lines, 1)) + f"{len(lines) + 1}."
-        prompt, opening = PLAN.prompt(request, reply), f" {themes.pop(0)}:" if themes else ""
+        prompt, opening = PLAN.prompt(request, reply), f" {headings.pop(0)}:" if headings else ""
         lines += [(yield from research.model.fill(prompt, research.budget.query, "thought", opening))]
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
         is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
-        earlier = [*parts, *proposed.values()]
-        is_new = set(terms(heading)) - set(terms(ASKING)) and not coverage(heading, " ".join([*proposed, *earlier]))
-        if is_apt and (is_new or _is_distinct(topic, earlier, question)):
-            proposed.setdefault(heading.lower().replace(";", ",") or topic, topic)
-    return proposed
+        if is_apt and _is_distinct(topic, [*parts, *proposed.values()], question):
+            proposed.setdefault(heading.lower() or topic, topic)
+    return list(proposed.values())
 
 
-def _themes(research: Research) -> Step[list[str]]:
-    """From the sources' titles. Shown those while it words a question, the model would ask after a single paper."""
-    if not (listed := "".join(f"\n- {as_text(shorten(title, 110))}" for title in titles(research))):
+def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
+    """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
+    question = research.transcript.question(None)
+    if not (key := (yield from key_sentences(research, found, common_subject(question, parts), count + len(parts)))):
         return []
-    request = f"Sources:{listed}\nTopic: {research.transcript.question(None)}{in_language(research.state.language)}"
-    line = yield from research.model.fill(THEMES.prompt(request), research.budget.query, "thought", one_sentence=False)
-    # The last may have been cut short.
-    return [theme for each in dict.fromkeys(SEPARATOR.split(line)[:-1]) if (theme := each.strip())]
+    listed = "".join(f"\n- {shorten(shown(research, quote), 150)}" for quote in key[:SHOWN])
+    request = f"Findings:{listed}\nTopic: {question}{in_language(research.state.language)}"
+    line = yield from research.model.fill(THEMES.prompt(request, "Six themes:"), research.budget.query, "thought")
+    named = dict.fromkeys(each.strip(" .。").removeprefix("and ") for each in regex.split("[,;，；、]", line))
+    asked = set(terms(" ".join([question, ASKING, *parts])))
+    return evidenced(research, [theme for theme in named if set(terms(theme)) - asked], key)
 
 
 def covering(question: str, topics: list[str]) -> list[str]:

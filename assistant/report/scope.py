@@ -1,15 +1,29 @@
-"""The setting in which a question compares things ("as sources of electricity"), and what lies within it."""
+"""What a report is about: its subject, or the setting in which it compares things ("as sources of electricity")."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import dropwhile
 
 from assistant.language.terms import FUNCTION_WORDS
-from assistant.report.belonging import aboutness, touches
-from assistant.report.searching import candidates
 from assistant.run.state import RunState
 from assistant.run.types import Quote
 from assistant.steps.research import Research
+
+SPEAK_FOR_A_SOURCE = 4  # Its best sentences.
+
+
+def aboutness(research: Research, subject: str, quote: Quote) -> float:
+    """The entailment model as a classifier of topics. It sees that "variability" is about reliability, which the
+    language model denies. Only in English, as the checker of other languages grants too much."""
+    is_english = research.state.language == "en"
+    return research.checker.entailment(f"This is about {subject}.", quote.text) if is_english else 0
+
+
+def touches(research: Research, subject: str, quote: Quote) -> bool:
+    """True where that cannot be told."""
+    return (
+        research.state.language != "en" or aboutness(research, subject, quote) >= research.tuning.reports.touches_from
+    )
 
 
 def whole_setting(setting: str, named: Sequence[str], question: str) -> str:
@@ -22,27 +36,32 @@ def whole_setting(setting: str, named: Sequence[str], question: str) -> str:
     return " ".join([*dropwhile(lambda word: word not in FUNCTION_WORDS, before[max(ends) :].split()), setting])
 
 
-def is_in_the_setting(research: Research, quote: Quote) -> bool:
-    """By its own words."""
-    return not (subject := _subject(research.state)) or touches(research, subject, quote)
+def setting_of(state: RunState) -> str:
+    return " ".join(dropwhile(FUNCTION_WORDS.__contains__, state.compared.setting.split() if state.compared else ()))
 
 
-class Setting:
-    def __init__(self, research: Research) -> None:
-        self._research = research
+class Scope:
+    """Of a question on treating a disease, the model finds any good sentence on that disease important."""
+
+    def __init__(self, research: Research, subject: str) -> None:
+        self._research, self._subject = research, subject
 
     def holds(self, quote: Quote) -> bool:
-        """A source on the setting does not name it in every sentence."""
-        return is_in_the_setting(self._research, quote) or quote.source in self._sources
+        """A source on the subject does not name it in every sentence."""
+        research = self._research
+        if not self._subject or quote.row or research.hurry.is_set():
+            return True
+        return touches(research, self._subject, self._titled(quote)) or any(
+            aboutness(research, self._subject, self._titled(each)) >= research.tuning.reports.about_from
+            for each in self._best_of(quote.source)
+        )
 
-    @cached_property
-    def _sources(self) -> set[int]:
-        """Those in which the search for the user's question found a sentence that is plainly on it."""
-        research, tuning = self._research, self._research.tuning.reports
-        subject, best = _subject(research.state), candidates(research, research.state.rounds[0])[: tuning.passages]
-        quotes = [each.quotes[-1] for each in best]
-        return {quote.source for quote in quotes if aboutness(research, subject, quote) >= tuning.about_from}
+    def _titled(self, quote: Quote) -> Quote:
+        return quote.model_copy(update={"text": self._research.premise(quote)})
 
-
-def _subject(state: RunState) -> str:
-    return " ".join(dropwhile(FUNCTION_WORDS.__contains__, state.compared.setting.split() if state.compared else ()))
+    def _best_of(self, source: int) -> list[Quote]:
+        best = defaultdict[str, list[Quote]](list)
+        own = (quote for round_ in self._research.state.rounds for quote in round_.relevant if quote.source == source)
+        for quote in sorted(own, key=lambda quote: -quote.relevance):
+            best[quote.text].append(quote)
+        return [quotes[0] for quotes in best.values()][:SPEAK_FOR_A_SOURCE]

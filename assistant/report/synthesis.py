@@ -1,24 +1,29 @@
 """Sentences that sum up checked ones: topic sentences, conclusions and the summary. Each is checked against them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import regex
 
 from assistant.language.identification import language_of
-from assistant.language.terms import FUNCTION_WORDS, coverage, words
+from assistant.language.terms import coverage, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import JOINT, follows, inference, shared_by
+from assistant.report.grounds import JOINT, follows, held_by, inference, shared_by
+from assistant.report.sections import in_setting
 from assistant.report.things import loses_its_things
 from assistant.run.types import Claim
-from assistant.steps.prose import DANGLING, SHELL_NOUN, is_of_one_study
+from assistant.steps.prose import DANGLING, is_of_one_study, leans_on_the_unnamed
 from assistant.steps.research import Research, Step
 
 FEWEST = 3  # Sentences. Fewer speak for themselves.
 SHORTEST = 7  # Words, of what is left when a sentence is cut back. Fewer say little, or lack a verb.
+KEY_FINDINGS = 4  # That a conclusion is drawn from.
 BRIEFER = 0.85  # Of a finding's length, at most, for its gist.
+TOPIC_TOKENS = 22  # A longer topic sentence only repeats what follows it.
+SENTENCES = 3  # Of a paragraph of conclusions.
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:authors|researchers|study|paper)\b(?! of| by| “)")  # Away from its name.
 FULL_STOP = regex.compile(r'[.。](?=["”]?$)')
@@ -73,6 +78,18 @@ CONCLUSION = Task(
         ),
     ),
 )
+IN_A_WORD = Task(
+    "Say in one clause of under 14 words what the findings show of the subject, above all. Keep their hedges, and add "
+    "nothing.",
+    (
+        (f"{_FREIGHT}\nSubject: barges for moving grain", "Barges burn little fuel but are halted by low water."),
+        (f"{_IN_CHINESE}\nSubject: 水坝{_CHINESE}", "水坝的泥沙损害了鲱鱼的繁殖。"),
+        (
+            f"{_HERRING}\nSubject: the dam as a cause of decline",
+            "The dam buried most of the herring's spawning gravel.",
+        ),
+    ),
+)
 GISTS = Task(
     "Shorten each finding to its main point: one short, grammatical sentence, with its articles, its subject, "
     "its hedge, and where or when it holds.",
@@ -99,7 +116,7 @@ def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> S
     if len(paragraph) < FEWEST:
         return paragraph
     prompt = _prompt(research, TOPIC_SENTENCE, paragraph)
-    text = yield from research.model.sentence(prompt, research.budget.query, "sentence")
+    text = yield from research.model.sentence(prompt, TOPIC_TOKENS, "sentence")
     shared = shared_by(research, text, paragraph) if text else []
     nearest = max(paragraph, key=lambda claim: coverage(text, claim.text))
     if shared and _is_its_own(research, text, [*said, nearest.text]):
@@ -109,70 +126,109 @@ def opened(research: Research, paragraph: list[Claim], said: Sequence[str]) -> S
     return [nearest, *(claim for claim in paragraph if claim is not nearest)]
 
 
-def conclusion(
-    research: Research, question: str, premises: Sequence[Claim], said: Sequence[str], shown_as: str = "sentence"
+def answer_from(
+    research: Research, question: str, findings: Sequence[Claim], said: Sequence[str], shown_as: str = "sentence"
+) -> Step[Claim | None]:
+    """From the best findings. The fewer the model is shown, the less it mixes them up."""
+    for count in dict.fromkeys(min(count, len(findings)) for count in (KEY_FINDINGS, 2)):
+        if claim := (yield from _conclusion(research, question, findings[:count], said, shown_as)):
+            return claim
+    return None
+
+
+def _conclusion(
+    research: Research, question: str, premises: Sequence[Claim], said: Sequence[str], shown_as: str
 ) -> Step[Claim | None]:
     """The model's answer from several premises, as far as it follows from them."""
     if len(premises) < 2:
         return None
     prompt = _prompt(research, CONCLUSION, premises, asked=f"\nQuestion: {as_text(question)}")
     whole = yield from research.model.sentence(prompt, research.budget.sentence, shown_as)
+    said = [*said, *(claim.text for claim in premises)]
+    return _as_far_as_it_holds(research, whole, said, lambda text: shared_by(research, text, premises))
+
+
+def account(research: Research, question: str, findings: Sequence[Claim], summed: Sequence[str]) -> Step[list[Claim]]:
+    """A paragraph, at most half as long as the findings. Each sentence draws together one of the best and that which
+    is nearest to it, and gists make up for those that fail. It may restate a finding, but no other summing-up."""
+    left, written, most = list(findings), list[Claim](), min(SENTENCES, -(-len(findings) // 2))
+    vectors = dict(zip(left, research.embedder.embed([claim.text for claim in left]) if left else (), strict=True))
+    for _ in range(min(most, len(left) // 2)):
+        first = left.pop(0)
+        left.remove(second := max(left[:KEY_FINDINGS], key=lambda claim: vectors[claim] @ vectors[first]))
+        prompt = _prompt(research, CONCLUSION, [first, second], asked=f"\nQuestion: {as_text(question)}")
+        whole = yield from research.model.sentence(prompt, research.budget.sentence, "sentence")
+        said, grounds = [*summed, *(c.text for c in written)], partial(held_by, research, premises=[first, second])
+        written += filter(None, [_as_far_as_it_holds(research, whole, said, grounds)])
+    unspent = [each for each in findings if all(each.quotes[0] not in claim.quotes for claim in written)]
+    said = [*summed, *(claim.text for claim in written)]
+    written += yield from gists(research, unspent[:KEY_FINDINGS], most - len(written), said, longest=1)
+    return sorted(written, key=lambda claim: [each.quotes[0] in claim.quotes for each in findings].index(True))
+
+
+def contrast(
+    research: Research, sides: Mapping[str, Sequence[Claim]], shown_as: str = "sentence"
+) -> Step[Claim | None]:
+    """A clause on each thing, side by side. Code begins each with its thing, and holds it to that thing's findings."""
+    state, clauses = research.state, list[Claim]()
+    for thing, findings in sides.items():
+        subject = in_setting(state, thing, state.compared.setting if state.compared else "")
+        for premises in dict.fromkeys([tuple(findings[:KEY_FINDINGS]), *((each,) for each in findings[:2])]):
+            prompt = _prompt(research, IN_A_WORD, premises, asked=f"\nSubject: {as_text(subject)}")
+            opening = thing[0].upper() + thing[1:]
+            whole = yield from research.model.sentence(prompt, research.budget.query, shown_as, opening)
+            grounds = partial(held_by, research, premises=premises)
+            if claim := _as_far_as_it_holds(research, whole, (), grounds, may_copy=True):
+                clauses.append(claim.model_copy(update={"text": thing + FULL_STOP.sub("", claim.text[len(thing) :])}))
+                break
+    if len(clauses) < len(sides):
+        return None
+    joint, stop = ("；", "。") if state.language in ("zh", "ja") else ("; ", ".")
+    text = joint.join(claim.text for claim in clauses)
+    return inference(text[0].upper() + text[1:] + stop, clauses)
+
+
+def _as_far_as_it_holds(
+    research: Research, whole: str, said: Sequence[str], grounds: Callable[[str], list[Claim]], may_copy: bool = False
+) -> Claim | None:
+    """The sentence, cut back clause by clause."""
     pieces = JOINT.split(body := whole.rstrip(".。"))
     for length in range(len(pieces), 0, -2) if whole else ():
         text = "".join(pieces[:length]) + whole[len(body) :]
         cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
-        is_new = _is_its_own(research, text, [*said, *(claim.text for claim in premises)])
         is_a_stub = length < len(pieces) and len(words(text)) < SHORTEST
-        if is_new and not (cuts_a_list or is_a_stub) and (drawn := shared_by(research, text, premises)):
+        if _is_its_own(research, text, said, may_copy) and not (cuts_a_list or is_a_stub) and (drawn := grounds(text)):
             return inference(text, drawn)
     return None
 
 
-def digest(
+def gists(
     research: Research,
     premises: Sequence[Claim],
     most: int,
-    fewest: int = 1,
+    said: Sequence[str] = (),
     shown_as: str = "sentence",
     may_copy: bool = False,
-) -> Step[Claim | None]:
-    """A clause for each of the first premises that yield one, checked against that premise, and joined by code. Each
-    is much shorter than its premise, unless that may be copied: then a general one opens where the model's fails."""
-    reply, clauses = "", list[Claim]()
+    longest: float = BRIEFER,
+) -> Step[list[Claim]]:
+    """A short sentence for each of the first premises that yield one, checked against that premise. If a premise may
+    be copied, a general one stands where the model's gist fails."""
+    written = list[Claim]()
     opening = f"- {KNOWN}" if research.state.language == "en" else "-"
     for premise in premises:
-        prompt = _prompt(research, GISTS, premises, reply + opening)
+        if len(written) == most:
+            break
+        prompt = _prompt(research, GISTS, [premise], opening)
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
-        reply += f"{opening} {gist}\n"
-        is_brief = may_copy or len(gist) <= BRIEFER * len(premise.text)
+        is_brief = may_copy or len(gist) < longest * len(premise.text)
         is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research.state, gist, premise.text)
         if not (is_apt and is_whole_sentence(gist) and follows(research, gist, premise)):
             is_plain = may_copy and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
-        if gist and _is_its_own(research, gist, [clause.text for clause in clauses]):
-            clauses.append(inference(gist, [premise]))
-        if len(clauses) == most:
-            break
-    return _in_one_sentence(research, clauses) if len(clauses) >= fewest else None
-
-
-def _in_one_sentence(research: Research, claims: Sequence[Claim]) -> Claim:
-    """A clause that must keep its capital goes first."""
-    clauses = [FULL_STOP.sub("", _uncapitalised(research, claim.text)) for claim in claims]
-    are_plain = research.state.language == "en" and len(clauses) == 2 and "," not in " ".join(clauses)
-    joint, stop = ("；", "。") if research.state.language in ("zh", "ja") else (", and " if are_plain else "; ", ".")
-    text = joint.join(sorted(clauses, key=lambda clause: not clause[0].isupper())) + stop
-    return inference(text[0].upper() + text[1:], claims)
-
-
-def _uncapitalised(research: Research, clause: str) -> str:
-    """If the sources write its first word small within a sentence, and it begins no name, as in "New Scientist"."""
-    first, _, rest = clause.partition(" ")
-    first = first.removesuffix("'s")
-    within = {word for quote in research.state.evidence() for word in quote.text.split()[1:]}
-    is_small = first.lower() in within and first not in within and not rest[:1].isupper()
-    is_common = first[1:] == first[1:].lower() and (first.lower() in FUNCTION_WORDS or is_small)
-    return clause[0].lower() + clause[1:] if is_common else clause
+        gist = gist[:1].upper() + gist[1:]
+        if gist and _is_its_own(research, gist, [*said, *(claim.text for claim in written)], may_copy):
+            written.append(inference(gist, [premise]))
+    return written
 
 
 def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: str = "", asked: str = "") -> Prompt:
@@ -183,7 +239,9 @@ def _prompt(research: Research, task: Task, premises: Sequence[Claim], reply: st
     return Prompt(task.system, examples, listed + asked + language, reply)
 
 
-def _is_its_own(research: Research, text: str, said: Sequence[str]) -> bool:
+def _is_its_own(research: Research, text: str, said: Sequence[str], may_copy: bool = False) -> bool:
+    is_said = not may_copy and any(words(text) == words(claim.text) for claim in research.state.written())
     is_copy = any(min(coverage(text, each), coverage(each, text)) >= research.tuning.overlap.repeats for each in said)
     is_foreign = (language_of(text) == "zh") != (research.state.language == "zh")
-    return not (is_copy or is_foreign or DANGLING.match(text) or SHELL_NOUN.match(text) or THE_STUDY.search(text))
+    leans = DANGLING.match(text) or leans_on_the_unnamed(text, research.state) or THE_STUDY.search(text)
+    return not (is_said or is_copy or is_foreign or leans)

@@ -1,9 +1,11 @@
 """Which of the things that a report compares a sentence speaks of."""
 
 from assistant.language.terms import holds_phrase, terms
+from assistant.report.scope import aboutness
 from assistant.run.state import RunState
-
-SUBJECT = 6  # Words, within which a sentence names what it is about.
+from assistant.run.types import Claim, Quote
+from assistant.steps.research import Research
+from assistant.trust.fidelity import COMPARING
 
 
 def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
@@ -16,13 +18,27 @@ def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
     return tuple(named or [thing for thing in things if holds_phrase(title, thing.removeprefix("the "))][:1])
 
 
-def subjects_of(state: RunState, text: str) -> tuple[str, ...]:
-    """Those that a sentence opens with. One that it names later may be there in passing."""
-    return things_in(state, opening_words(text), "")
+def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
+    """The one that it is most about, and any that it compares with that. "Solar" names the Sun, and a thing may be
+    named only in passing."""
+    state, tuning = research.state, research.tuning.reports
+    named = things_in(state, quote.text, state.sources[quote.source].name)
+    if not state.compared or quote.row or state.language != "en":
+        return named
+    about = {thing: aboutness(research, thing, quote) for thing in state.compared.things}
+    found = [
+        thing for thing in about if about[thing] >= (tuning.touches_from if thing in named else tuning.likely_from)
+    ]
+    by_title = things_in(state, "", state.sources[quote.source].name)
+    ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or by_title
+    return ordered if COMPARING.search(quote.text) else ordered[:1]
 
 
-def opening_words(text: str) -> str:
-    return " ".join(text.split()[:SUBJECT])
+def things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
+    """As its evidence was sorted. One that took the place of a withdrawn finding never was."""
+    excerpts = (each for point in state.points or () for each in point.excerpts if each.quotes[-1] in finding.quotes)
+    named = things_in(state, finding.quotes[0].text, state.sources[finding.sources[0]].name)
+    return next((each.things for each in excerpts), ()) or named
 
 
 def loses_its_things(state: RunState, text: str, original: str) -> bool:

@@ -15,12 +15,13 @@ from assistant.run.types import Claim, Point, Source
 from assistant.steps.checks import Brief
 from assistant.steps.dynamic_retrieval import rescue
 from assistant.steps.prose import (
+    ARTICLE,
     FIRST_PERSON,
     POINTER,
-    SHELL_NOUN,
     can_stand_alone,
     is_a_study,
     is_of_one_study,
+    leans_on_the_unnamed,
     unconnected,
     without_pointers,
 )
@@ -34,7 +35,6 @@ LONGEST_TITLE = 60  # Characters.
 LONGEST_QUOTATION = 60  # Words.
 THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
 COLON = regex.compile(": |：")
-ARTICLE = regex.compile(r"(The|An?) ")
 A_STUDY = regex.compile(r"^(?:A|The|This) study\b(?! of| by| in| on)")
 ONE_STUDY = regex.compile(r"(?i)\bone study\b|一项研究")
 
@@ -81,7 +81,7 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     is_thin = sum(len(each.excerpts) for each in state.points or () if each.topic == point.topic) <= THIN
     has_room = is_thin or quoted < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
-    leans = leans or SHELL_NOUN.match(text)
+    leans = leans or leans_on_the_unnamed(text, state)
     is_plain = text == unconnected(without_pointers(text)) and not leans and len(words(text)) <= LONGEST_QUOTATION
     return has_room and is_plain and language_of(text) == state.language and can_stand_alone(claim.quotes[0])
 

@@ -180,35 +180,35 @@ class Reports:
     """How a brief or a full report is planned, and how evidence is dealt out to its paragraphs."""
 
     brief: Size = Size(topics=3, analysis=5)
-    full: Size = Size(topics=6, analysis=9, background=3, outlook=3)
+    full: Size = Size(topics=6, analysis=8, background=3, outlook=3)
     surveyed: int = 12  # Sentences that stand for the sources while a plan is made.
     # The ranker's log-odds. It thinks little of a passage on one side of a question that has none of its words.
     read_from: float = -6.5
-    spare_topics: int = 4  # Sub-questions that are proposed for a library, beyond those that are wanted.
-    tried_sentences: int = 6  # The best that each of them finds.
-    fewest_sentences: int = 2  # Of those, that must answer it.
+    surveyed_for_a_section: int = 8  # Sentences that the model rates, to find the themes.
+    spare_aspects: int = 4  # Respects that are tried on a library, beyond those that are wanted.
+    tried_sentences: int = 6  # The best that each of them finds for a thing.
     spare_attempts: int = 3  # At a sub-question.
     most_things: int = 5  # That are compared.
     passages: int = 24  # That are ranked for a sub-question.
-    tries: int = 3  # Sentences that the model judges, for each that is wanted.
-    belongs_from: float = 0.45  # Its probability that one answers a section's question.
-    tried_from: float = 0.3  # From this, the sentence is made to give its answer.
-    answers_from: float = 0.25  # The probability that this answer follows from it.
-    about_from: float = 0.8  # That a sentence is about a respect in which things are compared.
-    touches_from: float = 0.2  # Below this it is not, nor is it about their setting.
-    own_from: float = 0.12  # One that is this much nearer to the section than to the user's question need not give it.
-    part_from: float = 0.75  # That it gives part of the answer, which the model grants of nearly any.
-    particular_from: float = 0.04  # How much nearer such a sentence must be to the section than to the user's question.
-    contrast_weight: float = 15  # That difference in log-odds, for ordering a section's sentences.
-    fit_weight: float = 0.3  # Of the ranker's log-odds, added to the model's.
-    stands_from: float = 0.9  # That sum.
-    bears_from: float = 0.15  # Enough for a thin section, and to bear on the user's own question.
-    bearing_weight: float = 0.4  # Of the ranker's log-odds for the user's question, beside those for the section's.
-    reuse_penalty: float = 1.0  # In log-odds, for each sentence that a source has already given.
-    most_of_a_study: int = 3  # Sentences from one paper, where there are many sources.
-    main_weight: float = 8  # In log-odds, for its main finding.
-    study_penalty: float = 2.0  # In log-odds, for a quotation or what one study did, among findings to sum up.
-    typical_weight: float = 40  # Of a finding's mean similarity to the others, in log-odds.
+    tries: float = 2.7  # Sentences that the model rates, for each that is wanted.
+    behind_the_best: float = 3  # In the log-odds that a sentence matters.
+    bears_from: float = 1  # The same log-odds, for a sentence to warrant a respect.
+    aside_from: float = -1  # And for the background and the outlook, which answer nothing.
+    fit_weight: float = 0.1  # Of the ranker's log-odds, added to the model's.
+    fullness_weight: float = 1  # Of the logarithm of a sentence's length,
+    full_words: int = 30  # up to this.
+    reuse_penalty: float = 0.25  # In log-odds, for each sentence that a source has already given.
+    most_of_a_study: int = 4  # Sentences from one paper, where there are many sources.
+    belongs_from: float = 0.7  # The probability that a sentence belongs in any section.
+    sure_from: float = 0.85  # That it belongs in a particular one, where another would take it anyway.
+    nearness_weight: float = 10  # Of its calibrated similarity to the section's question, in log-odds.
+    about_weight: float = 0.5  # Of the logarithm of the probability that it is about the section's heading.
+    about_nothing: float = 0.02  # That probability for the choice of no section.
+    about_from: float = 0.8  # That a sentence is plainly about something.
+    likely_from: float = 0.5  # Enough for a theme, or for a compared thing that it does not name.
+    touches_from: float = 0.2  # Below this it is not about something.
+    hedge_penalty: float = 1  # In log-odds, among findings to sum up.
+    typical_weight: float = 8  # Of a finding's mean similarity to the others, in log-odds.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.

@@ -156,6 +156,7 @@ class Excerpt(Frozen):
 
     quotes: tuple[Quote, ...]
     relevance: float = 0
+    things: tuple[str, ...] = ()  # Of those that a report compares, the ones that it is about.
 
 
 class Point(Frozen):

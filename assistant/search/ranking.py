@@ -19,6 +19,10 @@ def fuse(rankings: Iterable[Sequence[Item]]) -> list[Item]:
     return sorted(scores, key=lambda item: -scores[item])
 
 
+def in_turns(lists: Sequence[Sequence[Item]]) -> list[Item]:
+    return [each[n] for n in range(max(map(len, lists), default=0)) for each in lists if n < len(each)]
+
+
 def keyword_scores(query: str, texts: Sequence[str]) -> list[float]:
     """BM25, with the texts themselves as the corpus."""
     wanted = set(terms(query))

@@ -9,10 +9,18 @@ from assistant.language.terms import coverage, terms
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
 from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
-from assistant.steps.prose import DANGLING, FIRST_PERSON, POINTER, SHELL_NOUN, first_clause, is_of_one_study
+from assistant.steps.prose import (
+    ARTICLE,
+    DANGLING,
+    FIRST_PERSON,
+    POINTER,
+    first_clause,
+    is_of_one_study,
+    leans_on_the_unnamed,
+)
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
-from assistant.trust.fidelity import drops_a_standard, is_distorted
+from assistant.trust.fidelity import adds_a_cause, drops_a_standard, is_distorted
 from assistant.trust.numbers import changes_a_bound
 
 
@@ -66,17 +74,21 @@ def names_its_rows(research: Research, _brief: Brief, claim: Claim) -> bool:
     return all(coverage(label, claim.text) >= research.tuning.overlap.related for label in comparable)
 
 
-def stands_alone(_research: Research, brief: Brief, claim: Claim) -> bool:
+def stands_alone(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's reader has neither the source's other sentences nor its figures."""
     leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or FIRST_PERSON.match(claim.text)
-    # Code says which study a paper's own method belongs to.
-    is_unnamed = SHELL_NOUN.match(claim.text) and not is_of_one_study(claim.quotes)
+    # Code says which study a paper's own method belongs to, and a mere change of wording leaves nothing unnamed.
+    quoted = claim.quotes[-1].text
+    is_reworded = ARTICLE.match(quoted) and not leans_on_the_unnamed(quoted, research.state)
+    is_unnamed = leans_on_the_unnamed(claim.text, research.state) and not (is_reworded or is_of_one_study(claim.quotes))
     return not (brief.is_for_a_report and (leans or is_unnamed))
 
 
 def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's sentence has no question above it to say what is compared, and its figures are passed on."""
     bends = (drops_a_standard, changes_a_bound) if brief.is_for_a_report else ()
+    if brief.is_for_a_report and len(claim.quotes) > 1 and adds_a_cause(claim.text, _quotation(claim)):
+        return False
     if any(bend(claim.text, _quotation(claim)) for bend in bends):
         return False
     return not (research.tuning.is_weak and is_distorted(claim.text, _quotation(claim)))

@@ -19,11 +19,9 @@ DANGLING = regex.compile(
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
 )
-# So does one whose subject is a noun that means nothing by itself, with no word to say which one is meant.
-SHELL_NOUN = regex.compile(
-    r"The (?:method|approach|technique|model(?:l?ing)?|system|device|process|scheme|experiment|study|report|analysis"
-    r"|result|finding|project|programme|program|company|country|region|event|effect)s?\b(?! (?:of|for|by|in|on|that) )"
-)
+DEFINITE = regex.compile(r"\b[Tt]he ([^\s,;:]+(?: [^\s,;:]+){0,2})")  # With the first words of its noun phrase.
+ARTICLE = regex.compile(r"(The|An?) ")
+DEMONSTRATIVE = regex.compile(r"\b(?:this|these) (\w+(?: \w+)?)")
 # These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
@@ -54,6 +52,7 @@ THIRD = {"we": "they", "our": "their"}
 THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
 QUOTATION_MARK = regex.compile('["“”]')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
+RESUMING = regex.compile(r", (?!and |or )[^,]*$")
 SECOND_CLAUSE = regex.compile(r", (?=(?:and|but|while|whereas|then|yet|so) )")
 ENUMERATOR = regex.compile(r"(?<= )(?:\d|[a-z]|[ivx]+)\)")
 CITED_WORK = regex.compile(r"\bet al\b|\b\p{Lu}\w{1,30} (?:and|&) \p{Lu}\S{1,30} (?:19|20)\d\d")
@@ -84,6 +83,20 @@ def is_prose(text: str) -> bool:
 def can_stand_alone(quote: Quote) -> bool:
     text = unconnected(quote.text)
     return is_prose(text) and not DANGLING.match(text)
+
+
+def leans_on_the_unnamed(text: str, state: RunState, before: str = "") -> bool:
+    """“The proposal” and “these regions” are what the source has spoken of, and the report has not. A name, a figure or
+    “of” says which is meant. So does a tie to what the question is about: “the turbines of the barrage”."""
+    for pointing in DEMONSTRATIVE.finditer(text := THIS_WORK.sub("", text)):
+        if not coverage(pointing[1], f"{before} {text[: pointing.start()]}"):
+            return True
+    if not (subject := DEFINITE.match(text := unconnected(text))) or coverage(subject[1], before):
+        return False
+    if "of" in text.split()[:5] or any(each.isupper() or each.isdigit() for each in subject[1]):
+        return False
+    asked, said = (set(terms(" ".join(DEFINITE.findall(each, overlapped=True)))) for each in (state.question, text))
+    return bool(state.compared) or not asked & said
 
 
 def tells_of_inquiry(text: str) -> bool:
@@ -138,7 +151,8 @@ def in_third_person(text: str, source: str = "") -> str:
 def without_last_clause(text: str) -> str:
     """The sentence less a clause that only adds to it. Empty if it ends in none."""
     additions = list(ADDITION.finditer(text))
-    rest = text[: additions[-1].start()] if additions else ""
+    # The main clause may go on after it.
+    rest = text[: additions[-1].start()] if additions and not RESUMING.search(text, additions[-1].end()) else ""
     return f"{rest}." if len(words(rest)) > 6 else ""
 
 

@@ -11,6 +11,10 @@ AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)"
 WHICH = regex.compile(r", which [^,]*,")
 QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
 COMPARING = regex.compile(r"(?i)\b(?:than|compared|versus|vs|exceed\w*|outperform\w*|unlike|relative to)\b")
+CAUSING = regex.compile(
+    r"(?i)\b(?:because|since(?! \d)|due to|owing to|caus\w+|(?:leads?|leading|led) to|result\w* (?:in|from|of)|thereby"
+    r"|thus|therefore|so that|attribut\w+|contribut\w+)\b"
+)
 OPINION = regex.compile(r"\b(?:claim|alleg|argu|assert|speculat)(?:e|s|es|ed|ing|ion|ation)?\b")
 STANDARD = regex.compile(r"(?<!\b(?:rather|other)) than (?!\S*\d|half\b|a (?:third|quarter)\b)| compared (?:to|with) ")
 COMPARATIVE = regex.compile(
@@ -55,6 +59,11 @@ def cuts_a_qualifier(claim: str, quotation: str) -> bool:
 
 def adds_a_comparison(claim: str, quotation: str) -> bool:
     return bool(COMPARING.search(claim)) and not COMPARING.search(quotation)
+
+
+def adds_a_cause(claim: str, quotation: str) -> bool:
+    """Two things that are said together need not be cause and effect."""
+    return bool(CAUSING.search(claim)) and not CAUSING.search(quotation)
 
 
 def drops_a_standard(claim: str, quotation: str) -> bool:

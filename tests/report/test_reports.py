@@ -1,5 +1,4 @@
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pypdfium2
@@ -10,11 +9,12 @@ from homes import ask, pdf_text, stock
 from assistant.export.files import export
 from assistant.export.record import record_of
 from assistant.report import writing
+from assistant.report.concluding import claims_in
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
 from assistant.report.planning import common_subject, covering
-from assistant.report.setting import whole_setting
-from assistant.report.synthesis import GISTS, _in_one_sentence
+from assistant.report.scope import whole_setting
+from assistant.report.synthesis import GISTS
 from assistant.report.writing import attributed
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
@@ -24,9 +24,16 @@ from assistant.service import jobs
 from assistant.settings import load_settings
 from assistant.steps import comparing
 from assistant.steps.dynamic_retrieval import REVISE
-from assistant.steps.prose import in_third_person, is_prose, tells_of_inquiry, without_pointers
+from assistant.steps.prose import (
+    in_third_person,
+    is_prose,
+    leans_on_the_unnamed,
+    tells_of_inquiry,
+    without_last_clause,
+    without_pointers,
+)
 from assistant.steps.write_examples import REPORTING
-from assistant.trust.fidelity import drops_a_standard
+from assistant.trust.fidelity import adds_a_cause, drops_a_standard
 from assistant.trust.numbers import changes_a_bound
 from benchmarks.loopback import Page
 
@@ -99,12 +106,10 @@ def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(
     stock(workspace, documents)
     record = ask(workspace, "the herring and the terns", depth="standard", sources=["library"])
     state = workspace.run(record["id"])
-    titles = [
-        {state.sources[n].title for claim in each.paragraphs[0] for n in claim.sources} for each in state.sections
-    ]
+    titles = [{state.sources[n].title for claim in claims_in(each) for n in claim.sources} for each in state.sections]
     assert titles == [{"Silt", "Boats", "Heat"}, {"Nests", "Counts"}]
-    closing, none = (section.closing for section in state.sections)
-    assert (closing.text, closing.verdict, len(closing.sources), none) == (true, "inference", 2, None)
+    closing, finding = (section.closing for section in state.sections)
+    assert (closing.text, closing.verdict, len(closing.sources), finding.verdict) == (true, "inference", 2, "supported")
     assert "Sources: 2; independent of each other: 2." in record["markdown"]
 
 
@@ -200,7 +205,7 @@ def test_another_study_follows_one_in_its_own_paragraph(point, named):
     assert attributed(claim, state, point).text == f"{named} found silt."
 
 
-def test_among_many_sources_a_paper_gives_its_main_finding_first_and_three_sentences_at_most(open_home):
+def test_among_many_sources_a_paper_gives_its_main_finding_first_and_four_sentences_at_most(open_home):
     workspace = open_home(plan=["What harms the herring?"])
     harms = ["silt", "seals", "nets", "sewage", "noise", "heat", "oil", "gulls", "dredging", "frost", "lice", "algae"]
     paper = [
@@ -216,7 +221,7 @@ def test_among_many_sources_a_paper_gives_its_main_finding_first_and_three_sente
     state = workspace.run(ask(workspace, "What harms the herring?", depth="deep", sources=["library"])["id"])
     placed = [each.quotes[-1].text for point in state.points for each in point.excerpts]
     given = [text for text in placed if text in paper]
-    assert (len(given), paper[-1] in given) == (3, True)
+    assert (len(given), paper[-1] in given) == (4, True)
 
 
 def test_a_papers_own_pointers_are_left_behind():
@@ -247,17 +252,94 @@ def test_a_plan_that_will_go_to_the_web_is_made_without_private_text(open_home, 
         assert any("secret debt" in prompt.request for prompt in workspace.models.model.prompts) == is_shown
 
 
-def test_a_plan_keeps_the_sections_that_the_library_has_evidence_for(open_home):
-    sides = ["frescoes", "silt", "operas", "nets", "heat"]
-    workspace = open_home(plan=[f"{side}: How do {side} harm the herring?" for side in sides], beside=sides[:3:2])
-    said = ("Since 1970, {} have done harm to the herring of the bay.", "The herring now lay fewer eggs, owing to {}.")
-    stock(
-        workspace, {f"{side} {n}": each.format(side) for side in sides[1::2] + sides[4:] for n, each in enumerate(said)}
-    )
-    state = jobs.ask(
-        workspace, "harm to the herring", Options(depth="standard", sources=["library"], review_plan=True)
-    ).work()
-    assert [topic.split()[2] for topic in state.topics] == ["silt", "nets", "heat"]
+HARMS = {
+    "silt": ["Silt has buried the gravel on which the herring spawn.", "Herring eggs suffocate under fine silt."],
+    "nets": ["Trawl nets take half of the herring each year.", "Finer nets now catch even the young herring."],
+    "heat": ["Summer heat has killed many herring larvae."],
+}
+
+
+def stock_harms(workspace):
+    stock(workspace, {f"Report {side} {n}": text for side in HARMS for n, text in enumerate(HARMS[side])})
+
+
+def test_a_plan_keeps_the_themes_that_the_library_has_evidence_for_and_a_last_section_takes_the_rest(open_home):
+    workspace = open_home(plan=[" What harm to the herring comes of {}?"], themes=" frescoes; silt; operas; nets; heat")
+    stock_harms(workspace)
+    state = workspace.run(ask(workspace, "harm to the herring", depth="deep", sources=["library"])["id"])
+    placed = {
+        state.topics[point.topic].split()[-1]: {each.quotes[-1].text for each in point.excerpts}
+        for point in state.points
+        if point.topic is not None
+    }
+    assert placed == {"silt?": set(HARMS["silt"]), "nets?": set(HARMS["nets"]), "report?": set(HARMS["heat"])}
+
+
+def test_a_sentence_that_does_not_matter_is_left_out_though_there_is_room(open_home):
+    workspace = open_home(plan=[question := "What has harmed the herring?"], minor=["Finer"])
+    stock_harms(workspace)
+    text = ask(workspace, question, depth="standard", sources=["library"])["markdown"]
+    assert ("Trawl nets" in text, "Finer nets" in text) == (True, False)
+
+
+def test_a_section_without_a_summing_up_ends_in_its_best_finding_which_is_said_once(open_home):
+    workspace = open_home(plan=[question := "What has harmed the herring?"])
+    stock_harms(workspace)
+    [section] = workspace.run(ask(workspace, question, depth="standard", sources=["library"])["id"]).sections
+    said = [claim for paragraph in section.paragraphs for claim in paragraph]
+    assert (section.closing, section.closing.verdict) == (said[-1], "supported")
+    assert sorted(claim.quotes[0].text for claim in said) == sorted(text for each in HARMS.values() for text in each)
+
+
+@pytest.mark.parametrize(("clause", "is_kept"), [(" stands 28 metres high.", True), (" stands 41 metres high.", False)])
+def test_a_comparison_sets_its_things_side_by_side_each_held_to_its_own_findings(open_home, clause, is_kept):
+    compares = ["Arlo Tower; Brey Tower", "height", ""]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, says={"Brey Tower": clause})
+    heights = {"Arlo Tower": 41, "Brey Tower": 28}
+    stock(workspace, {tower: f"{tower} has a height of {metres} metres." for tower, metres in heights.items()})
+    record = ask(workspace, "Compare Arlo Tower and Brey Tower in height", depth="deep")
+    assert (record["answer"] == f"Arlo Tower has a height of 41 metres; Brey Tower{clause}") == is_kept
+    assert "28 metres" in record["answer"]
+    assert "does not rank them" in record["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "leans"),
+    [
+        ("The proposal would have set a toll of $4 a tonne.", "", True),
+        ("The proposal would have set a toll of $4 a tonne.", "Orlen made a proposal in 1990.", False),
+        ("However, the toll rises each year until 2012.", "", True),
+        ("More silt now settles on the spawning beds in these regions.", "", True),
+        ("Barges are slow, but few of these barges sink.", "", False),
+        ("The cost of barges has halved since 1990.", "", False),
+        ("The Orlen toll is $4 a tonne.", "", False),
+        ("The wading birds left when the dam drowned their mudflats.", "", False),
+        ("Silt halves hatching, as we show in this paper.", "", False),
+    ],
+)
+def test_a_sentence_leans_on_what_nothing_names(text, before, leans):
+    assert leans_on_the_unnamed(text, RunState("", question="What has the dam changed?"), before) == leans
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"),
+    [
+        ("Cores show that floods reach the old harbour, which silted up, each century.", ""),
+        ("Floods reach the old harbour every few years, bringing silt, sand, and weed.", "years."),
+    ],
+)
+def test_a_sentence_is_not_cut_back_before_its_main_clause_ends(text, rest):
+    assert without_last_clause(text).rpartition(" ")[2] == rest
+
+
+def test_a_summing_up_makes_no_cause_of_what_is_only_said_together(open_home):
+    linked = "The water is clearer, leading to larger eelgrass beds."
+    workspace = open_home(plan=["What has changed in the bay?"], sums={"Question: What has": linked})
+    documents = {"Water": "The water of the bay is clearer.", "Weed": "The eelgrass beds of the bay are larger."}
+    stock(workspace, documents)
+    assert "leading" not in ask(workspace, "the bay", depth="standard", sources=["library"])["markdown"]
+    assert adds_a_cause(linked, " ".join(documents.values()))
+    assert not adds_a_cause(linked, "Eelgrass has spread because the water is clearer.")
 
 
 def test_a_comparison_gets_a_table_of_cited_cells(open_home):
@@ -395,8 +477,7 @@ def test_a_comparison_is_summed_up_from_what_is_in_its_setting(open_home):
     stock(workspace, documents)
     question = "Compare coal and peat as sources of electricity in reliability"
     record = ask(workspace, question, depth="deep", sources=["library"])
-    assert "seedlings" in record["markdown"].partition("## 4.")[2]
-    assert ("three power stations" in record["answer"], "seedlings" in record["answer"]) == (True, False)
+    assert ("three power stations" in record["answer"], "seedlings" in record["markdown"]) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -574,12 +655,6 @@ def test_a_sentence_that_only_tells_of_inquiry_is_known(text, is_empty):
     assert tells_of_inquiry(text) == is_empty
 
 
-def test_clauses_are_joined_without_the_full_stop_inside_a_closing_quotation_mark():
-    claims = [Claim(text=text, verdict="supported") for text in ('Locals call 1968 "the dry year."', "It rained.")]
-    joined = _in_one_sentence(SimpleNamespace(state=RunState("")), claims)
-    assert joined.text == 'Locals call 1968 "the dry year", and it rained.'
-
-
 def test_a_papers_own_voice_is_turned_once():
     probe = "Our SiltScan finds what we missed."
     assert (
@@ -596,8 +671,13 @@ def test_a_papers_own_voice_is_turned_once():
 
 def test_a_paragraph_opens_with_what_its_findings_share(open_home):
     topic = "Human activity has harmed the herring."
-    workspace = open_home(plan=["What has harmed the herring?"], sums={"Silt": topic})
-    causes = ["Silt from a dam that people built", "Overfishing by trawlers", "Sewage from the town's factories"]
+    workspace = open_home(plan=["What has harmed the herring?"], sums={"Question": "No one knows.", "herring": topic})
+    causes = [
+        "Silt from a dam that people built",
+        "Overfishing by trawlers",
+        "Sewage from the town's factories",
+        "Ferry noise",
+    ]
     stock(workspace, {cause: f"{cause} has harmed the herring since {1950 + n}." for n, cause in enumerate(causes)})
     state = workspace.run(ask(workspace, "the herring", depth="standard", sources=["library"])["id"])
     first, *findings = state.sections[0].paragraphs[0]

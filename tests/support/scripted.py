@@ -8,7 +8,7 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import belonging, cells, comparison, deep, openings, planning, synthesis
+from assistant.report import belonging, cells, comparison, deep, importance, openings, planning, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.dynamic_retrieval import REVISE
@@ -24,7 +24,9 @@ class ScriptedModel:
     or else copies the nearest sentence. `parts`
     maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
     what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
-    some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`.
+    some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
+    one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
+    In a comparison, it goes on from a thing's name with what `says` has for that.
     `opens` has the opening of the answer to a question, and the item for a finding, that hold some words."""
 
     name = "scripted"
@@ -33,12 +35,12 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None, opens=None, beside=("frescoes",), setting=" none",
+        asks=None, opens=None, beside=("frescoes",), setting=" none", minor=(), themes="",
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
-        self.opens, self.setting = opens or {}, setting
+        self.opens, self.setting, self.minor, self.themes = opens or {}, setting, minor, themes
         self.steps, self.unsure, self.beside = steps, unsure, beside
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -63,7 +65,7 @@ class ScriptedModel:
             halt_if(meter.stop)
 
     def weigh(self, prompt, options, meter):
-        if prompt.system == belonging.BELONGS.system:  # A brief writes nothing until it is too late to hurry it.
+        if prompt.system == importance.MATTERS.system:  # A brief writes nothing until it is too late to hurry it.
             self._wait(meter)
         wanted = self._choice(prompt, [option.strip() for option in options])
         assert wanted in [option.strip() for option in options], (wanted, options)
@@ -81,10 +83,12 @@ class ScriptedModel:
             return options[0]
         if prompt.system == write_examples.REPORTING:
             return options[0]
-        if prompt.system == belonging.BELONGS.system:
-            return "no" if any(words in prompt.request for words in self.beside) else "yes"
+        if prompt.system == importance.MATTERS.system:
+            return "No" if any(words in prompt.request.partition("\n")[0] for words in self.minor) else "Yes"
+        if prompt.system == belonging.SORT.system:
+            return self._section(prompt.request, options)
         if prompt.system == sift.HELPS.system:
-            return "yes" if any(each.system == planning.PLAN.system for each in self.prompts) else "no"
+            return "no"
         if prompt.system == understand.YES_OR_NO.system:
             return "no"
         if prompt.system in (premises.CLASH.system, comparing.CLASH.system, cells.BELONGS.system):
@@ -97,6 +101,13 @@ class ScriptedModel:
                 return "[" if line else "Done"
             return max(options, key=lambda n: coverage(line or asked, " ".join(_passage(prompt, n))))
         return options[0 if is_transcript(prompt) and self._next_query(prompt) else 1]
+
+    def _section(self, request, headings):
+        """That which has most of its words."""
+        said = request.rpartition("Sentence: ")[2].partition("\n")[0]
+        questions = dict(zip(headings, re.findall(r"(?m)^- .*?: (.*)", request), strict=True))
+        apt = [each for each in headings[:-1] if not any(words in said + questions[each] for words in self.beside)]
+        return max(apt, key=lambda each: coverage(said, questions[each]), default=headings[-1])
 
     def _cell(self, prompt):
         text, _, column = prompt.request.rpartition("Question: ")
@@ -144,9 +155,12 @@ class ScriptedModel:
         if prompt.system == premises.ASSUMPTION.system:
             return self.assumed
         if prompt.system == planning.THEMES.system:
-            return ""
+            return self.themes
+        if prompt.system == belonging.HEADINGS.system:
+            return prompt.request.splitlines()[reply.count("\n")].split()[-1].rstrip("?")
         if prompt.system == planning.PLAN.system:
-            return self.plan[reply.count("\n") % len(self.plan)]
+            asked = self.plan[reply.count("\n") % len(self.plan)]
+            return asked.format(reply.rpartition(". ")[2].rstrip(":"))
         if prompt.system == SOLVE.system:
             line = [*self.steps, "Answer:"][min(reply.count("\n") - reply.count("Known:"), len(self.steps))]
             return (line(reply) if callable(line) else line)[len(reply.rpartition("\n")[2]) :] + "\n"
@@ -170,6 +184,9 @@ class ScriptedModel:
             return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
         if prompt.system == synthesis.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
+        if prompt.system == synthesis.IN_A_WORD.system:
+            finding = prompt.request.splitlines()[0][2:].replace(" too.", ".")
+            return self.says.get(reply) or (finding[len(reply) :] if finding.startswith(reply) else "")
         if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
             return next((said for words, said in self.sums.items() if words in prompt.request), "Whales are to blame.")
         if "</search>" not in (opening := f"</search>{reply}".rpartition("<search>")[2]):

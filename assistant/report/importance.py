@@ -1,0 +1,60 @@
+"""How much a sentence matters to a question. The ranker knows only whether it has the question's words, and rates a
+paper's apparatus or a star's spectral class above what was found."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from assistant.language.terms import words
+from assistant.models.bounded import as_text
+from assistant.models.prompts import Task
+from assistant.run.types import Claim, Excerpt, Quote
+from assistant.search.ranking import best_first
+from assistant.steps.prose import unconnected, without_pointers
+from assistant.steps.research import Research
+from assistant.trust.hedges import HEDGE
+
+# Without examples, which make the model either literal or indiscriminate.
+MATTERS = Task("You are an editor who picks sentences for a research report.", ())
+SUREST = 0.997
+
+
+def importance(research: Research, question: str, excerpt: Excerpt) -> float:
+    """In log-odds. Without the model, the ranker decides."""
+    quote = excerpt.quotes[-1]
+    if research.tuning.is_weak or research.hurry.is_set():
+        return min(quote.relevance - research.tuning.retrieval.relevant_from, _log_odds(1))
+    # The question comes last. Asked first, the model grants any sentence on its subject.
+    asked = f'Would this sentence be an important point in a report on "{question}"? Answer yes or no.'
+    prompt = MATTERS.prompt(f"Sentence: {shown(research, quote)}\n\n{asked}")
+    return _log_odds(research.model.choose(prompt, ["Yes", "No"])[0])
+
+
+def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
+    """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself."""
+    tuning, quote = research.tuning.reports, excerpt.quotes[-1]
+    fullness = math.log(min(len(words(quote.text)), tuning.full_words) / tuning.full_words)
+    return round(matters + tuning.fullness_weight * fullness + tuning.fit_weight * excerpt.relevance, 2)
+
+
+def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
+    """By the standing of their evidence. Those that are most like the rest sum it up best, and what someone suggests
+    or claims does so worst."""
+    points, tuning = research.state.points or (), research.tuning.reports
+    stands = {each.quotes[-1]: each.relevance for point in points for each in point.excerpts}
+    worth = np.array([max(stands.get(quote, 0.0) for quote in claim.quotes) for claim in claims])
+    worth -= tuning.hedge_penalty * np.array([bool(HEDGE.search(claim.quotes[0].text)) for claim in claims])
+    if len(claims) > 2:
+        vectors = research.embedder.embed([claim.text for claim in claims])
+        likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)
+        worth += tuning.typical_weight * np.array(list(map(research.embedder.calibrated, likeness)))
+    return [claims[n] for n in best_first(worth.tolist())]
+
+
+def shown(research: Research, quote: Quote) -> str:
+    return research.model.clip(as_text(unconnected(without_pointers(quote.text))), research.budget.quote)
+
+
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1 - SUREST) / (2 - SUREST - probability))
