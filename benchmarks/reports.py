@@ -26,11 +26,11 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How does retrieval improve language models, and what are its limits?"),
+    "review": ("scholarqa", "deep", "How can optical sensors detect single molecules, and what limits them?"),
     "comparison": (
         "climate",
         "deep",
-        "Compare carbon taxes, emissions trading and renewable energy as ways to cut emissions",
+        "Compare deforestation, agriculture and transport as sources of greenhouse gas emissions",
     ),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),

@@ -11,7 +11,7 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
-from assistant.steps.prose import unconnected, without_pointers
+from assistant.steps.prose import is_of_one_study, unconnected, without_pointers
 from assistant.steps.research import Research
 from assistant.trust.hedges import HEDGE
 
@@ -39,12 +39,13 @@ def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
 
 
 def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
-    """By the standing of their evidence. Those that are most like the rest sum it up best, and what someone suggests
-    or claims does so worst."""
+    """By the standing of their evidence. Those that are most like the rest sum it up best, and a general statement
+    does so better than one study's result or what someone suggests."""
     points, tuning = research.state.points or (), research.tuning.reports
     stands = {each.quotes[-1]: each.relevance for point in points for each in point.excerpts}
     worth = np.array([max(stands.get(quote, 0.0) for quote in claim.quotes) for claim in claims])
-    worth -= tuning.hedge_penalty * np.array([bool(HEDGE.search(claim.quotes[0].text)) for claim in claims])
+    is_particular = [is_of_one_study(claim.quotes[:1]) or bool(HEDGE.search(claim.quotes[0].text)) for claim in claims]
+    worth -= tuning.particular_penalty * np.array(is_particular)
     if len(claims) > 2:
         vectors = research.embedder.embed([claim.text for claim in claims])
         likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -37,20 +38,20 @@ class Outline:
         self._topics = range(len(state.topics))
         self._wanted = size.analysis * max(size.topics, len(state.topics))
         self._placed: list[Placed] = []
-        self._needed = 0.0  # The log-odds that a sentence matters.
+        self._needed = -np.inf  # In standing.
         self._vectors: dict[str, np.ndarray] = {}
         self._has_many = len(state.sources) >= self._tuning.surveyed
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
+        self._subject = setting_of(state) if state.compared else common_subject(state.question, questions)
         # A few sources are all on the subject, or they would not have been chosen.
-        self._subject = common_subject(state.question, questions) if self._has_many and not state.compared else ""
-        self._scope = Scope(research, self._subject or setting_of(state))
+        self._scope = Scope(research, self._subject if self._has_many or state.compared else "")
         aspects = [aspect_of(state, topic) for topic in self._asking]
         self._sorter = Sorter(research, questions, aspects if all(aspects) else ())
 
     def sort_all(self) -> Step[None]:
         if self._size.background:
-            self._define()
+            self._introduce()
         rounds = [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
         yield from self._sort(rounds, None, self._wanted)
 
@@ -62,8 +63,6 @@ class Outline:
         yield from self._sort(self._state.chain(topic)[::-1], topic, self._size.analysis // 2)
 
     def points(self) -> Iterator[Point]:
-        if self._size.background and not self._state.compared:
-            self._take("background", self._state.rounds[0], self._size.background, _opens_a_subject)
         for round_ in [each for each in self._state.rounds if each.purpose == "outlook"][:1]:
             self._take("conclusions", round_, self._size.outlook, lambda quote: is_forecast(quote.text))
         yield from self._points("background", None)
@@ -90,8 +89,9 @@ class Outline:
         for excerpt in islice(apt, round(tuning.tries * wanted)):
             matters[excerpt] = importance(research, question, excerpt)
             yield from research.clock.tick(0.2)
-        self._needed = max([self._needed, *(odds - tuning.behind_the_best for odds in matters.values())])
-        return [self._with_standing(each, odds) for each, odds in matters.items() if odds >= self._needed]
+        rated = [self._with_standing(each, odds) for each, odds in matters.items() if odds >= 0]
+        self._needed = max([self._needed, *(each.relevance - tuning.behind_the_best for each in rated)])
+        return [each for each in rated if each.relevance >= self._needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})
@@ -152,16 +152,22 @@ class Outline:
         is_heard = self._uses(excerpt) >= self._tuning.most_of_a_study
         return is_heard and self._has_many and is_a_study(self._state, excerpt.quotes[0].source)
 
-    def _define(self) -> None:
-        research, state = self._research, self._state
+    def _introduce(self) -> None:
+        """With a definition of each compared thing. Or with one of the subject, and what papers begin with."""
+        state, most = self._state, self._size.background
         for thing in state.compared.things if state.compared else ():
-
-            def defines(quote: Quote, thing: str = thing) -> bool:
-                sure = research.checker.entailment(f"This is a definition of {thing}.", quote.text)
-                return sure >= self._tuning.about_from
-
             for round_ in (each for each in state.rounds if each.query == what_is(state, thing)):
-                self._take("background", round_, 1, defines)
+                self._take("background", round_, 1, partial(self._defines, thing))
+        if not state.compared:
+            self._take("background", state.rounds[0], 1, partial(self._defines, self._subject or state.question))
+            self._take("background", state.rounds[0], most - len(self._placed), self._opens_a_paper)
+
+    def _defines(self, subject: str, quote: Quote) -> bool:
+        sure = self._research.checker.entailment(f"This is a definition of {subject}.", quote.text)
+        return sure >= self._tuning.about_from
+
+    def _opens_a_paper(self, quote: Quote) -> bool:
+        return not quote.before and is_a_study(self._state, quote.source)
 
     def _take(self, part: ReportPart, round_: SearchRound, most: int, suits: Callable[[Quote], bool]) -> None:
         """The round's best general statements that matter, and that no section has taken."""
@@ -170,7 +176,7 @@ class Outline:
         suited = (each for each in general[: self._tuning.passages] if suits(each.quotes[-1]))
         for excerpt in islice(filter(None, map(self._if_apt, suited)), round(self._tuning.tries * most)):
             matters = importance(research, research.transcript.question(None), excerpt)
-            if most and matters >= self._tuning.aside_from:
+            if matters >= self._tuning.aside_from:
                 self._placed.append(Placed(self._with_standing(excerpt, matters), part))
                 if not (most := most - 1):
                     return
@@ -205,7 +211,3 @@ class Outline:
         if (text := excerpt.quotes[-1].text) not in self._vectors:
             self._vectors[text] = self._research.embedder.embed([text])[0]
         return self._vectors[text]
-
-
-def _opens_a_subject(quote: Quote) -> bool:
-    return not (quote.before or is_forecast(quote.text))

@@ -77,9 +77,9 @@ def plan(research: Research, count: int) -> Step[None]:
     research.clock.reset()
     if not (topics := (yield from plan_comparison(research, found, count))):
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
-        # The parts of a question take all that answers it, and themes never do.
+        # The parts of a question take all that answers it, and are enough for a brief. Themes leave something over.
         last = [] if topics or count <= FEWEST else [the_rest(research.state)]
-        if (wanted := count - len(topics) - len(last)) > 0:
+        if (wanted := count - len(topics) - len(last)) > 0 and (count > FEWEST or not topics):
             topics += yield from _proposed(research, found, topics, wanted)
         if topics and covering(question, topics) == topics:
             topics += last

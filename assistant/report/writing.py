@@ -92,7 +92,7 @@ def attributed(claim: Claim, state: RunState, point: int) -> Claim:
         return claim
     source = state.sources[claim.sources[0]]
     text, author = _without_label(claim, source), _author(source)
-    text = A_STUDY.sub("One study", text) if is_of_one_study(claim.quotes) else text
+    text = A_STUDY.sub("One study", text) if is_of_one_study(claim.quotes) or text.startswith("The ") else text
     study = f"a study by {author}" if author else _by_its_title(source, state, point)
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
@@ -115,7 +115,7 @@ def _just_before(state: RunState, point: int) -> list[Claim]:
 def _introduces_a_study(claim: Claim, state: RunState, point: int) -> bool:
     """Whether its source says "we", as a paper does, and is not that of the sentences just before."""
     number, earlier = claim.sources[0], _just_before(state, point)
-    is_named = state.sources[number].title.partition(": ")[0] in claim.text
+    is_named = state.sources[number].title.partition(": ")[0] in claim.text and "the authors" not in claim.text.lower()
     if is_named or state.sources[number].period or any(number in last.sources for last in earlier):
         return False
     return is_of_one_study([quote for quote in claim.quotes if quote.source == number]) or is_a_study(state, number)

@@ -191,8 +191,8 @@ class Reports:
     most_things: int = 5  # That are compared.
     passages: int = 24  # That are ranked for a sub-question.
     tries: float = 2.7  # Sentences that the model rates, for each that is wanted.
-    behind_the_best: float = 3  # In the log-odds that a sentence matters.
-    bears_from: float = 1  # The same log-odds, for a sentence to warrant a respect.
+    behind_the_best: float = 3.3  # In log-odds, of a sentence that is still worth a place.
+    bears_from: float = 1  # The log-odds that it matters, for it to warrant a respect.
     aside_from: float = -1  # And for the background and the outlook, which answer nothing.
     fit_weight: float = 0.1  # Of the ranker's log-odds, added to the model's.
     fullness_weight: float = 1  # Of the logarithm of a sentence's length,
@@ -207,7 +207,7 @@ class Reports:
     about_from: float = 0.8  # That a sentence is plainly about something.
     likely_from: float = 0.5  # Enough for a theme, or for a compared thing that it does not name.
     touches_from: float = 0.2  # Below this it is not about something.
-    hedge_penalty: float = 1  # In log-odds, among findings to sum up.
+    particular_penalty: float = 1.5  # In log-odds, among findings to sum up.
     typical_weight: float = 8  # Of a finding's mean similarity to the others, in log-odds.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
