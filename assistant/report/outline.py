@@ -159,7 +159,8 @@ class Outline:
             for round_ in (each for each in state.rounds if each.query == what_is(state, thing)):
                 self._take("background", round_, 1, partial(self._defines, thing))
         if not state.compared:
-            self._take("background", state.rounds[0], 1, partial(self._defines, self._subject or state.question))
+            if self._subject:
+                self._take("background", state.rounds[0], 1, partial(self._defines, self._subject))
             self._take("background", state.rounds[0], most - len(self._placed), self._opens_a_paper)
 
     def _defines(self, subject: str, quote: Quote) -> bool:

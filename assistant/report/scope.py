@@ -1,7 +1,7 @@
 """What a report is about: its subject, or the setting in which it compares things ("as sources of electricity")."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nlargest
 from itertools import dropwhile
 
 from assistant.language.terms import FUNCTION_WORDS
@@ -60,8 +60,6 @@ class Scope:
         return quote.model_copy(update={"text": self._research.premise(quote)})
 
     def _best_of(self, source: int) -> list[Quote]:
-        best = defaultdict[str, list[Quote]](list)
         own = (quote for round_ in self._research.state.rounds for quote in round_.relevant if quote.source == source)
-        for quote in sorted(own, key=lambda quote: -quote.relevance):
-            best[quote.text].append(quote)
-        return [quotes[0] for quotes in best.values()][:SPEAK_FOR_A_SOURCE]
+        distinct = {quote.text: quote for quote in sorted(own, key=lambda quote: quote.relevance)}
+        return nlargest(SPEAK_FOR_A_SOURCE, distinct.values(), key=lambda quote: quote.relevance)
