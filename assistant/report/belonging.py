@@ -56,11 +56,14 @@ class Sorter:
                 odds += tuning.about_weight * np.log(np.array([*about, tuning.about_nothing]) + 1e-3)
         return (np.exp(odds) / np.exp(odds).sum())[:-1].tolist()
 
-    def is_about(self, n: int, quote: Quote) -> bool:
-        """True where that cannot be told. The model leans to the first section for a sentence that fits none."""
-        research = self._research
-        is_told = research.state.language == "en" and not (self._is_hasty or quote.row)
-        return not is_told or aboutness(research, self._headings[n].lower(), quote) >= self._tuning.likely_from
+    def aboutness(self, n: int, quote: Quote) -> float | None:
+        """Of a section's heading. None where that cannot be told."""
+        is_told = self._research.state.language == "en" and not (self._is_hasty or quote.row)
+        return aboutness(self._research, self._headings[n].lower(), quote) if is_told else None
+
+    def may_be_about(self, n: int, quote: Quote) -> bool:
+        """The model leans to the first section for a sentence that fits none."""
+        return (sure := self.aboutness(n, quote)) is None or sure >= self._tuning.likely_from
 
     @property
     def _is_hasty(self) -> bool:

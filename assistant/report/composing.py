@@ -83,14 +83,15 @@ def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
     best = best_of(research, findings)
     leads = sorted((min(claims, key=best.index) for claims in paragraphs), key=best.index)
     sides = by_thing(research, best)
-    closing = (yield from contrast(research, sides)) if len(sides) > 1 else None
+    closing = (yield from contrast(research, sides.values())) if len(sides) > 1 else None
     key = list(dict.fromkeys([*leads, *best]))
     closing = closing or (yield from answer_from(research, question_for(state, topic), key, said))
     yield from research.clock.tick(2)
     closing = closing or next(iter(best), None)
     paragraphs = _without_lone_sentences([[claim for claim in claims if claim != closing] for claims in paragraphs])
     said += [closing.text] if closing else []
-    for n, claims in enumerate(paragraphs):
+    # A lone paragraph is not summed up twice.
+    for n, claims in enumerate(paragraphs if len(paragraphs) > 1 or closing in findings else ()):
         paragraphs[n] = yield from opened(research, claims, said)
         said.append(paragraphs[n][0].text)
         yield from research.clock.tick(1)

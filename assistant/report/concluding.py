@@ -58,9 +58,7 @@ def lead_with(research: Research) -> Step[None]:
         return
     said, answers = [claim.text for claim in state.written()], list[Claim]()
     if len(sides := by_thing(research, findings)) > 1:
-        answers += filter(None, [(yield from contrast(research, sides, "answer"))])
-        for side in [] if answers else sides.values():
-            answers += yield from _in_short(research, side, 1, answers)
+        answers.append((yield from contrast(research, sides.values(), "answer")))
     else:
         parts = (yield from split(research, question)) or [question]
         for part in parts:

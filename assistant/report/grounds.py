@@ -15,6 +15,8 @@ from assistant.trust.fidelity import (
     adopts_an_opinion,
     cuts_a_qualifier,
     drops_a_standard,
+    drops_its_year,
+    widens_its_subject,
 )
 from assistant.trust.hedges import drops_a_hedge
 from assistant.trust.numbers import changes_a_bound
@@ -23,7 +25,16 @@ JOINT = regex.compile(
     r"((?:[,;] (?:and|but|while|whereas|though|although|yet|which|with)\b|;|,(?= (?:\w+ly )?\w+ing )) |[，；])"
 )
 STATEMENTS = regex.compile(r"[,;] (?:and|but|while|whereas|though|although|yet) |; |[，；]")
-BENDS = (adds_a_cause, adds_a_comparison, adopts_an_opinion, drops_a_standard, drops_a_hedge, changes_a_bound)
+BENDS = (
+    adds_a_cause,
+    adds_a_comparison,
+    adopts_an_opinion,
+    drops_a_standard,
+    drops_a_hedge,
+    changes_a_bound,
+    drops_its_year,
+    widens_its_subject,
+)
 
 
 def inference(text: str, premises: Sequence[Claim]) -> Claim:

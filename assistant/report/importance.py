@@ -3,9 +3,12 @@ paper's apparatus or a star's spectral class above what was found."""
 
 import math
 from collections.abc import Sequence
+from itertools import combinations, product
+from statistics import fmean
 
 import numpy as np
 
+from assistant.language.figures import figures_in
 from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
@@ -14,6 +17,7 @@ from assistant.search.ranking import best_first
 from assistant.steps.prose import is_of_one_study, unconnected, without_pointers
 from assistant.steps.research import Research
 from assistant.trust.hedges import HEDGE
+from assistant.trust.numbers import dimension_of
 
 # Without examples, which make the model either literal or indiscriminate.
 MATTERS = Task("You are an editor who picks sentences for a research report.", ())
@@ -51,6 +55,29 @@ def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
         likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)
         worth += tuning.typical_weight * np.array(list(map(research.embedder.calibrated, likeness)))
     return [claims[n] for n in best_first(worth.tolist())]
+
+
+def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequence[Claim]:
+    """One of each side's best findings: those that are most alike, and so measure their things in the same way. What
+    has a figure can be weighed against another."""
+    tuning, offered = research.tuning.reports, [side[: research.tuning.reports.matched] for side in sides]
+    claims = [claim for side in offered for claim in side]
+    vectors = dict(zip(claims, research.embedder.embed([claim.text for claim in claims]), strict=True))
+    units = {
+        claim: {dimension_of(q) for q in figures_in(claim.text)[0] if not (q.is_year or q.incidental)}
+        for claim in claims
+    }
+    ranks = {claim: n for side in offered for n, claim in enumerate(side)}
+
+    def worth(chosen: Sequence[Claim]) -> float:
+        alike = [
+            research.embedder.calibrated(float(vectors[one] @ vectors[other]))
+            + tuning.same_unit_worth * bool(units[one] & units[other])
+            for one, other in combinations(chosen, 2)
+        ]
+        return fmean(alike) - tuning.rank_penalty * fmean(ranks[claim] for claim in chosen)
+
+    return max(product(*offered), key=worth)
 
 
 def shown(research: Research, quote: Quote) -> str:

@@ -1,6 +1,6 @@
 """Picks the evidence that matters most, deals each sentence to one section, and groups each section's into points."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -11,8 +11,7 @@ from assistant.language.text import is_forecast
 from assistant.report.belonging import Sorter
 from assistant.report.grouping import grouped
 from assistant.report.importance import importance, standing
-from assistant.report.planning import common_subject
-from assistant.report.scope import Scope, aboutness, setting_of, touches
+from assistant.report.scope import Scope, aboutness, touches
 from assistant.report.searching import candidates, promising
 from assistant.report.sections import about, aspect_of, takes_the_rest, thing_of, was_asked, what_is
 from assistant.report.things import things_about
@@ -38,29 +37,54 @@ class Outline:
         self._topics = range(len(state.topics))
         self._wanted = size.analysis * max(size.topics, len(state.topics))
         self._placed: list[Placed] = []
-        self._needed = -np.inf  # In standing.
         self._vectors: dict[str, np.ndarray] = {}
         self._has_many = len(state.sources) >= self._tuning.surveyed
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
-        self._subject = setting_of(state) if state.compared else common_subject(state.question, questions)
-        # A few sources are all on the subject, or they would not have been chosen.
-        self._scope = Scope(research, self._subject if self._has_many or state.compared else "")
+        self._scope = Scope(research)
         aspects = [aspect_of(state, topic) for topic in self._asking]
         self._sorter = Sorter(research, questions, aspects if all(aspects) else ())
 
     def sort_all(self) -> Step[None]:
         if self._size.background:
             self._introduce()
-        rounds = [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
-        yield from self._sort(rounds, None, self._wanted)
+        rated = yield from self._rated()
+        goal = len(self._placed) + self._wanted
+        # The most important first. A source that has been heard must offer something better.
+        while rated and len(self._placed) < goal:
+            best = max(rated, key=lambda each: each.relevance - self._tuning.reuse_penalty * self._uses(each))
+            rated.remove(best)
+            if not self._has_had_its_say(best) and self._is_new(best):
+                if (topic := self._section_for(best)) is not None:
+                    self._placed.append(Placed(best, "analysis", topic))
+                yield from self._research.clock.tick(0.2)
 
     def thin_topics(self) -> list[int]:
         return [topic for topic in self._asking if 3 * self._count(topic) < self._size.analysis]
 
     def fill(self, topic: int) -> Step[None]:
-        """What matters to a section that the user wrote may not matter to the question."""
-        yield from self._sort(self._state.chain(topic)[::-1], topic, self._size.analysis // 2)
+        """What matters to a section may not matter to the question, and a section that is nearer to the question wins
+        what is on both. So a thin one is offered what is most about its heading, though a full one has taken it."""
+        research, tuning, n = self._research, self._tuning, self._asking.index(topic)
+        full = [other for other in self._asking if 2 * self._count(other) > self._size.analysis]
+        spare = {each.excerpt.quotes: each for each in self._placed if each.topic in full and not self._state.compared}
+        offered = promising(research, [*self._state.chain(topic)[::-1], *self._searches()])
+        apt = filter(None, (each if each.quotes in spare else self._if_apt(each) for each in offered))
+        pool = islice(apt, round(tuning.tries * self._wanted))
+        about = {each: self._sorter.aboutness(n, each.quotes[-1]) or 0 for each in pool}
+        goal = self._count(topic) + self._size.analysis // 2
+        for excerpt in sorted(about, key=lambda each: -about[each])[: round(tuning.tries * self._size.analysis / 2)]:
+            matters = importance(research, research.transcript.question(topic), excerpt)
+            is_plain = (
+                about[excerpt] >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared
+            )
+            if is_plain and excerpt.quotes in spare:
+                self._placed.remove(spare[excerpt.quotes])
+            if matters >= 0 and self._is_new(excerpt) and (is_plain or self._section_for(excerpt) == topic):
+                self._placed.append(Placed(self._with_standing(excerpt, matters), "analysis", topic))
+            yield from research.clock.tick(0.3)
+            if self._count(topic) == goal:
+                return
 
     def points(self) -> Iterator[Point]:
         for round_ in [each for each in self._state.rounds if each.purpose == "outlook"][:1]:
@@ -70,35 +94,26 @@ class Outline:
             yield from self._points("analysis", topic)
         yield from self._points("conclusions", None)
 
-    def _sort(self, rounds: Sequence[SearchRound], only: int | None, wanted: int) -> Step[None]:
-        """The most important first. A source that has been heard must offer something better."""
-        rated, goal = (yield from self._rated(rounds, only, wanted)), len(self._placed) + wanted
-        while rated and len(self._placed) < goal:
-            best = max(rated, key=lambda each: each.relevance - self._tuning.reuse_penalty * self._uses(each))
-            rated.remove(best)
-            if not self._has_had_its_say(best) and self._is_new(best):
-                if (topic := self._section_for(best)) is not None and only in (None, topic):
-                    self._placed.append(Placed(best, "analysis", topic))
-                yield from self._research.clock.tick(0.2)
+    def _searches(self) -> list[SearchRound]:
+        return [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
 
-    def _rated(self, rounds: Sequence[SearchRound], topic: int | None, wanted: int) -> Step[list[Excerpt]]:
+    def _rated(self) -> Step[list[Excerpt]]:
         """Those that matter, and not far less than the best: a report is not padded to its length."""
-        research, tuning = self._research, self._tuning
-        question, matters = research.transcript.question(topic), dict[Excerpt, float]()
-        apt = filter(None, map(self._if_apt, promising(research, rounds)))
-        for excerpt in islice(apt, round(tuning.tries * wanted)):
-            matters[excerpt] = importance(research, question, excerpt)
+        research, tuning, rated = self._research, self._tuning, list[Excerpt]()
+        apt = filter(None, map(self._if_apt, promising(research, self._searches())))
+        for excerpt in islice(apt, round(tuning.tries * self._wanted)):
+            if (matters := importance(research, research.transcript.question(None), excerpt)) >= 0:
+                rated.append(self._with_standing(excerpt, matters))
             yield from research.clock.tick(0.2)
-        rated = [self._with_standing(each, odds) for each, odds in matters.items() if odds >= 0]
-        self._needed = max([self._needed, *(each.relevance - tuning.behind_the_best for each in rated)])
-        return [each for each in rated if each.relevance >= self._needed]
+        needed = max((each.relevance for each in rated), default=0) - tuning.behind_the_best
+        return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})
 
     def _if_apt(self, excerpt: Excerpt) -> Excerpt | None:
         """With the things that it is about. These tests cost a tenth of the language model's."""
-        if not self._is_new(excerpt) or self._has_had_its_say(excerpt):
+        if not self._is_new(excerpt):
             return None
         things = things_about(self._research, excerpt.quotes[-1])
         is_apt = (things or not self._state.compared) and self._scope.holds(excerpt.quotes[-1])
@@ -120,7 +135,7 @@ class Outline:
             n: aboutness(research, f"the {about(state, excerpt.things[0], a)}", quote) for n, a in respects.items()
         }
         others = [(n, topic) for n, topic in enumerate(self._asking) if topic not in respects]
-        open_ = [topic for n, topic in others if not may_stay or self._sorter.is_about(n, quote)]
+        open_ = [topic for n, topic in others if not may_stay or self._sorter.may_be_about(n, quote)]
         for topic in sorted(respects, key=lambda topic: -plain[topic]):
             is_plain, is_asked = plain[topic] >= self._tuning.about_from, was_asked(research, respects[topic])
             if is_plain and is_asked:
@@ -159,8 +174,8 @@ class Outline:
             for round_ in (each for each in state.rounds if each.query == what_is(state, thing)):
                 self._take("background", round_, 1, partial(self._defines, thing))
         if not state.compared:
-            if self._subject:
-                self._take("background", state.rounds[0], 1, partial(self._defines, self._subject))
+            if self._scope.subject:
+                self._take("background", state.rounds[0], 1, partial(self._defines, self._scope.subject))
             self._take("background", state.rounds[0], most - len(self._placed), self._opens_a_paper)
 
     def _defines(self, subject: str, quote: Quote) -> bool:

@@ -1,8 +1,5 @@
 """Splits a topic into sub-questions: those that the user asked, and then the model's that the sources can answer."""
 
-from collections.abc import Sequence
-from statistics import mode
-
 import regex
 
 from assistant.language.terms import UNSPACED_CHARACTER, terms
@@ -10,6 +7,7 @@ from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.prompts import Task, in_language
 from assistant.report.comparison import FEWEST, plan_comparison
 from assistant.report.importance import shown
+from assistant.report.scope import setting_of
 from assistant.report.sections import the_rest
 from assistant.report.survey import evidenced, key_sentences, survey
 from assistant.run import events as ev
@@ -83,7 +81,7 @@ def plan(research: Research, count: int) -> Step[None]:
             topics += yield from _proposed(research, found, topics, wanted)
         if topics and covering(question, topics) == topics:
             topics += last
-    yield ev.Planned(topics=tuple(covering(question, topics)))
+    yield ev.Planned(topics=tuple(covering(question, topics, setting_of(research.state))))
 
 
 def _proposed(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
@@ -108,7 +106,7 @@ def _proposed(research: Research, found: SearchRound, parts: list[str], count: i
 def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
     """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
     question = research.transcript.question(None)
-    if not (key := (yield from key_sentences(research, found, common_subject(question, parts), count + len(parts)))):
+    if not (key := (yield from key_sentences(research, found, count + len(parts)))):
         return []
     listed = "".join(f"\n- {shorten(shown(research, quote), 150)}" for quote in key[:SHOWN])
     request = f"Findings:{listed}\nTopic: {question}{in_language(research.state.language)}"
@@ -118,21 +116,14 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
     return evidenced(research, [theme for theme in named if set(terms(theme)) - asked], key)
 
 
-def covering(question: str, topics: list[str]) -> list[str]:
-    """A plan that leaves out something that was asked gets the question itself as a section."""
+def covering(question: str, topics: list[str], setting: str = "") -> list[str]:
+    """A plan that leaves out something that was asked gets the question itself as a section. A comparison's setting
+    holds for every section."""
     # A Chinese term is a pair of characters, which any change of order breaks.
     units = UNSPACED_CHARACTER.findall if UNSPACED_CHARACTER.search(question) else terms
-    left_out = set(units(question)) - set(units(" ".join([ASKING, *topics])))
+    left_out = set(units(question)) - set(units(" ".join([ASKING, setting, *topics])))
     is_whole = topics and 3 * len(left_out) <= len(set(units(question)))
     return topics if is_whole else [question, *topics]
-
-
-def common_subject(question: str, topics: Sequence[str]) -> str:
-    """The words of the question that over two thirds of the sections repeat, as most of them word it."""
-    asked = set(terms(question)) - set(terms(ASKING))
-    shared = {term for term in asked if 3 * sum(term in terms(topic) for topic in topics) > 2 * len(topics)}
-    kept = ([word.strip("?,") for word in topic.split() if shared & set(terms(word))] for topic in topics)
-    return mode(" ".join(each) for each in kept) if len(topics) > 1 else ""
 
 
 def _is_distinct(topic: str, earlier: list[str], question: str) -> bool:

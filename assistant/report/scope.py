@@ -1,15 +1,28 @@
 """What a report is about: its subject, or the setting in which it compares things ("as sources of electricity")."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from heapq import nlargest
 from itertools import dropwhile
 
-from assistant.language.terms import FUNCTION_WORDS
+from assistant.language.terms import FUNCTION_WORDS, coverage
+from assistant.models.prompts import Task
 from assistant.run.state import RunState
 from assistant.run.types import Quote
 from assistant.steps.research import Research
 
 SPEAK_FOR_A_SOURCE = 4  # Its best sentences.
+SUBJECT_TOKENS = 8
+SUBJECT = Task(
+    "Name the subject of the question in one or two of its own words: the thing that the whole answer must be about.",
+    (
+        ("Why did the Corvane dynasty fall, and what followed?", "Corvane dynasty"),
+        ("How can old steel piers be repainted cheaply?", "repainting"),
+        ("How do zinc coatings protect steel piers, and what do they cost?", "zinc coatings"),
+        ("How are vaccines for Brill syndrome tested?", "testing"),
+        ("What does warmer water do to herring stocks?", "herring stocks"),
+    ),
+)
 
 
 def aboutness(research: Research, subject: str, quote: Quote) -> float:
@@ -43,16 +56,29 @@ def setting_of(state: RunState) -> str:
 class Scope:
     """Of a question on treating a disease, the model finds any good sentence on that disease important."""
 
-    def __init__(self, research: Research, subject: str) -> None:
-        self._research, self._subject = research, subject
+    def __init__(self, research: Research) -> None:
+        self._research = research
+
+    @cached_property
+    def subject(self) -> str:
+        """Empty where the checker could not tell what is about it."""
+        research, question = self._research, self._research.transcript.question(None)
+        if research.state.compared:
+            return setting_of(research.state)
+        if research.state.language != "en" or research.tuning.is_weak:
+            return ""
+        named = research.model.unseen(SUBJECT.prompt(question), SUBJECT_TOKENS).rstrip(".")
+        return named if coverage(named, question) else ""
 
     def holds(self, quote: Quote) -> bool:
         """A source on the subject does not name it in every sentence."""
         research = self._research
-        if not self._subject or quote.row or research.hurry.is_set():
+        # A few sources are all on the subject, or they would not have been chosen.
+        are_few = len(research.state.sources) < research.tuning.reports.surveyed and not research.state.compared
+        if are_few or quote.row or research.hurry.is_set() or not self.subject:
             return True
-        return touches(research, self._subject, self._titled(quote)) or any(
-            aboutness(research, self._subject, self._titled(each)) >= research.tuning.reports.about_from
+        return touches(research, self.subject, self._titled(quote)) or any(
+            aboutness(research, self.subject, self._titled(each)) >= research.tuning.reports.about_from
             for each in self._best_of(quote.source)
         )
 

@@ -32,9 +32,9 @@ def typical(research: Research, round_: SearchRound) -> list[Excerpt]:
     return [best[own[best_first((vectors[own] @ vectors[own].mean(axis=0)).tolist())[0]]] for own in groups]
 
 
-def key_sentences(research: Research, round_: SearchRound, subject: str, sections: int) -> Step[list[Quote]]:
+def key_sentences(research: Research, round_: SearchRound, sections: int) -> Step[list[Quote]]:
     """Those that matter most to the question, best first."""
-    question, stands, scope = research.transcript.question(None), dict[Quote, float](), Scope(research, subject)
+    question, stands, scope = research.transcript.question(None), dict[Quote, float](), Scope(research)
     apt = (e for e in promising(research, [round_]) if _may_be_shown(research, e) and scope.holds(e.quotes[-1]))
     for excerpt in islice(apt, sections * research.tuning.reports.surveyed_for_a_section):
         if (matters := importance(research, question, excerpt)) >= 0:

@@ -1,18 +1,18 @@
 """Sentences that sum up checked ones: topic sentences, conclusions and the summary. Each is checked against them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import regex
 
 from assistant.language.identification import language_of
 from assistant.language.terms import coverage, words
-from assistant.language.text import is_whole_sentence
+from assistant.language.text import is_whole_sentence, join_sentences
 from assistant.models.bounded import as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import Task, in_language
 from assistant.report.grounds import JOINT, follows, held_by, inference, shared_by
-from assistant.report.sections import in_setting
+from assistant.report.importance import counterparts
 from assistant.report.things import loses_its_things
 from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, is_of_one_study, leans_on_the_unnamed
@@ -26,7 +26,6 @@ TOPIC_TOKENS = 22  # A longer topic sentence only repeats what follows it.
 SENTENCES = 3  # Of a paragraph of conclusions.
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:authors|researchers|study|paper)\b(?! of| by| “)")  # Away from its name.
-FULL_STOP = regex.compile(r'[.。](?=["”]?$)')
 _HERRING = (
     "- Most of the herring's spawning gravel was buried by silt from the 1968 dam.\n"
     "- One study found that eggs hatch half as often when they are laid on silt."
@@ -75,18 +74,6 @@ CONCLUSION = Task(
         (
             f"{_FREIGHT}\nQuestion: Compare barges and trains",
             "Barges use less fuel than trains, but can be halted by low water.",
-        ),
-    ),
-)
-IN_A_WORD = Task(
-    "Say in one clause of under 14 words what the findings show of the subject, above all. Keep their hedges, and add "
-    "nothing.",
-    (
-        (f"{_FREIGHT}\nSubject: barges for moving grain", "Barges burn little fuel but are halted by low water."),
-        (f"{_IN_CHINESE}\nSubject: 水坝{_CHINESE}", "水坝的泥沙损害了鲱鱼的繁殖。"),
-        (
-            f"{_HERRING}\nSubject: the dam as a cause of decline",
-            "The dam buried most of the herring's spawning gravel.",
         ),
     ),
 )
@@ -166,30 +153,16 @@ def account(research: Research, question: str, findings: Sequence[Claim], summed
     return sorted(written, key=lambda claim: [each.quotes[0] in claim.quotes for each in findings].index(True))
 
 
-def contrast(
-    research: Research, sides: Mapping[str, Sequence[Claim]], shown_as: str = "sentence"
-) -> Step[Claim | None]:
-    """A clause on each thing, side by side. Code begins each with its thing, and holds it to that thing's findings."""
-    state, clauses = research.state, list[Claim]()
-    for thing, findings in sides.items():
-        subject = in_setting(state, thing, state.compared.setting if state.compared else "")
-        for premises in dict.fromkeys([tuple(findings[:KEY_FINDINGS]), *((each,) for each in findings[:2])]):
-            prompt = _prompt(research, IN_A_WORD, premises, asked=f"\nSubject: {as_text(subject)}")
-            opening = thing[0].upper() + thing[1:]
-            whole = yield from research.model.sentence(prompt, research.budget.query, shown_as, opening)
-            grounds = partial(held_by, research, premises=premises)
-            if claim := _as_far_as_it_holds(research, whole, (), grounds, may_copy=True):
-                clauses.append(claim.model_copy(update={"text": thing + FULL_STOP.sub("", claim.text[len(thing) :])}))
-                break
-    if len(clauses) < len(sides):
-        return None
-    joint, stop = ("；", "。") if state.language in ("zh", "ja") else ("; ", ".")
-    text = joint.join(claim.text for claim in clauses)
-    return inference(text[0].upper() + text[1:] + stop, clauses)
+def contrast(research: Research, sides: Iterable[Sequence[Claim]], shown_as: str = "sentence") -> Step[Claim]:
+    """The gist of a finding on each thing, side by side. Asked to weigh them, the model ranks what no source has."""
+    said = list[Claim]()
+    for finding in counterparts(research, list(sides)):
+        said += (yield from gists(research, [finding], 1, shown_as=shown_as, may_copy=True)) or [finding]
+    return inference(join_sentences([f"“{each.text}”" if each.verbatim else each.text for each in said]), said)
 
 
 def _as_far_as_it_holds(
-    research: Research, whole: str, said: Sequence[str], grounds: Callable[[str], list[Claim]], may_copy: bool = False
+    research: Research, whole: str, said: Sequence[str], grounds: Callable[[str], list[Claim]]
 ) -> Claim | None:
     """The sentence, cut back clause by clause."""
     pieces = JOINT.split(body := whole.rstrip(".。"))
@@ -197,7 +170,7 @@ def _as_far_as_it_holds(
         text = "".join(pieces[:length]) + whole[len(body) :]
         cuts_a_list = pieces[length : length + 1] == [", and "] and "," in pieces[length - 1]
         is_a_stub = length < len(pieces) and len(words(text)) < SHORTEST
-        if _is_its_own(research, text, said, may_copy) and not (cuts_a_list or is_a_stub) and (drawn := grounds(text)):
+        if _is_its_own(research, text, said) and not (cuts_a_list or is_a_stub) and (drawn := grounds(text)):
             return inference(text, drawn)
     return None
 

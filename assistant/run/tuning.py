@@ -192,7 +192,7 @@ class Reports:
     passages: int = 24  # That are ranked for a sub-question.
     tries: float = 2.7  # Sentences that the model rates, for each that is wanted.
     behind_the_best: float = 3.3  # In log-odds, of a sentence that is still worth a place.
-    bears_from: float = 1  # The log-odds that it matters, for it to warrant a respect.
+    bears_from: float = 1  # The log-odds that it matters, for it to warrant a respect or fill a thin section.
     aside_from: float = -1  # And for the background and the outlook, which answer nothing.
     fit_weight: float = 0.1  # Of the ranker's log-odds, added to the model's.
     fullness_weight: float = 1  # Of the logarithm of a sentence's length,
@@ -209,6 +209,9 @@ class Reports:
     touches_from: float = 0.2  # Below this it is not about something.
     particular_penalty: float = 1.5  # In log-odds, among findings to sum up.
     typical_weight: float = 8  # Of a finding's mean similarity to the others, in log-odds.
+    matched: int = 6  # Of each compared thing's best findings, among which counterparts are sought.
+    same_unit_worth: float = 0.2  # In calibrated similarity, for two findings with figures of one kind,
+    rank_penalty: float = 0.03  # and for each better finding that is passed over.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import regex
 
+from assistant.language.figures import dates_in, figures_in
 from assistant.language.terms import terms, words
 
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
@@ -55,6 +56,23 @@ def cuts_a_qualifier(claim: str, quotation: str) -> bool:
         set(terms(quotation[: match.start()])[-1:]) & kept and kept.isdisjoint(terms(match["what"]) or kept)
         for match in QUALIFIER.finditer(quotation)
     )
+
+
+def drops_its_year(claim: str, quotation: str) -> bool:
+    """Without its year, a figure is read as today's."""
+    return _has_a_figure(claim) and bool(dates_in(quotation)) and not dates_in(claim)
+
+
+def widens_its_subject(claim: str, quotation: str) -> bool:
+    """The figure for “tropical forests” is not that for “forests”."""
+    kept = terms(claim)
+    pairs = (pair for clause in quotation.split(", ") for pair in pairwise(["", *clause.split()]))
+    before = [terms(one) for one, word in pairs if terms(word)[:1] == kept[:1]]
+    return _has_a_figure(claim) and bool(before) and all(set(each) - set(kept) for each in before)
+
+
+def _has_a_figure(text: str) -> bool:
+    return any(not (each.is_year or each.incidental) for each in figures_in(text)[0])
 
 
 def adds_a_comparison(claim: str, quotation: str) -> bool:

@@ -12,7 +12,7 @@ from assistant.report import writing
 from assistant.report.concluding import claims_in
 from assistant.report.drafts import editable_text
 from assistant.report.grouping import grouped
-from assistant.report.planning import common_subject, covering
+from assistant.report.planning import covering
 from assistant.report.scope import whole_setting
 from assistant.report.synthesis import GISTS
 from assistant.report.writing import attributed
@@ -25,6 +25,7 @@ from assistant.settings import load_settings
 from assistant.steps import comparing
 from assistant.steps.dynamic_retrieval import REVISE
 from assistant.steps.prose import (
+    can_stand_alone,
     in_third_person,
     is_prose,
     leans_on_the_unnamed,
@@ -33,7 +34,7 @@ from assistant.steps.prose import (
     without_pointers,
 )
 from assistant.steps.write_examples import REPORTING
-from assistant.trust.fidelity import adds_a_cause, drops_a_standard
+from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, widens_its_subject
 from assistant.trust.numbers import changes_a_bound
 from benchmarks.loopback import Page
 
@@ -151,6 +152,11 @@ def test_a_plan_that_leaves_out_what_was_asked_gets_the_question_itself():
     assert covering(question, topics) == [question, *topics]
     topics += ["How much noise does it make?", "Does it cause silting?"]
     assert covering(question, topics) == topics
+    sections = ["What is known of ferries?", "What is known of tunnels?"]
+    assert (
+        covering("ferries and tunnels as cheap ways across the sound", sections, "cheap ways across the sound")
+        == sections
+    )
     reordered = ["澄湾为什么会淤积？", "淤积带来了哪些影响？"]
     assert covering("澄湾为什么淤积，有什么影响？", reordered) == reordered
 
@@ -291,16 +297,53 @@ def test_a_section_without_a_summing_up_ends_in_its_best_finding_which_is_said_o
     assert sorted(claim.quotes[0].text for claim in said) == sorted(text for each in HARMS.values() for text in each)
 
 
-@pytest.mark.parametrize(("clause", "is_kept"), [(" stands 28 metres high.", True), (" stands 41 metres high.", False)])
-def test_a_comparison_sets_its_things_side_by_side_each_held_to_its_own_findings(open_home, clause, is_kept):
-    compares = ["Arlo Tower; Brey Tower", "height", ""]
-    workspace = open_home(plan=["?"], form="comparison", compares=compares, says={"Brey Tower": clause})
-    heights = {"Arlo Tower": 41, "Brey Tower": 28}
-    stock(workspace, {tower: f"{tower} has a height of {metres} metres." for tower, metres in heights.items()})
-    record = ask(workspace, "Compare Arlo Tower and Brey Tower in height", depth="deep")
-    assert (record["answer"] == f"Arlo Tower has a height of 41 metres; Brey Tower{clause}") == is_kept
-    assert "28 metres" in record["answer"]
+def test_a_comparison_sets_findings_of_the_same_measure_side_by_side(open_home):
+    workspace = open_home(plan=["?"], form="comparison", compares=["barges; trains", "none", ""])
+    documents = {
+        "Canals": "Barges are often halted for weeks by low water on the canals, or by ice in a hard winter.",
+        "Loads": "Barges carry 60% of the country's grain.",
+        "Rails": "Trains need costly tracks, bridges and signals, which must be renewed in every generation.",
+        "Wagons": "Trains carry 25% of the country's grain.",
+    }
+    stock(workspace, documents)
+    record = ask(workspace, "Compare barges and trains", depth="deep", sources=["library"])
+    assert record["answer"] == f"{documents['Loads']} {documents['Wagons']}"
     assert "does not rank them" in record["markdown"]
+
+
+def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_home):
+    plan = ["How are steel piers painted with tar, zinc, epoxy, wax and vinyl?", "What are the dangers?"]
+    workspace = open_home(plan=plan)
+    notes = {coat: f"Steel piers are painted with {coat}." for coat in ["tar", "zinc", "epoxy"]}
+    danger = "Painting steel piers with vinyl is hazardous, as its fumes poison workers."
+    stock(workspace, {**notes, "Fumes": danger})
+    state = workspace.run(ask(workspace, "painting steel piers", depth="standard", sources=["library"])["id"])
+    placed = [point.topic for point in state.points for each in point.excerpts if each.quotes[-1].text == danger]
+    assert placed == [1]
+
+
+@pytest.mark.parametrize(
+    ("bends", "text", "quotation", "is_bent"),
+    [
+        (drops_its_year, "Barges carry 60% of grain.", "In 1990, barges carried 60% of grain.", True),
+        (drops_its_year, "Barges carried 60% of grain in 1990.", "In 1990, barges carried 60% of grain.", False),
+        (drops_its_year, "Barges have carried grain.", "In 1990, barges carried 60% of grain.", False),
+        (widens_its_subject, "Barges carry 60% of grain.", "Diesel barges carry 60% of grain.", True),
+        (widens_its_subject, "Diesel barges carry 60%.", "Diesel barges carry 60% of grain.", False),
+        (widens_its_subject, "Barges carry 60% of grain.", "Despite locks, barges carry 60% of grain.", False),
+        (widens_its_subject, "Barges carry grain.", "Diesel barges carry 60% of grain.", False),
+    ],
+)
+def test_a_figure_keeps_its_year_and_its_subject(bends, text, quotation, is_bent):
+    assert bends(text, quotation) == is_bent
+
+
+@pytest.mark.parametrize(
+    ("text", "stands"),
+    [("For the same reason, it needs no anodes at all.", False), ("For steel piers, zinc is the usual coat.", True)],
+)
+def test_a_pronoun_leans_behind_an_opening_phrase_too(text, stands):
+    assert can_stand_alone(Quote(source=1, text=text)) == stands
 
 
 @pytest.mark.parametrize(
@@ -443,21 +486,10 @@ def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_so
     assert "fired power" in analysis.partition("## 5.")[2]
 
 
-@pytest.mark.parametrize(
-    ("topics", "subject"),
-    [
-        (["How are steel piers painted?", "What does painting cost?", "How does frost affect painting?"], "painting"),
-        (["Who paints?", "What does painting cost?", "Is painting safe?", "What of rust?"], "painting"),
-        (["How are steel piers painted?", "What does it cost?"], ""),
-        (["How are steel piers painted?"], ""),
-    ],
-)
-def test_a_plans_subject_is_what_most_sections_repeat(topics, subject):
-    assert common_subject("How are steel piers painted, and how does frost affect that?", topics) == subject
-
-
 def test_among_many_sources_a_sentence_on_another_subject_is_passed_over(open_home):
-    workspace = open_home(plan=["How are steel piers painted?", "What goes wrong in painting steel piers?"])
+    workspace = open_home(
+        plan=["How are steel piers painted?", "What goes wrong in painting steel piers?"], named="painting"
+    )
     coats = ["tar", "zinc", "epoxy", "wax", "lead", "vinyl", "enamel", "resin", "bitumen", "alkyd", "latex", "oil"]
     notes = {coat: f"Steel piers are painted with {coat}." for coat in coats}
     stock(workspace, {"Anglers": "Steel piers are popular with anglers, who fish from them at dawn.", **notes})

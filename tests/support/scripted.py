@@ -8,7 +8,7 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import belonging, cells, comparison, deep, importance, openings, planning, synthesis
+from assistant.report import belonging, cells, comparison, deep, importance, openings, planning, scope, synthesis
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.dynamic_retrieval import REVISE
@@ -26,7 +26,6 @@ class ScriptedModel:
     what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
     some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
     one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
-    In a comparison, it goes on from a thing's name with what `says` has for that.
     `opens` has the opening of the answer to a question, and the item for a finding, that hold some words."""
 
     name = "scripted"
@@ -150,7 +149,7 @@ class ScriptedModel:
             return f" {reason}"[len(reply.removeprefix("Reason:")) :]
         if prompt.system in (conclude.DECIDE.system, conclude.LEAD.system) or reply.endswith("<answer>"):
             return self.answer(f"{prompt.request}\n{reply}") if callable(self.answer) else self.answer
-        if prompt.system in (expand.PRODUCT.system, expand.GUESS.system):
+        if prompt.system in (expand.PRODUCT.system, expand.GUESS.system, scope.SUBJECT.system):
             return self.named
         if prompt.system == premises.ASSUMPTION.system:
             return self.assumed
@@ -184,9 +183,6 @@ class ScriptedModel:
             return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
         if prompt.system == synthesis.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
-        if prompt.system == synthesis.IN_A_WORD.system:
-            finding = prompt.request.splitlines()[0][2:].replace(" too.", ".")
-            return self.says.get(reply) or (finding[len(reply) :] if finding.startswith(reply) else "")
         if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
             return next((said for words, said in self.sums.items() if words in prompt.request), "Whales are to blame.")
         if "</search>" not in (opening := f"</search>{reply}".rpartition("<search>")[2]):
