@@ -15,6 +15,7 @@ from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
+from assistant.trust.fidelity import measures_in
 
 LISTED = 8  # Findings that are tried for the items of an answer.
 PARAGRAPHS = 4  # Of conclusions, unless the question has more parts.
@@ -47,7 +48,7 @@ def summary(research: Research) -> Step[list[list[Claim]]]:
     spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
     groups = list(by_thing(research, _findings(state)).values()) or list(_by_section(research).values())
     fresh = [[claim for claim in claims if claim.quotes[0] not in spent][:KEY_FINDINGS] for claims in groups]
-    best = in_turns([sorted(claims, key=lambda claim: not any(map(str.isdigit, claim.text))) for claims in fresh])
+    best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
     return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
 
 
@@ -58,7 +59,7 @@ def lead_with(research: Research) -> Step[None]:
         return
     said, answers = [claim.text for claim in state.written()], list[Claim]()
     if len(sides := by_thing(research, findings)) > 1:
-        answers.append((yield from contrast(research, sides.values(), "answer")))
+        answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
     else:
         parts = (yield from split(research, question)) or [question]
         for part in parts:

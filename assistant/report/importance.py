@@ -8,7 +8,6 @@ from statistics import fmean
 
 import numpy as np
 
-from assistant.language.figures import figures_in
 from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
@@ -16,8 +15,8 @@ from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
 from assistant.steps.prose import is_of_one_study, unconnected, without_pointers
 from assistant.steps.research import Research
+from assistant.trust.fidelity import measures_in
 from assistant.trust.hedges import HEDGE
-from assistant.trust.numbers import dimension_of
 
 # Without examples, which make the model either literal or indiscriminate.
 MATTERS = Task("You are an editor who picks sentences for a research report.", ())
@@ -63,10 +62,7 @@ def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequen
     tuning, offered = research.tuning.reports, [side[: research.tuning.reports.matched] for side in sides]
     claims = [claim for side in offered for claim in side]
     vectors = dict(zip(claims, research.embedder.embed([claim.text for claim in claims]), strict=True))
-    units = {
-        claim: {dimension_of(q) for q in figures_in(claim.text)[0] if not (q.is_year or q.incidental)}
-        for claim in claims
-    }
+    units = {claim: measures_in(claim.text) for claim in claims}
     ranks = {claim: n for side in offered for n, claim in enumerate(side)}
 
     def worth(chosen: Sequence[Claim]) -> float:

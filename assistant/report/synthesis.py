@@ -132,7 +132,7 @@ def _conclusion(
     prompt = _prompt(research, CONCLUSION, premises, asked=f"\nQuestion: {as_text(question)}")
     whole = yield from research.model.sentence(prompt, research.budget.sentence, shown_as)
     said = [*said, *(claim.text for claim in premises)]
-    return _as_far_as_it_holds(research, whole, said, lambda text: shared_by(research, text, premises))
+    return _as_far_as_it_holds(research, whole, said, partial(shared_by, research, premises=premises))
 
 
 def account(research: Research, question: str, findings: Sequence[Claim], summed: Sequence[str]) -> Step[list[Claim]]:
@@ -153,12 +153,15 @@ def account(research: Research, question: str, findings: Sequence[Claim], summed
     return sorted(written, key=lambda claim: [each.quotes[0] in claim.quotes for each in findings].index(True))
 
 
-def contrast(research: Research, sides: Iterable[Sequence[Claim]], shown_as: str = "sentence") -> Step[Claim]:
-    """The gist of a finding on each thing, side by side. Asked to weigh them, the model ranks what no source has."""
-    said = list[Claim]()
+def contrast(research: Research, sides: Iterable[Sequence[Claim]], is_lead: bool = False) -> Step[Claim | None]:
+    """The gist of a finding on each thing, side by side. Asked to weigh them, the model ranks what no source has.
+    Only the lead may say a finding again as it stands."""
+    said, shown_as = list[Claim](), "answer" if is_lead else "sentence"
     for finding in counterparts(research, list(sides)):
-        said += (yield from gists(research, [finding], 1, shown_as=shown_as, may_copy=True)) or [finding]
-    return inference(join_sentences([f"“{each.text}”" if each.verbatim else each.text for each in said]), said)
+        short = yield from gists(research, [finding], 1, shown_as=shown_as, may_copy=is_lead)
+        said += short or ([finding] if is_lead else [])
+    text = join_sentences([f"“{each.text}”" if each.verbatim else each.text for each in said])
+    return inference(text, said) if len(said) > 1 else None
 
 
 def _as_far_as_it_holds(

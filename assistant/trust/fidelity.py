@@ -60,7 +60,7 @@ def cuts_a_qualifier(claim: str, quotation: str) -> bool:
 
 def drops_its_year(claim: str, quotation: str) -> bool:
     """Without its year, a figure is read as today's."""
-    return _has_a_figure(claim) and bool(dates_in(quotation)) and not dates_in(claim)
+    return bool(measures_in(claim) and dates_in(quotation)) and not dates_in(claim)
 
 
 def widens_its_subject(claim: str, quotation: str) -> bool:
@@ -68,11 +68,12 @@ def widens_its_subject(claim: str, quotation: str) -> bool:
     kept = terms(claim)
     pairs = (pair for clause in quotation.split(", ") for pair in pairwise(["", *clause.split()]))
     before = [terms(one) for one, word in pairs if terms(word)[:1] == kept[:1]]
-    return _has_a_figure(claim) and bool(before) and all(set(each) - set(kept) for each in before)
+    return bool(measures_in(claim) and before) and all(set(each) - set(kept) for each in before)
 
 
-def _has_a_figure(text: str) -> bool:
-    return any(not (each.is_year or each.incidental) for each in figures_in(text)[0])
+def measures_in(text: str) -> set[str]:
+    """The kinds of its figures. A bare number may be part of a name."""
+    return {each.dimension for each in figures_in(text)[0] if each.dimension and not each.incidental}
 
 
 def adds_a_comparison(claim: str, quotation: str) -> bool:
