@@ -36,7 +36,7 @@ class Sorter:
     """The sections compete for each sentence. Asked of one section at a time, the model is literal, and denies that
     fewer birds are a change in an ecosystem."""
 
-    def __init__(self, research: Research, questions: Sequence[str], headings: Sequence[str] = ()) -> None:
+    def __init__(self, research: Research, questions: Sequence[str], headings: Sequence[str]) -> None:
         self._research, self._tuning, self._given = research, research.tuning.reports, list(headings)
         self._questions = [research.transcript.clipped(question) for question in questions]
 
@@ -82,12 +82,12 @@ class Sorter:
 
     @cached_property
     def _headings(self) -> list[str]:
-        """Made from the questions, which the user may have written."""
+        """Those not given are made from the questions, which the user may have written."""
         listed = "\n".join(f"{n}. {question}" for n, question in enumerate(self._questions, 1))
         request, reply, made = listed + in_language(self._research.state.language), "", [OTHER]
         for n in range(len(self._questions)):
             prompt = HEADINGS.prompt(request, f"{reply}{n + 1}.")
-            heading = self._given[n] if self._given else self._research.model.unseen(prompt, HEADING_TOKENS)
+            heading = self._given[n] or self._research.model.unseen(prompt, HEADING_TOKENS)
             heading = as_text(heading[:1].upper() + heading[1:])
             made.append(f"{n + 1}) {heading}".strip() if heading in ["", *made] else heading)
             reply += f"{n + 1}. {heading}\n"

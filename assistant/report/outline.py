@@ -21,6 +21,8 @@ from assistant.run.types import Excerpt, Point, Quote, ReportPart
 from assistant.search.ranking import best_first
 from assistant.steps.prose import is_a_study, is_fresh, is_of_one_study
 from assistant.steps.research import Research, Step
+from assistant.trust.fidelity import measures_in
+from assistant.trust.numbers import missing_figures
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ class Outline:
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
         self._scope = Scope(research)
-        aspects = [aspect_of(state, topic) for topic in self._asking]
-        self._sorter = Sorter(research, questions, aspects if all(aspects) else ())
+        headings = [aspect_of(state, n) or state.themes.get(state.topics[n], "") for n in self._asking]
+        self._sorter = Sorter(research, questions, headings)
 
     def sort_all(self) -> Step[None]:
         if self._size.background:
@@ -65,23 +67,19 @@ class Outline:
     def fill(self, topic: int) -> Step[None]:
         """What matters to a section may not matter to the question, and a section that is nearer to the question wins
         what is on both. So a thin one is offered what is most about its heading, though a full one has taken it."""
-        research, tuning, n = self._research, self._tuning, self._asking.index(topic)
-        full = [other for other in self._asking if 2 * self._count(other) > self._size.analysis]
-        spare = {each.excerpt.quotes: each for each in self._placed if each.topic in full and not self._state.compared}
-        offered = promising(research, [*self._state.chain(topic)[::-1], *self._searches()])
-        apt = filter(None, (each if each.quotes in spare else self._if_apt(each) for each in offered))
-        pool = islice(apt, round(tuning.tries * self._wanted))
-        about = {each: self._sorter.aboutness(n, each.quotes[-1]) or 0 for each in pool}
-        goal = self._count(topic) + self._size.analysis // 2
-        for excerpt in sorted(about, key=lambda each: -about[each])[: round(tuning.tries * self._size.analysis / 2)]:
-            matters = importance(research, research.transcript.question(topic), excerpt)
-            is_plain = (
-                about[excerpt] >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared
-            )
-            if is_plain and excerpt.quotes in spare:
-                self._placed.remove(spare[excerpt.quotes])
-            if matters >= 0 and self._is_new(excerpt) and (is_plain or self._section_for(excerpt) == topic):
-                self._placed.append(Placed(self._with_standing(excerpt, matters), "analysis", topic))
+        research, tuning, wanted = self._research, self._tuning, self._size.analysis // 2
+        goal, question = self._count(topic) + wanted, research.transcript.question(topic)
+        for excerpt, sure in self._most_about(topic)[: round(tuning.tries * wanted)]:
+            matters = importance(research, question, excerpt)
+            was_placed = any(each.excerpt == excerpt for each in self._placed)
+            if sure >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared:
+                self._placed = [each for each in self._placed if each.excerpt != excerpt]
+                belongs = self._is_new(excerpt)
+            else:
+                belongs = matters >= 0 and self._is_new(excerpt) and self._section_for(excerpt) == topic
+            if belongs:
+                rated = excerpt if was_placed else self._with_standing(excerpt, matters)
+                self._placed.append(Placed(rated, "analysis", topic))
             yield from research.clock.tick(0.3)
             if self._count(topic) == goal:
                 return
@@ -96,6 +94,16 @@ class Outline:
 
     def _searches(self) -> list[SearchRound]:
         return [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
+
+    def _most_about(self, topic: int) -> list[tuple[Excerpt, float]]:
+        """What the full sections have and what none has, each with the probability that it is about the heading."""
+        full = [other for other in self._topics if 2 * self._count(other) > self._size.analysis]
+        spare = [each.excerpt for each in self._placed if each.topic in full and not self._state.compared]
+        offered = promising(self._research, [*self._state.chain(topic)[::-1], *self._searches()])
+        unplaced = islice(filter(None, map(self._if_apt, offered)), round(self._tuning.tries * self._wanted))
+        n = self._asking.index(topic)
+        about = [(each, self._sorter.aboutness(n, each.quotes[-1]) or 0) for each in [*unplaced, *spare]]
+        return sorted(about, key=lambda pair: -pair[1])
 
     def _rated(self) -> Step[list[Excerpt]]:
         """Those that matter, and not far less than the best: a report is not padded to its length."""
@@ -205,7 +213,9 @@ class Outline:
         ):
             return False
         nearest = max((float(self._vector(excerpt) @ self._vector(each.excerpt)) for each in self._placed), default=0)
-        return bool(excerpt.quotes[-1].row) or research.embedder.calibrated(nearest) < self._tuning.same_point_from
+        last = excerpt.quotes[-1]
+        adds_a_figure = last.row or (measures_in(last.text) and missing_figures(last.text, " ".join(said)))
+        return bool(adds_a_figure) or research.embedder.calibrated(nearest) < self._tuning.same_point_from
 
     def _points(self, part: ReportPart, topic: int | None) -> Iterator[Point]:
         """In a comparison, each thing has its paragraph, after any sentences on several."""

@@ -73,23 +73,25 @@ def plan(research: Research, count: int) -> Step[None]:
     question = research.transcript.question(None)
     found = yield from survey(research, question)
     research.clock.reset()
+    themes = dict[str, str]()
     if not (topics := (yield from plan_comparison(research, found, count))):
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
-        # The parts of a question take all that answers it, and are enough for a brief. Themes leave something over.
-        last = [] if topics or count <= FEWEST else [the_rest(research.state)]
-        if (wanted := count - len(topics) - len(last)) > 0 and (count > FEWEST or not topics):
-            topics += yield from _proposed(research, found, topics, wanted)
-        if topics and covering(question, topics) == topics:
-            topics += last
-    yield ev.Planned(topics=tuple(covering(question, topics, setting_of(research.state))))
+        # The parts of a question take all that answers it, and are enough for a brief.
+        if len(topics) < count and (count > FEWEST or not topics):
+            headings, leave_some = yield from _themes(research, found, topics, count)
+            themes = yield from _proposed(research, headings, topics, count - len(topics) - leave_some)
+            topics += themes
+            if leave_some and topics and covering(question, topics) == topics:
+                topics.append(the_rest(research.state))
+    topics = covering(question, topics, setting_of(research.state))
+    yield ev.Planned(topics=tuple(topics), themes=tuple(themes.items()))
 
 
-def _proposed(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
-    """Each behind a heading, which keeps it broad. A library is asked only what the survey has seen it answer, but
+def _proposed(research: Research, headings: list[str], parts: list[str], count: int) -> Step[dict[str, str]]:
+    """Each with a heading, which keeps it broad. A library is asked only what the survey has seen it answer, but
     the web has something on any question."""
     question, lines, proposed = research.transcript.question(None), list[str](), dict[str, str]()
     request = f"Topic: {question}{in_language(research.state.language)}"
-    headings = [] if research.tuning.is_weak else (yield from _themes(research, found, parts, count))
     is_open = "web" in research.state.options.sources or not (headings or parts)
     attempts = count + research.tuning.reports.spare_attempts if is_open else len(headings)
     while len(proposed) < count and len(lines) < attempts:
@@ -98,22 +100,32 @@ def _proposed(research: Research, found: SearchRound, parts: list[str], count: i
         lines += [(yield from research.model.fill(prompt, research.budget.query, "thought", opening))]
         heading, _, topic = (each.strip() for each in lines[-1].replace("：", ": ").rpartition(": "))
         is_apt = is_whole_sentence(topic) and not (DANGLING.match(topic) or PLAN.leaks_into(topic, request))
-        if is_apt and _is_distinct(topic, [*parts, *proposed.values()], question):
-            proposed.setdefault(heading.lower() or topic, topic)
-    return list(proposed.values())
+        is_taken = heading and heading.lower() in proposed.values()
+        if is_apt and not is_taken and _is_distinct(topic, [*parts, *proposed], question):
+            proposed[topic] = heading.lower()
+    return proposed
 
 
-def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[list[str]]:
-    """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
-    question = research.transcript.question(None)
-    if not (key := (yield from key_sentences(research, found, count + len(parts)))):
-        return []
+def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], bool]]:
+    """Of the sentences that matter most, and whether they leave some to a last section. Shown those while it words a
+    question, the model would ask after one paper."""
+    question, is_full = research.transcript.question(None), count > FEWEST
+    if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
+        return [], is_full and not parts
     listed = "".join(f"\n- {shorten(shown(research, quote), 150)}" for quote in key[:SHOWN])
     request = f"Findings:{listed}\nTopic: {question}{in_language(research.state.language)}"
-    line = yield from research.model.fill(THEMES.prompt(request, "Six themes:"), research.budget.query, "thought")
-    named = dict.fromkeys(each.strip(" .。").removeprefix("and ") for each in regex.split("[,;，；、]", line))
     asked = set(terms(" ".join([question, ASKING, *parts])))
-    return evidenced(research, [theme for theme in named if set(terms(theme)) - asked], key)
+
+    def named(opening: str) -> Step[list[str]]:
+        line = yield from research.model.fill(THEMES.prompt(request, opening), research.budget.query, "thought")
+        themes = dict.fromkeys(each.strip(" .。").removeprefix("and ") for each in regex.split("[,;，；、]", line))
+        return [theme for theme in themes if set(terms(theme)) - asked]
+
+    narrow, share = evidenced(research, (yield from named("Six themes:")), key) if is_full else ([], 0)
+    if parts or 2 * share >= 1:
+        return narrow, not parts
+    # Where each narrow theme has a sentence or two, a few broad ones take them all.
+    return (yield from named("Three broad themes:")), False
 
 
 def covering(question: str, topics: list[str], setting: str = "") -> list[str]:

@@ -109,6 +109,7 @@ class Planned(Frozen):
     kind: Literal["planned"] = "planned"
     topics: tuple[str, ...]
     awaiting_review: bool = False
+    themes: tuple[tuple[str, str], ...] = ()  # A sub-question, and the few words that it was made from.
 
 
 class Compared(Frozen):

@@ -97,6 +97,7 @@ class RunState:
     hints: tuple[Hint, ...] = ()
     steps: list[ev.Reasoned] = field(default_factory=list)
     plan: ev.Planned | None = None
+    themes: dict[str, str] = field(default_factory=dict)  # By sub-question.
     compared: ev.Compared | None = None
     points: tuple[Point, ...] | None = None
     phase: str | None = None
@@ -219,6 +220,7 @@ class RunState:
                 self.warnings.append(event)
             case ev.Planned():
                 self.plan = event
+                self.themes.update(event.themes)
             case ev.Compared():
                 self.compared = event
             case ev.Outlined():
