@@ -314,8 +314,11 @@ def test_a_comparison_sets_findings_of_the_same_measure_side_by_side(open_home):
 def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_home):
     plan = ["How are steel piers painted with tar, zinc, epoxy, wax and vinyl?", "What are the dangers?"]
     workspace = open_home(plan=plan)
-    coats = {"tar": "by brush each spring", "zinc": "in a hot bath ashore", "epoxy": "under water by divers"}
-    notes = {coat: f"Steel piers are painted with {coat} {how}." for coat, how in coats.items()}
+    notes = {
+        "Tar": "Tar is brushed on to steel piers each spring, at low tide.",
+        "Zinc": "Steel piers are painted with zinc in a hot bath ashore.",
+        "Epoxy": "Divers can spread epoxy on a steel pier without draining the dock.",
+    }
     danger = "Painting steel piers with vinyl is hazardous, as its fumes poison workers."
     stock(workspace, {**notes, "Fumes": danger})
     state = workspace.run(ask(workspace, "painting steel piers", depth="standard", sources=["library"])["id"])
