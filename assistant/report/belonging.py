@@ -30,6 +30,14 @@ HEADINGS = Task(
         ),
     ),
 )
+# Apart, since an English report would now and then follow it.
+HEADINGS_IN_CHINESE = Task(
+    HEADINGS.system,
+    (
+        *HEADINGS.examples,
+        (f"1. 澄湾的鲱鱼为什么减少？\n2. 怎样恢复澄湾的鲱鱼？{in_language('zh')}", "1. 原因\n2. 对策"),
+    ),
+)
 
 
 class Sorter:
@@ -85,8 +93,9 @@ class Sorter:
         """Those not given are made from the questions, which the user may have written."""
         listed = "\n".join(f"{n}. {question}" for n, question in enumerate(self._questions, 1))
         request, reply, made = listed + in_language(self._research.state.language), "", [OTHER]
+        task = HEADINGS_IN_CHINESE if self._research.state.language == "zh" else HEADINGS
         for n in range(len(self._questions)):
-            prompt = HEADINGS.prompt(request, f"{reply}{n + 1}.")
+            prompt = task.prompt(request, f"{reply}{n + 1}.")
             heading = self._given[n] or self._research.model.unseen(prompt, HEADING_TOKENS)
             heading = as_text(heading[:1].upper() + heading[1:])
             made.append(f"{n + 1}) {heading}".strip() if heading in ["", *made] else heading)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import regex
+
 from assistant.language.identification import is_latin, language_of
 from assistant.language.rows import Row
 from assistant.language.terms import coverage, terms
@@ -22,6 +24,8 @@ from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted
 from assistant.trust.numbers import changes_a_bound
+
+COMMON_WORD = regex.compile(r"(?<![A-Za-z])[a-z]{5,}")
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,12 @@ def stands_alone(research: Research, brief: Brief, claim: Claim) -> bool:
     return not (brief.is_for_a_report and (leans or is_unnamed))
 
 
+def is_translated_whole(research: Research, brief: Brief, claim: Claim) -> bool:
+    """A name or a unit may stay in Latin letters, but no common word of the source."""
+    is_translation = research.state.language == "zh" and is_latin(_quotation(claim))
+    return not (brief.is_for_a_report and is_translation and COMMON_WORD.search(claim.text))
+
+
 def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's sentence has no question above it to say what is compared, and its figures are passed on."""
     bends = (drops_a_standard, drops_its_year, changes_a_bound) if brief.is_for_a_report else ()
@@ -102,6 +112,7 @@ SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     holds_from_the_start: UNSAID,
     names_its_rows: UNSAID,
     stands_alone: Message("It leans on something that the reader has not seen."),
+    is_translated_whole: Message("A word of it was left untranslated."),
     keeps_the_sense: Message("It does not keep the source's sense."),
 }
 

@@ -311,6 +311,16 @@ def test_a_comparison_sets_findings_of_the_same_measure_side_by_side(open_home):
     assert "does not rank them" in record["markdown"]
 
 
+@pytest.mark.parametrize(("word", "is_kept"), [("overnight", False), ("一夜之间", True)])
+def test_a_chinese_report_leaves_no_word_untranslated(open_home, monkeypatch, word, is_kept):
+    workspace, written = open_home(plan=["淤泥对鲱鱼卵有什么影响？"]), f"淤泥{word}掩埋了鲱鱼卵。"
+    stock(workspace, {"Silt": "Silt buried the eggs of the herring overnight."})
+    model, reply = workspace.models.model, workspace.models.model._reply
+    monkeypatch.setattr(model, "_reply", lambda prompt: f" {written}" if prompt.system == REPORTING else reply(prompt))
+    text = ask(workspace, "淤泥对鲱鱼卵有什么影响？", depth="standard", sources=["library"])["markdown"]
+    assert (written in text) == is_kept
+
+
 def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_home):
     plan = ["How are steel piers painted with tar, zinc, epoxy, wax and vinyl?", "What are the dangers?"]
     workspace = open_home(plan=plan)
