@@ -30,7 +30,7 @@ TOPICS: dict[str, tuple[str, Depth, str]] = {
     "comparison": (
         "climate",
         "deep",
-        "Compare wind power, nuclear power and hydropower as sources of electricity",
+        "Compare deforestation, agriculture and transport as sources of greenhouse gas emissions",
     ),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),

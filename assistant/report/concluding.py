@@ -13,6 +13,7 @@ from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
+from assistant.steps.prose import is_a_study
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 from assistant.trust.fidelity import measures_in
@@ -75,6 +76,8 @@ def _answer(
     sections = _by_section(research)
     is_planned = question in research.state.topics and not is_whole
     findings = sections.get(question, []) if is_planned else in_turns(list(sections.values()))
+    if is_whole and (openings := _openings(research.state)):
+        findings = best_of(research, [*findings[:KEY_FINDINGS], *openings]) + findings[KEY_FINDINGS:]
     answer = listed(research, question, findings[:LISTED])
     answer = answer or (yield from answer_from(research, question, findings, said, "answer"))
     return [answer] if answer else (yield from _in_short(research, findings, IN_SHORT if is_whole else 1, earlier))
@@ -88,6 +91,12 @@ def _in_short(research: Research, findings: Sequence[Claim], most: int, earlier:
 def _findings(state: RunState) -> list[Claim]:
     analysed = (section for section in state.sections if section.part == "analysis")
     return [claim for section in analysed for claim in claims_in(section) if claim.verdict == "supported"]
+
+
+def _openings(state: RunState) -> list[Claim]:
+    """What papers begin with stands in the background, but is often the field's own answer."""
+    background = (claim for section in state.sections if section.part == "background" for claim in claims_in(section))
+    return [claim for claim in background if claim.verdict == "supported" and is_a_study(state, claim.sources[0])]
 
 
 def _by_section(research: Research) -> dict[str, list[Claim]]:

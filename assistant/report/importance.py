@@ -11,9 +11,10 @@ import numpy as np
 from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
+from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
-from assistant.steps.prose import is_of_one_study, unconnected, without_pointers
+from assistant.steps.prose import is_a_study, is_of_one_study, unconnected, without_pointers
 from assistant.steps.research import Research
 from assistant.trust.fidelity import measures_in
 from assistant.trust.hedges import HEDGE
@@ -47,13 +48,18 @@ def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
     points, tuning = research.state.points or (), research.tuning.reports
     stands = {each.quotes[-1]: each.relevance for point in points for each in point.excerpts}
     worth = np.array([max(stands.get(quote, 0.0) for quote in claim.quotes) for claim in claims])
-    is_particular = [is_of_one_study(claim.quotes[:1]) or bool(HEDGE.search(claim.quotes[0].text)) for claim in claims]
-    worth -= tuning.particular_penalty * np.array(is_particular)
+    worth -= tuning.particular_penalty * np.array([_is_particular(research.state, claim.quotes[0]) for claim in claims])
     if len(claims) > 2:
         vectors = research.embedder.embed([claim.text for claim in claims])
         likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)
         worth += tuning.typical_weight * np.array(list(map(research.embedder.calibrated, likeness)))
     return [claims[n] for n in best_first(worth.tolist())]
+
+
+def _is_particular(state: RunState, quote: Quote) -> bool:
+    """A paper's figures are those of its own experiment, though it may not say “we”."""
+    is_a_result = measures_in(quote.text) and is_a_study(state, quote.source)
+    return bool(is_a_result or is_of_one_study([quote]) or HEDGE.search(quote.text))
 
 
 def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequence[Claim]:

@@ -64,11 +64,12 @@ def drops_its_year(claim: str, quotation: str) -> bool:
 
 
 def widens_its_subject(claim: str, quotation: str) -> bool:
-    """The figure for “tropical forests” is not that for “forests”."""
+    """A figure or a comparison that holds for “tropical forests” need not hold for “forests”."""
     kept = terms(claim)
     pairs = (pair for clause in quotation.split(", ") for pair in pairwise(["", *clause.split()]))
     before = [terms(one) for one, word in pairs if terms(word)[:1] == kept[:1]]
-    return bool(measures_in(claim) and before) and all(set(each) - set(kept) for each in before)
+    is_measured = measures_in(claim) or COMPARING.search(claim)
+    return bool(is_measured and before) and all(set(each) - set(kept) for each in before)
 
 
 def measures_in(text: str) -> set[str]:

@@ -345,6 +345,7 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (widens_its_subject, "Barges carry 60% of grain.", "Diesel barges carry 60% of grain.", True),
         (widens_its_subject, "Diesel barges carry 60%.", "Diesel barges carry 60% of grain.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Despite locks, barges carry 60% of grain.", False),
+        (widens_its_subject, "Barges are dearer than trains.", "Diesel barges are dearer than trains.", True),
         (widens_its_subject, "Barges carry grain.", "Diesel barges carry 60% of grain.", False),
     ],
 )
