@@ -26,11 +26,11 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How does instruction tuning improve language models?"),
+    "review": ("scholarqa", "deep", "What biases do large language models show, and how can they be reduced?"),
     "comparison": (
         "climate",
         "deep",
-        "Compare deforestation, agriculture and transport as sources of greenhouse gas emissions",
+        "Compare sea level rise, ocean acidification and ocean warming as effects of climate change",
     ),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),

@@ -101,3 +101,7 @@ def join_lines(lines: list[str]) -> str:
     return tidy(
         regex.sub(r"(?<=[\u3000-\u30ff\p{Han}\uff00-\uffef])\n(?=[\u3000-\u30ff\p{Han}\uff00-\uffef])", "", joined)
     )
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -13,9 +13,12 @@ Example = tuple[str, str]
 class Task:
     system: str
     examples: tuple[Example, ...]
+    in_chinese: Example | None = None  # Shown only if Chinese is asked for, or it would be followed in English too.
 
     def prompt(self, request: str, reply: str = "") -> Prompt:
-        return Prompt(self.system, self.examples, request, reply)
+        chinese = in_language("zh")
+        own = [(self.in_chinese[0] + chinese, self.in_chinese[1])] if self.in_chinese and chinese in request else []
+        return Prompt(self.system, (*self.examples, *own), request, reply)
 
     def leaks_into(self, text: str, request: str) -> bool:
         """Whether the text has a name that can only have come from the examples."""

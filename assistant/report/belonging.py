@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from assistant.language.text import capitalised
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.importance import shown
@@ -12,6 +13,12 @@ from assistant.report.scope import aboutness
 from assistant.run.types import Quote
 from assistant.steps.research import Research
 
+# Sections that any field of research has, each with what the checker finds true of its sentences, and how surely in
+# sum. Asked whether they are about methods or limitations, neither it nor the language model can tell.
+FACETS = {
+    "methods": (("The authors propose a method.",), 0.9),
+    "limitations": (("There is a problem.", "This is about shortcomings."), 0.2),
+}
 OTHER = "Other"
 HEADING_TOKENS = 8
 SORT = Task("You are an editor who sorts sentences into the sections of a research report.", ())
@@ -29,14 +36,7 @@ HEADINGS = Task(
             "1. Causes\n2. Consequences\n3. Taxes and coinage",
         ),
     ),
-)
-# Apart, since an English report would now and then follow it.
-HEADINGS_IN_CHINESE = Task(
-    HEADINGS.system,
-    (
-        *HEADINGS.examples,
-        (f"1. 澄湾的鲱鱼为什么减少？\n2. 怎样恢复澄湾的鲱鱼？{in_language('zh')}", "1. 原因\n2. 对策"),
-    ),
+    in_chinese=("1. 澄湾的鲱鱼为什么减少？\n2. 怎样恢复澄湾的鲱鱼？", "1. 原因\n2. 对策"),
 )
 
 
@@ -46,6 +46,7 @@ class Sorter:
 
     def __init__(self, research: Research, questions: Sequence[str], headings: Sequence[str]) -> None:
         self._research, self._tuning, self._given = research, research.tuning.reports, list(headings)
+        self.has_only_facets = bool(headings) and set(headings) <= set(FACETS)
         self._questions = [research.transcript.clipped(question) for question in questions]
 
     def chances(self, quote: Quote) -> list[float]:
@@ -67,7 +68,15 @@ class Sorter:
     def aboutness(self, n: int, quote: Quote) -> float | None:
         """Of a section's heading. None where that cannot be told."""
         is_told = self._research.state.language == "en" and not (self._is_hasty or quote.row)
+        if is_told and self._given[n] in FACETS:
+            statements, needed = FACETS[self._given[n]]
+            sure = sum(self._research.checker.entailment(each, quote.text) for each in statements)
+            return sure if sure >= needed else 0
         return aboutness(self._research, self._headings[n].lower(), quote) if is_told else None
+
+    def facet_of(self, quote: Quote) -> int | None:
+        sure = {n: self.aboutness(n, quote) or 0 for n, heading in enumerate(self._given) if heading in FACETS}
+        return max((n for n in sure if sure[n]), key=sure.__getitem__, default=None)
 
     def may_be_about(self, n: int, quote: Quote) -> bool:
         """The model leans to the first section for a sentence that fits none."""
@@ -93,11 +102,10 @@ class Sorter:
         """Those not given are made from the questions, which the user may have written."""
         listed = "\n".join(f"{n}. {question}" for n, question in enumerate(self._questions, 1))
         request, reply, made = listed + in_language(self._research.state.language), "", [OTHER]
-        task = HEADINGS_IN_CHINESE if self._research.state.language == "zh" else HEADINGS
         for n in range(len(self._questions)):
-            prompt = task.prompt(request, f"{reply}{n + 1}.")
+            prompt = HEADINGS.prompt(request, f"{reply}{n + 1}.")
             heading = self._given[n] or self._research.model.unseen(prompt, HEADING_TOKENS)
-            heading = as_text(heading[:1].upper() + heading[1:])
+            heading = as_text(capitalised(heading))
             made.append(f"{n + 1}) {heading}".strip() if heading in ["", *made] else heading)
             reply += f"{n + 1}. {heading}\n"
         return made[1:]

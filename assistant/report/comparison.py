@@ -10,6 +10,7 @@ from assistant.language.text import shorten
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.cells import cell
+from assistant.report.gists import gists
 from assistant.report.importance import best_of
 from assistant.report.scope import whole_setting
 from assistant.report.sections import (
@@ -23,7 +24,6 @@ from assistant.report.sections import (
     what_is_known,
 )
 from assistant.report.survey import comparable, typical
-from assistant.report.synthesis import gists
 from assistant.report.things import things_of
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound, WrittenSection
@@ -59,16 +59,9 @@ COMPARE = Task(
             "Further: changes so far; causes; wider effects; projections; effects on people; responses; uncertainty",
         ),
     ),
-)
-# Apart, since an example in Chinese makes the model name things in Chinese whatever it was asked in.
-COMPARE_IN_CHINESE = Task(
-    COMPARE.system,
-    (
-        *COMPARE.examples,
-        (
-            "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。\nWrite in Chinese.",
-            "Things: 冷焊; 热焊\nSetting: none\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
-        ),
+    in_chinese=(
+        "Topic: 比较冷焊和热焊的强度\nThe sources say:\n- 冷焊不需要加热，设备便宜。",
+        "Things: 冷焊; 热焊\nSetting: none\nAsked: 强度\nFurther: 成本; 原理; 用途; 安全性; 速度; 局限",
     ),
 )
 
@@ -85,7 +78,7 @@ def plan_comparison(research: Research, found: SearchRound, count: int) -> Step[
     def listed(label: str, sources: str = "") -> Step[list[str]]:
         nonlocal reply
         request = f"Topic: {question}{sources}{in_language(state.language)}"
-        prompt = (COMPARE_IN_CHINESE if state.language == "zh" else COMPARE).prompt(request, f"{reply}{label}:")
+        prompt = COMPARE.prompt(request, f"{reply}{label}:")
         line = yield from research.model.fill(prompt, COMPARED_TOKENS, "thought", one_sentence=False)
         reply += f"{label}: {line}\n"
         return [item for each in dict.fromkeys(SEPARATOR.split(line)) if (item := each.strip(" .。"))]

@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.concluding import by_thing, claims_in, conclusions, lead_with, summary
+from assistant.report.gists import contrast
 from assistant.report.importance import best_of
 from assistant.report.sections import question_for
-from assistant.report.synthesis import answer_from, contrast, opened
+from assistant.report.takeaways import drawn_from, takeaways
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
 from assistant.run.types import Claim, ReportPart
 from assistant.steps.research import Research, Step
+
+FEWEST = 3  # Findings. Fewer speak for themselves.
+TRIES = 3  # At a paragraph's takeaways.
 
 
 def compose(research: Research) -> Step[None]:
@@ -76,28 +80,32 @@ def _then(writing: Step[list[list[Claim]]], after: Sequence[Sequence[Claim]]) ->
 
 
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
-    """A section ends in an answer that is drawn from its best findings, or else in the best of them."""
+    """A section ends in its best takeaways. A paragraph opens with another that several of its findings bear out."""
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     findings = [claim for claims in paragraphs for claim in claims]
     said = [claim.text for section in state.sections[:-1] for claim in claims_in(section)]
+    said += [claim.text for claim in findings]
+    drawn, question = list[Claim](), question_for(state, topic)
+    for claims in paragraphs if len(findings) >= FEWEST else ():
+        earlier = [*said, *(claim.text for claim in drawn)]
+        drawn += yield from takeaways(research, question, claims, TRIES, earlier)
+        yield from research.clock.tick(2)
     best = best_of(research, findings)
-    leads = sorted((min(claims, key=best.index) for claims in paragraphs), key=best.index)
+    drawn.sort(key=lambda claim: (-len(claim.sources), best.index(drawn_from(claim, best)[0])))
     sides = by_thing(research, best)
-    closing = (yield from contrast(research, sides.values())) if len(sides) > 1 else None
-    key = list(dict.fromkeys([*leads, *best]))
-    closing = closing or (yield from answer_from(research, question_for(state, topic), key, said))
-    yield from research.clock.tick(2)
-    closing = closing or next(iter(best), None)
-    paragraphs = _without_lone_sentences([[claim for claim in claims if claim != closing] for claims in paragraphs])
-    said += [closing.text] if closing else []
-    # A lone paragraph is not summed up twice.
-    for n, claims in enumerate(paragraphs if len(paragraphs) > 1 or closing in findings else ()):
-        paragraphs[n] = yield from opened(research, claims, said)
-        said.append(paragraphs[n][0].text)
-        yield from research.clock.tick(1)
+    sided = (yield from contrast(research, sides.values())) if len(sides) > 1 else None
+    closing = [sided] if sided else drawn[:1]
+    left = [claim for claim in drawn if claim not in closing]
+    for claims in paragraphs:
+        if opening := next((claim for claim in left if len(drawn_from(claim, claims)) > 1), None):
+            claims.insert(0, opening)
+            left.remove(opening)
+    for claim in () if sided or len(findings) <= FEWEST else left:
+        is_apart = all(set(claim.quotes).isdisjoint(each.quotes) for each in closing)
+        closing += [claim] if is_apart and len(closing) < max(2, len(paragraphs)) else []
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))
-    ending = [ev.Wrote(claim=closing, new_paragraph=True, sums_up=True)] if closing else []
+    ending = [ev.Wrote(claim=claim, new_paragraph=not n, sums_up=True) for n, claim in enumerate(closing)]
     return (yield from _plain(paragraphs)) + ending
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from assistant.language.text import join_sentences
+from assistant.report.gists import contrast, gists
 from assistant.report.grounds import inference
 from assistant.report.importance import best_of
 from assistant.report.openings import listed
 from assistant.report.sections import known_of, question_for, takes_the_rest
-from assistant.report.synthesis import KEY_FINDINGS, account, answer_from, contrast, gists
-from assistant.report.things import things_of
+from assistant.report.takeaways import drawn_from, takeaways
+from assistant.report.things import things_in, things_of
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim
@@ -18,27 +19,59 @@ from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 from assistant.trust.fidelity import measures_in
 
+KEY_FINDINGS = 4  # Of a section or a thing, that may stand in the summary.
+IN_CONCLUSION = 4  # Sentences of a paragraph of conclusions, at most.
 LISTED = 8  # Findings that are tried for the items of an answer.
 PARAGRAPHS = 4  # Of conclusions, unless the question has more parts.
-IN_SHORT = 3  # Gists, in the lead or after it.
+IN_SHORT = 3  # Sentences, in the lead or after it.
 
 
 def conclusions(research: Research) -> Step[list[list[Claim]]]:
-    """A paragraph for each thing that is compared. Or one for each part of the question, and for the fullest themes."""
-    state, question = research.state, research.transcript.question(None)
+    """What compared things share, and a paragraph for each. Or one for the question or each part of it, and for the
+    fullest themes."""
+    state, question, paragraphs = research.state, research.transcript.question(None), list[list[Claim]]()
     if len(sides := by_thing(research, _findings(state))) > 1:
         asked = [(known_of(state, thing), findings) for thing, findings in sides.items()]
+        drawn = yield from takeaways(research, question, in_turns(list(sides.values())), 2)
+        paragraphs.append([claim for claim in drawn if len(things_in(state, claim.text, "")) > 1])
     else:
         sections, parts = _by_section(research), (yield from split(research, question))
         asked = [(part, sections.pop(part)) for part in parts if part in sections]
-        asked += list(sections.items())[: max(1, PARAGRAPHS - len(asked))]
-    earlier = (claim for section in state.sections[:-1] for claim in claims_in(section))
-    paragraphs, said = list[list[Claim]](), [claim.text for claim in earlier if claim.verdict == "inference"]
+        asked += [(question, _on_the_whole(research))] if question in sections and not asked else []
+        themes = [(theme, findings) for theme, findings in sections.items() if theme != question]
+        asked += themes[: max(1, PARAGRAPHS - len(asked))]
     for part, findings in asked:
-        paragraphs.append((yield from account(research, part, findings, said)))
-        said += [claim.text for claim in paragraphs[-1]]
+        earlier = [claim for paragraph in paragraphs for claim in paragraph]
+        paragraphs.append((yield from _answered(research, part, findings, earlier, IN_CONCLUSION)))
         yield from research.clock.tick(3)
     return paragraphs
+
+
+def _answered(
+    research: Research,
+    question: str,
+    findings: Sequence[Claim],
+    earlier: Sequence[Claim],
+    most: int,
+    is_lead: bool = False,
+) -> Step[list[Claim]]:
+    """In takeaways. One that only leaves a finding's figure out gives way to its gist, and gists make up for those
+    that fail."""
+    said, shown_as = [claim.text for claim in earlier], "answer" if is_lead else "sentence"
+    written = list[Claim]()
+
+    def in_short(premises: Sequence[Claim], count: int) -> Step[list[Claim]]:
+        spent = {claim.quotes[-1] for claim in [*earlier, *written] if len(claim.quotes) == 1}
+        fresh = [premise for premise in premises if premise.quotes[-1] not in spent]
+        return (yield from gists(research, fresh, count, said, shown_as, may_copy=is_lead, longest=1))
+
+    for claim in (yield from takeaways(research, question, findings, most + 1, said, shown_as))[:most]:
+        first, *others = drawn_from(claim, findings)
+        is_blurred = set(claim.quotes) == set(first.quotes) and measures_in(first.text) and not others
+        if all(set(claim.quotes) != set(each.quotes) for each in earlier):
+            written += ((yield from in_short([first], 1)) if is_blurred else []) or [claim]
+    best = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
+    return written + (yield from in_short(best, max(0, min(most, IN_SHORT) - len(written))))
 
 
 def summary(research: Research) -> Step[list[list[Claim]]]:
@@ -48,7 +81,7 @@ def summary(research: Research) -> Step[list[list[Claim]]]:
     concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
     spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
     groups = list(by_thing(research, _findings(state)).values()) or list(_by_section(research).values())
-    fresh = [[claim for claim in claims if claim.quotes[0] not in spent][:KEY_FINDINGS] for claims in groups]
+    fresh = [[claim for claim in claims[:KEY_FINDINGS] if claim.quotes[0] not in spent] for claims in groups]
     best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
     return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
 
@@ -58,34 +91,32 @@ def lead_with(research: Research) -> Step[None]:
     state, question = research.state, research.transcript.question(None)
     if state.answer or not (findings := _findings(state)):
         return
-    said, answers = [claim.text for claim in state.written()], list[Claim]()
+    answers = list[Claim]()
     if len(sides := by_thing(research, findings)) > 1:
         answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
     else:
         parts = (yield from split(research, question)) or [question]
         for part in parts:
-            answers += yield from _answer(research, part, said, len(parts) == 1, answers)
+            answers += yield from _answer(research, part, len(parts) == 1, answers)
     text = join_sentences([claim.text for claim in answers])
     yield ev.Answered(claim=inference(text, answers) if answers else best_of(research, findings)[0])
 
 
-def _answer(
-    research: Research, question: str, said: Sequence[str], is_whole: bool, earlier: Sequence[Claim]
-) -> Step[list[Claim]]:
+def _answer(research: Research, question: str, is_whole: bool, earlier: Sequence[Claim]) -> Step[list[Claim]]:
     """To the user's question from all sections, or to a part of it from its own. A part that is a gap has none."""
-    sections = _by_section(research)
     is_planned = question in research.state.topics and not is_whole
-    findings = sections.get(question, []) if is_planned else in_turns(list(sections.values()))
-    if is_whole and (openings := _openings(research.state)):
-        findings = best_of(research, [*findings[:KEY_FINDINGS], *openings]) + findings[KEY_FINDINGS:]
-    answer = listed(research, question, findings[:LISTED])
-    answer = answer or (yield from answer_from(research, question, findings, said, "answer"))
-    return [answer] if answer else (yield from _in_short(research, findings, IN_SHORT if is_whole else 1, earlier))
+    findings = _by_section(research).get(question, []) if is_planned else _on_the_whole(research)
+    if answer := listed(research, question, findings[:LISTED]):
+        return [answer]
+    return (yield from _answered(research, question, findings, earlier, IN_SHORT if is_whole else 1, is_lead=True))
 
 
-def _in_short(research: Research, findings: Sequence[Claim], most: int, earlier: Sequence[Claim]) -> Step[list[Claim]]:
-    said = [claim.text for claim in earlier]
-    return (yield from gists(research, findings[:KEY_FINDINGS], most, said, "answer", may_copy=True))
+def _on_the_whole(research: Research) -> list[Claim]:
+    """The sections' best findings in turns, with the background's."""
+    findings = in_turns(list(_by_section(research).values()))
+    if openings := _openings(research.state):
+        return best_of(research, [*findings[:KEY_FINDINGS], *openings]) + findings[KEY_FINDINGS:]
+    return findings
 
 
 def _findings(state: RunState) -> list[Claim]:

@@ -9,7 +9,7 @@ from assistant.report.evidence_table import carry_over
 from assistant.report.outline import Outline
 from assistant.report.planning import plan
 from assistant.report.searching import search
-from assistant.report.sections import questions_for, takes_the_rest, what_is
+from assistant.report.sections import questions_for, takes_the_rest, thing_of, what_is
 from assistant.report.writing import write_points
 from assistant.run import events as ev
 from assistant.run.state import RunState
@@ -68,20 +68,23 @@ def _units(state: RunState, size: Size) -> float:
 
 
 def _gather(research: Research, size: Size) -> Step[None]:
-    state, topics = research.state, range(len(research.state.topics))
+    state, topics, passages = research.state, range(len(research.state.topics)), research.tuning.reports.passages
     yield ev.Phase(name="search")
     for topic in topics:
         if size.background and not (topic in state.supposed or state.chain(topic) or takes_the_rest(state, topic)):
             yield from _suppose(research, topic)
         for question in (questions := questions_for(state, topic)):
             if not (research.hurry.is_set() and any(map(state.chain, topics))):
-                yield from _search(research, ev.Searched(thought="", query=question, topic=topic), len(questions))
+                # A thing's own section has nothing else to draw on.
+                share = 2 * passages if thing_of(state, topic) else passages // min(3, len(questions))
+                yield from _search(research, ev.Searched(thought="", query=question, topic=topic), share)
         yield from research.clock.tick(1)
     for thing in state.compared.things if state.compared and size.background and not research.hurry.is_set() else ():
-        yield from search(research, ev.Searched(thought="", query=what_is(state, thing), purpose="overview"), 3)
+        opening = ev.Searched(thought="", query=what_is(state, thing), purpose="overview")
+        yield from search(research, opening, passages // 3)
     if size.outlook and not research.hurry.is_set():
         ahead = f"{research.transcript.question(None).rstrip('?？')} {research.transcript.wording.ahead}"
-        yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), 2)
+        yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), passages // 2)
     yield ev.Phase(name="sort")
     outline = Outline(research, size)
     yield from outline.sort_all()
@@ -89,18 +92,19 @@ def _gather(research: Research, size: Size) -> Step[None]:
         yield ev.Phase(name="gaps")
         # A guess at the answer has the words that a source would use, though it may be wrong.
         query = state.supposed.get(topic) or " ".join(map(research.transcript.question, (topic, None)))
-        yield from search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), 2)
+        yield from search(research, ev.Searched(thought="", query=query, purpose="gap", topic=topic), passages // 2)
         yield from outline.fill(topic)
     yield ev.Outlined(points=tuple(outline.points()))
 
 
-def _search(research: Research, opening: ev.Searched, shares: int) -> Step[None]:
+def _search(research: Research, opening: ev.Searched, passages: int) -> Step[None]:
     """Most that is written is in English, and keywords do not cross languages."""
-    yield from search(research, opening, shares)
+    yield from search(research, opening, passages)
     if language_of(opening.query) != "en" and research.state.language != "en" and not research.tuning.is_weak:
         prompt = IN_ENGLISH.prompt(as_text(opening.query))
         if query := (yield from research.model.fill(prompt, research.budget.query, "query")):
-            yield from search(research, opening.model_copy(update={"query": query}), max(2, shares))
+            fewer = min(passages, research.tuning.reports.passages // 2)
+            yield from search(research, opening.model_copy(update={"query": query}), fewer)
 
 
 def _suppose(research: Research, topic: int) -> Step[None]:

@@ -3,6 +3,7 @@ paper's apparatus or a star's spectral class above what was found."""
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations, product
 from statistics import fmean
 
@@ -67,19 +68,21 @@ def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequen
     has a figure can be weighed against another."""
     tuning, offered = research.tuning.reports, [side[: research.tuning.reports.matched] for side in sides]
     claims = [claim for side in offered for claim in side]
-    vectors = dict(zip(claims, research.embedder.embed([claim.text for claim in claims]), strict=True))
-    units = {claim: measures_in(claim.text) for claim in claims}
-    ranks = {claim: n for side in offered for n, claim in enumerate(side)}
+    vectors = research.embedder.embed([claim.text for claim in claims])
+    ranks = [rank for side in offered for rank in range(len(side))]
 
-    def worth(chosen: Sequence[Claim]) -> float:
-        alike = [
-            research.embedder.calibrated(float(vectors[one] @ vectors[other]))
-            + tuning.same_unit_worth * bool(units[one] & units[other])
-            for one, other in combinations(chosen, 2)
-        ]
-        return fmean(alike) - tuning.rank_penalty * fmean(ranks[claim] for claim in chosen)
+    @cache
+    def likeness(one: int, other: int) -> float:
+        shares_a_unit = bool(measures_in(claims[one].text) & measures_in(claims[other].text))
+        return (
+            research.embedder.calibrated(float(vectors[one] @ vectors[other])) + tuning.same_unit_worth * shares_a_unit
+        )
 
-    return max(product(*offered), key=worth)
+    def worth(chosen: Sequence[int]) -> float:
+        alike = fmean(likeness(*pair) for pair in combinations(chosen, 2))
+        return alike - tuning.rank_penalty * fmean(ranks[n] for n in chosen)
+
+    return [claims[n] for n in max(product(*(map(claims.index, side) for side in offered)), key=worth)]
 
 
 def shown(research: Research, quote: Quote) -> str:

@@ -219,9 +219,8 @@ class _Layout:
 
     def prose(self, section: WrittenSection) -> Iterator[Block]:
         state, claims_here = self.state, [claim for paragraph in section.paragraphs for claim in paragraph]
-        for paragraph in section.paragraphs:
-            if paragraph == [section.closing]:
-                continue
+        closing = section.paragraphs[-1] if section.closing else []
+        for paragraph in section.paragraphs[: -1 if closing else None]:
             for is_code, run in groupby(paragraph, key=lambda claim: claim.is_code):
                 claims = [claim for claim in run if claim != state.answer]
                 spans = [span for claim in claims for span in [self.span(claim), *self.against(claim)]]
@@ -234,8 +233,8 @@ class _Layout:
                     yield Paragraph(spans)
         if section.part == "analysis":
             yield from charts_of_claims(claims_here, self._)
-        if section.closing and section.closing != state.answer:
-            yield Paragraph([self.span(section.closing), *self.against(section.closing)], "closing")
+        if spans := [span for c in closing if c != state.answer for span in [self.span(c), *self.against(c)]]:
+            yield Paragraph(spans, "closing")
         if section.topic is not None and any(claim.holds and claim.quotes for claim in claims_here):
             yield Paragraph([Span(self._(each)) for each in firmness(state, section)], "note")
 

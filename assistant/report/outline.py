@@ -1,7 +1,7 @@
-"""Picks the evidence that matters most, deals each sentence to one section, and groups each section's into points."""
+"""Picks the evidence that matters most, and deals each sentence to one section."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -9,17 +9,18 @@ import numpy as np
 
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Sorter
-from assistant.report.grouping import grouped
 from assistant.report.importance import importance, standing
+from assistant.report.points import points_of
 from assistant.report.scope import Scope, aboutness, touches
 from assistant.report.searching import candidates, promising
 from assistant.report.sections import about, aspect_of, takes_the_rest, thing_of, was_asked, what_is
+from assistant.report.studies import Studies
 from assistant.report.things import things_about
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart
 from assistant.search.ranking import best_first
-from assistant.steps.prose import is_a_study, is_fresh, is_of_one_study
+from assistant.steps.prose import is_fresh, is_of_one_study
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import measures_in
 from assistant.trust.numbers import missing_figures
@@ -40,7 +41,7 @@ class Outline:
         self._wanted = size.analysis * max(size.topics, len(state.topics))
         self._placed: list[Placed] = []
         self._vectors: dict[str, np.ndarray] = {}
-        self._has_many = len(state.sources) >= self._tuning.surveyed
+        self._studies = Studies(research, self._searches())
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
         self._scope = Scope(research)
@@ -58,7 +59,7 @@ class Outline:
             rated.remove(best)
             if not self._has_had_its_say(best) and self._is_new(best):
                 if (topic := self._section_for(best)) is not None:
-                    self._placed.append(Placed(best, "analysis", topic))
+                    self._place(best, topic)
                 yield from self._research.clock.tick(0.2)
 
     def thin_topics(self) -> list[int]:
@@ -71,26 +72,43 @@ class Outline:
         goal, question = self._count(topic) + wanted, research.transcript.question(topic)
         for excerpt, sure in self._most_about(topic)[: round(tuning.tries * wanted)]:
             matters = importance(research, question, excerpt)
-            was_placed = any(each.excerpt == excerpt for each in self._placed)
-            if sure >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared:
-                self._placed = [each for each in self._placed if each.excerpt != excerpt]
-                belongs = self._is_new(excerpt)
-            else:
-                belongs = matters >= 0 and self._is_new(excerpt) and self._section_for(excerpt) == topic
-            if belongs:
-                rated = excerpt if was_placed else self._with_standing(excerpt, matters)
-                self._placed.append(Placed(rated, "analysis", topic))
+            is_plain = sure >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared
+            if is_plain and any(each.excerpt == excerpt for each in self._placed):
+                self._move(excerpt, topic)
+            elif matters >= 0 and self._is_new(excerpt) and (is_plain or self._section_for(excerpt) == topic):
+                self._place(self._with_standing(excerpt, matters), topic)
             yield from research.clock.tick(0.3)
-            if self._count(topic) == goal:
+            if self._count(topic) >= goal:
                 return
 
     def points(self) -> Iterator[Point]:
         for round_ in [each for each in self._state.rounds if each.purpose == "outlook"][:1]:
             self._take("conclusions", round_, self._size.outlook, lambda quote: is_forecast(quote.text))
-        yield from self._points("background", None)
+        yield from self._aside("background")
         for topic in self._topics:
-            yield from self._points("analysis", topic)
-        yield from self._points("conclusions", None)
+            own = [each.excerpt for each in self._placed if each.topic == topic]
+            yield from points_of(self._research, topic, own, self._studies)
+        yield from self._aside("conclusions")
+
+    def _aside(self, part: ReportPart) -> Iterator[Point]:
+        if excerpts := tuple(each.excerpt for each in self._placed if each.part == part):
+            yield Point(part=part, topic=None, round=self._state.rounds[0].number, excerpts=excerpts)
+
+    def _place(self, excerpt: Excerpt, topic: int) -> None:
+        self._placed.append(Placed(excerpt, "analysis", topic))
+        other = self._studies.partner_of(quote := excerpt.quotes[-1])
+        is_placed = other and any(other.text == q.text for each in self._placed for q in each.excerpt.quotes)
+        if other and not is_placed and is_fresh(self._research.tuning.overlap, other.text, [quote.text]):
+            self._placed.append(Placed(excerpt.model_copy(update={"quotes": (other,)}), "analysis", topic))
+
+    def _move(self, excerpt: Excerpt, topic: int) -> None:
+        account = self._placed_with(excerpt)
+        self._placed = [replace(each, topic=topic) if each in account else each for each in self._placed]
+
+    def _placed_with(self, excerpt: Excerpt) -> list[Placed]:
+        """Itself, and the rest of its paper's work."""
+        account_of, sorted_ = self._studies.account_of, (each for each in self._placed if each.topic is not None)
+        return [each for each in sorted_ if account_of(each.excerpt.quotes[-1]) == account_of(excerpt.quotes[-1])]
 
     def _searches(self) -> list[SearchRound]:
         return [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
@@ -121,22 +139,31 @@ class Outline:
 
     def _if_apt(self, excerpt: Excerpt) -> Excerpt | None:
         """With the things that it is about. These tests cost a tenth of the language model's."""
-        if not self._is_new(excerpt):
+        study = self._studies.get(excerpt.quotes[-1].source) if self._scope.has_many_sources else None
+        is_telling = not study or (len(excerpt.quotes) == 1 and study.is_telling(excerpt.quotes[0]))
+        if not (is_telling and self._is_new(excerpt)):
             return None
         things = things_about(self._research, excerpt.quotes[-1])
         is_apt = (things or not self._state.compared) and self._scope.holds(excerpt.quotes[-1])
         return excerpt.model_copy(update={"things": things}) if is_apt else None
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
-        """Of those with room."""
+        """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""
         rest = (topic for topic in self._topics if topic not in self._asking)
         own = [topic for topic in rest if thing_of(self._state, topic) in ("", *excerpt.things[:1])]
-        chosen = [] if (best := self._best_for(excerpt, bool(own))) is None else [best]
+        begun = [each.topic for each in self._placed_with(excerpt) if each.topic is not None]
+        own = begun[:1] or own
+        best = self._best_for(excerpt, bool(own))
+        if best is None and not begun and (opening := self._studies.opening_of(excerpt.quotes[-1])):
+            best = self._best_for(excerpt.model_copy(update={"quotes": (opening,)}), bool(own))
+        chosen = [] if best is None else [best]
         return next((topic for topic in [*chosen, *own] if self._has_room(topic, excerpt)), None)
 
     def _best_for(self, excerpt: Excerpt, may_stay: bool) -> int | None:
         """The checker speaks first on a respect. Where the sentence has another place, it must agree with the model."""
         research, state, quote = self._research, self._state, excerpt.quotes[-1]
+        if (facet := self._sorter.facet_of(quote)) is not None or self._sorter.has_only_facets:
+            return None if facet is None else self._asking[facet]
         is_told = state.language == "en" and not quote.row
         respects = {n: aspect for n in self._asking if is_told and (aspect := aspect_of(state, n))}
         plain = {
@@ -173,7 +200,7 @@ class Outline:
     def _has_had_its_say(self, excerpt: Excerpt) -> bool:
         """Among many sources, a paper gives its findings and not every step of its experiment."""
         is_heard = self._uses(excerpt) >= self._tuning.most_of_a_study
-        return is_heard and self._has_many and is_a_study(self._state, excerpt.quotes[0].source)
+        return is_heard and self._scope.has_many_sources and excerpt.quotes[0].source in self._studies
 
     def _introduce(self) -> None:
         """With a definition of each compared thing. Or with one of the subject, and what papers begin with."""
@@ -191,12 +218,13 @@ class Outline:
         return sure >= self._tuning.about_from
 
     def _opens_a_paper(self, quote: Quote) -> bool:
-        return not quote.before and is_a_study(self._state, quote.source)
+        return not quote.before and quote.source in self._studies
 
     def _take(self, part: ReportPart, round_: SearchRound, most: int, suits: Callable[[Quote], bool]) -> None:
         """The round's best general statements that matter, and that no section has taken."""
         research = self._research
-        general = [each for each in candidates(research, round_) if not is_of_one_study(each.quotes)]
+        found = (each for each in candidates(research, round_) if not is_of_one_study(each.quotes))
+        general = [each for each in found if not self._studies.opening_of(each.quotes[-1])]
         suited = (each for each in general[: self._tuning.passages] if suits(each.quotes[-1]))
         for excerpt in islice(filter(None, map(self._if_apt, suited)), round(self._tuning.tries * most)):
             matters = importance(research, research.transcript.question(None), excerpt)
@@ -216,22 +244,6 @@ class Outline:
         last = excerpt.quotes[-1]
         adds_a_figure = last.row or (measures_in(last.text) and missing_figures(last.text, " ".join(said)))
         return bool(adds_a_figure) or research.embedder.calibrated(nearest) < self._tuning.same_point_from
-
-    def _points(self, part: ReportPart, topic: int | None) -> Iterator[Point]:
-        """In a comparison, each thing has its paragraph, after any sentences on several."""
-        state = self._state
-        placed = [each.excerpt for each in self._placed if (each.part, each.topic) == (part, topic)]
-        placed.sort(key=lambda each: 0 if topic is None else -each.relevance)
-        things = state.compared.things if state.compared and topic is not None and not thing_of(state, topic) else ()
-        for thing in ["", *things]:
-            own = [e for e in placed if not things or (e.things == (thing,) if thing else len(e.things) > 1)]
-            vectors = np.array([self._vector(each) for each in own])
-            for group in grouped(vectors, len(own) if topic is None else self._tuning.paragraph) if own else ():
-                excerpts = tuple(own[n] for n in group)
-                rounds = state.chain(topic) if topic is not None else []
-                round_ = next((each for each in rounds if excerpts[0].quotes[-1] in each.relevant), None)
-                number = (round_ or next(iter(rounds), state.rounds[0])).number
-                yield Point(part=part, topic=topic, round=number, excerpts=excerpts)
 
     def _vector(self, excerpt: Excerpt) -> np.ndarray:
         if (text := excerpt.quotes[-1].text) not in self._vectors:

@@ -3,12 +3,14 @@
 import regex
 
 from assistant.language.terms import UNSPACED_CHARACTER, terms
-from assistant.language.text import is_whole_sentence, shorten
+from assistant.language.text import capitalised, is_whole_sentence, shorten
 from assistant.models.prompts import Task, in_language
+from assistant.report.belonging import FACETS
 from assistant.report.comparison import FEWEST, plan_comparison
 from assistant.report.importance import shown
 from assistant.report.scope import setting_of
 from assistant.report.sections import the_rest
+from assistant.report.studies import Studies
 from assistant.report.survey import evidenced, key_sentences, survey
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
@@ -22,6 +24,7 @@ ASKING = (
     "affect effect impact change current main role process use used long term potential report explain describe "
     "overview know"
 )
+FACET_HEADINGS = list(map(capitalised, FACETS))
 THEMES = Task(
     "Group the findings into a few broad themes, and name each in one to three general words. Each theme covers "
     "several findings.",
@@ -71,7 +74,7 @@ PLAN = Task(
 
 def plan(research: Research, count: int) -> Step[None]:
     question = research.transcript.question(None)
-    found = yield from survey(research, question)
+    found = yield from survey(research)
     research.clock.reset()
     themes = dict[str, str]()
     if not (topics := (yield from plan_comparison(research, found, count))):
@@ -79,6 +82,7 @@ def plan(research: Research, count: int) -> Step[None]:
         # The parts of a question take all that answers it, and are enough for a brief.
         if len(topics) < count and (count > FEWEST or not topics):
             headings, leave_some = yield from _themes(research, found, topics, count)
+            topics += [question] if headings == FACET_HEADINGS else []
             themes = yield from _proposed(research, headings, topics, count - len(topics) - leave_some)
             topics += themes
             if leave_some and topics and covering(question, topics) == topics:
@@ -124,6 +128,9 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
     narrow, share = evidenced(research, (yield from named("Six themes:")), key) if is_full else ([], 0)
     if parts or 2 * share >= 1:
         return narrow, not parts
+    # The model's broad themes of papers all mean the same, so the question itself takes what these leave.
+    if is_full and len(Studies(research, [found])) >= research.tuning.reports.surveyed:
+        return list(FACET_HEADINGS), False
     # Where each narrow theme has a sentence or two, a few broad ones take them all.
     return (yield from named("Three broad themes:")), False
 

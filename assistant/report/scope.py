@@ -58,6 +58,7 @@ class Scope:
 
     def __init__(self, research: Research) -> None:
         self._research = research
+        self.has_many_sources = len(research.state.sources) >= research.tuning.reports.surveyed
 
     @cached_property
     def subject(self) -> str:
@@ -65,7 +66,7 @@ class Scope:
         research, question = self._research, self._research.transcript.question(None)
         if research.state.compared:
             return setting_of(research.state)
-        if research.state.language != "en" or research.tuning.is_weak:
+        if research.state.language != "en" or research.tuning.is_weak or research.hurry.is_set():
             return ""
         named = research.model.unseen(SUBJECT.prompt(question), SUBJECT_TOKENS).rstrip(".")
         return named if coverage(named, question) else ""
@@ -74,7 +75,7 @@ class Scope:
         """A source on the subject does not name it in every sentence."""
         research = self._research
         # A few sources are all on the subject, or they would not have been chosen.
-        are_few = len(research.state.sources) < research.tuning.reports.surveyed and not research.state.compared
+        are_few = not (self.has_many_sources or research.state.compared)
         if are_few or quote.row or research.hurry.is_set() or not self.subject:
             return True
         return touches(research, self.subject, self._titled(quote)) or any(

@@ -13,7 +13,8 @@ def the_rest(state: RunState) -> str:
 
 def takes_the_rest(state: RunState, topic: int) -> bool:
     """Of all that matters, or of what is on its thing."""
-    return state.topics[topic] == the_rest(state) or bool(thing_of(state, topic))
+    is_the_question = state.topics[topic] == state.question and bool(state.themes)
+    return is_the_question or state.topics[topic] == the_rest(state) or bool(thing_of(state, topic))
 
 
 def question_for(state: RunState, topic: int) -> str:

@@ -14,8 +14,10 @@ from assistant.search.ranking import best_first
 from assistant.steps.research import Research, Step
 
 
-def survey(research: Research, query: str) -> Step[SearchRound]:
-    return (yield from search(research, ev.Searched(thought="", query=query, purpose="overview")))
+def survey(research: Research) -> Step[SearchRound]:
+    opening = ev.Searched(thought="", query=research.transcript.question(None), purpose="overview")
+    passages = research.tuning.reports.passages * (2 if research.state.options.depth == "deep" else 1)
+    return (yield from search(research, opening, passages, is_whole=True))
 
 
 def typical(research: Research, round_: SearchRound) -> list[Excerpt]:
@@ -64,7 +66,8 @@ def comparable(research: Research, trials: Mapping[str, str]) -> Step[bool]:
     for left, (subject, query) in reversed(list(enumerate(trials.items(), 1))):
         if known == 2 or known + left < 2:
             break
-        tried = candidates(research, (yield from survey(research, query)))[: tuning.tried_sentences]
+        found = yield from search(research, ev.Searched(thought="", query=query, purpose="overview"), tuning.passages)
+        tried = candidates(research, found)[: tuning.tried_sentences]
         plain = (e for e in tried if aboutness(research, f"the {subject}", e.quotes[-1]) >= tuning.about_from)
         known += any(importance(research, question, each) >= tuning.bears_from for each in plain)
     return known >= 2

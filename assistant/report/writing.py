@@ -8,10 +8,11 @@ import regex
 from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
 from assistant.language.terms import terms, words
+from assistant.language.text import capitalised
 from assistant.report.things import loses_its_things
 from assistant.run import events as ev
 from assistant.run.state import RunState
-from assistant.run.types import Claim, Point, Source
+from assistant.run.types import Claim, Excerpt, Point, Source, quoted
 from assistant.steps.checks import Brief
 from assistant.steps.dynamic_retrieval import rescue
 from assistant.steps.prose import (
@@ -19,6 +20,7 @@ from assistant.steps.prose import (
     FIRST_PERSON,
     POINTER,
     can_stand_alone,
+    in_third_person,
     is_a_study,
     is_of_one_study,
     leans_on_the_unnamed,
@@ -32,7 +34,7 @@ from assistant.trust.names import PRONOUN
 
 THIN = 4  # Sentences.
 LONGEST_TITLE = 60  # Characters.
-LONGEST_QUOTATION = 60  # Words.
+LONGEST_QUOTATION = 45  # Words.
 THE_AUTHORS = regex.compile(r"(?i)\bthe authors(?! of)(?= )")
 COLON = regex.compile(": |：")
 A_STUDY = regex.compile(r"^(?:A|The|This) study\b(?! of| by| in| on)")
@@ -44,23 +46,42 @@ def write_points(research: Research) -> Step[None]:
     reached = max((finding.point or 0 for finding in state.findings), default=0)  # By a run that is carried on.
     for number, point in list(enumerate(state.points or ()))[reached:]:
         yield from _write_point(research, number, point)
-        yield from research.clock.tick(len(point.excerpts))
 
 
 def _write_point(research: Research, number: int, point: Point) -> Step[None]:
-    state, round_ = research.state, research.state.rounds[point.round]
+    state = research.state
     cited = [quote for finding in state.findings if finding.point == number for quote in finding.claim.quotes]
     done = max((n for n, each in enumerate(point.excerpts, 1) if each.quotes[-1] in cited), default=0)
-    excerpts = [each for each in point.excerpts[done:] if all(map(state.is_usable, each.quotes))]
+    for excerpt in point.excerpts[done:]:
+        if all(map(state.is_usable, excerpt.quotes)):
+            yield from _write_excerpt(research, number, point, excerpt)
+        yield from research.clock.tick(1)
+
+
+def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excerpt) -> Step[None]:
+    """By itself. Shown its neighbours, the model fills it out with their words."""
+    state, round_, kept = research.state, research.state.rounds[point.round], list[Claim]()
     said = [finding.claim.text for finding in state.findings if not finding.withdrawn]
-    question = research.transcript.clipped(round_.query)
-    brief = Brief(question, "explanation", excerpts, len(excerpts), said, is_for_a_report=True)
+    brief = Brief(research.transcript.clipped(round_.query), "explanation", [excerpt], 1, said, is_for_a_report=True)
 
     def keep(claim: Claim) -> Step[None]:
-        if reads_well(research, claim, point):
+        claim = claim if state.sources[claim.sources[0]].period else _reported(claim)
+        # The writer may take up only the sentence that was shown for another to lean on.
+        if not kept and excerpt.quotes[-1] in claim.quotes and reads_well(research, claim, point):
+            kept.append(claim)
             yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state, number), point=number)
 
     yield from write(research, brief, keep, partial(rescue, research, round_))
+    if is_of_one_study(excerpt.quotes[-1:]):  # The paper's next sentence may lean on it.
+        yield from keep(quoted(excerpt.quotes[-1]))
+
+
+def _reported(claim: Claim) -> Claim:
+    """Where the model has failed to reword what a paper says of its own work, that is given in reported speech."""
+    if not (claim.verbatim and is_of_one_study(claim.quotes) and can_stand_alone(claim.quotes[0])):
+        return claim
+    text = in_third_person(without_pointers(claim.text), claim.text)
+    return claim if FIRST_PERSON.search(text) else claim.model_copy(update={"text": text, "verbatim": False})
 
 
 def reads_well(research: Research, claim: Claim, point: Point) -> bool:
@@ -68,18 +89,15 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     state, text = research.state, claim.text
     if (state.language == "zh") != (language_of(text) == "zh"):
         return False
-    # The writer may take up only the sentence that was shown for another to lean on.
-    if not any(each.quotes[-1] in claim.quotes for each in point.excerpts):
-        return False
     if loses_its_things(state, text, claim.quotes[-1].text):
         return False
     if not claim.verbatim or research.tuning.is_weak:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])
-    quoted = sum(finding.claim.verbatim for finding in state.findings if not finding.withdrawn)
+    quotations = sum(finding.claim.verbatim for finding in state.findings if not finding.withdrawn)
     planned = sum(len(point.excerpts) for point in state.points or ())
     # A section with little evidence must not lose it for the sake of style.
     is_thin = sum(len(each.excerpts) for each in state.points or () if each.topic == point.topic) <= THIN
-    has_room = is_thin or quoted < max(1, int(research.tuning.reports.quoted_share * planned))
+    has_room = is_thin or quotations < max(1, int(research.tuning.reports.quoted_share * planned))
     leans = POINTER.search(text) or FIRST_PERSON.search(text) or PRONOUN.search(" ".join(text.split()[:3]))
     leans = leans or leans_on_the_unnamed(text, state)
     is_plain = text == unconnected(without_pointers(text)) and not leans and len(words(text)) <= LONGEST_QUOTATION
@@ -94,9 +112,11 @@ def attributed(claim: Claim, state: RunState, point: int) -> Claim:
     text, author = _without_label(claim, source), _author(source)
     text = A_STUDY.sub("One study", text) if is_of_one_study(claim.quotes) or text.startswith("The ") else text
     study = f"a study by {author}" if author else _by_its_title(source, state, point)
+    if any(last.sources == claim.sources and is_of_one_study(last.quotes) for last in _just_before(state, point)[-1:]):
+        study = "the same study"
     # A source that itself tells of one study is not that study.
     if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
-        named = {"One study": study[0].upper() + study[1:], "一项研究": f"{author} 的研究" if author else "一项研究"}
+        named = {"One study": capitalised(study), "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
     elif state.language == "en" and _introduces_a_study(claim, state, point):
         # "An oscillator has a ground state" is no study's finding, unless its source says "we" of it.
@@ -109,12 +129,12 @@ def attributed(claim: Claim, state: RunState, point: int) -> Claim:
 
 def _just_before(state: RunState, point: int) -> list[Claim]:
     """In the same paragraph."""
-    return [finding.claim for finding in state.findings if finding.point == point and not finding.withdrawn][-2:]
+    return [finding.claim for finding in state.findings if finding.point == point and not finding.withdrawn]
 
 
 def _introduces_a_study(claim: Claim, state: RunState, point: int) -> bool:
     """Whether its source says "we", as a paper does, and is not that of the sentences just before."""
-    number, earlier = claim.sources[0], _just_before(state, point)
+    number, earlier = claim.sources[0], _just_before(state, point)[-2:]
     is_named = state.sources[number].title.partition(": ")[0] in claim.text and "the authors" not in claim.text.lower()
     if is_named or state.sources[number].period or any(number in last.sources for last in earlier):
         return False
@@ -139,6 +159,8 @@ def _by_its_title(source: Source, state: RunState, point: int) -> str:
 
 def _without_label(claim: Claim, source: Source) -> str:
     """The model may copy its passage's label, or translate it."""
+    if claim.text.startswith(f"{source.title}: "):
+        return claim.text.removeprefix(f"{source.title}: ")
     label, *rest = COLON.split(claim.text, maxsplit=1)
     is_translated = language_of(claim.text) != language_of(claim.quotes[0].text) and len(label) <= len(source.title)
-    return rest[0] if rest and (label == source.title or is_translated) else claim.text
+    return rest[0] if rest and is_translated else claim.text

@@ -189,8 +189,9 @@ class Reports:
     tried_sentences: int = 6  # The best that each of them finds for a thing.
     spare_attempts: int = 3  # At a sub-question.
     most_things: int = 5  # That are compared.
-    passages: int = 24  # That are ranked for a sub-question.
-    tries: float = 2.7  # Sentences that the model rates, for each that is wanted.
+    passages: int = 24  # That are read for a sub-question. A brief's survey reads as many, a full report's twice that.
+    titled_from: float = 0.25  # The share of a title's terms in the sentence that says what its paper did.
+    tries: float = 2.3  # Sentences that the model rates, for each that is wanted.
     behind_the_best: float = 3.3  # In log-odds, of a sentence that is still worth a place.
     bears_from: float = 1  # The log-odds that it matters, for it to warrant a respect or fill a thin section.
     aside_from: float = -1  # And for the background and the outlook, which answer nothing.
@@ -216,7 +217,6 @@ class Reports:
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, on average.
     follows_from: float = 0.75  # The probability that a summing-up follows from its sentences.
-    joined_from: float = 0.95  # The same against several at once, where it passes more easily.
     grounded_from: float = 0.4  # The share of its terms that they must have.
     quoted_share: float = 0.1  # Of all sentences.
     right_from: float = 0.2  # That a value belongs in its column. The model is quicker to deny than to grant.

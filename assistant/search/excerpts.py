@@ -17,6 +17,7 @@ class Allowance:
     count: Callable[[str], int]
     is_broad: bool = False  # An account draws on weaker passages than a fact does.
     lowest: float | None = None  # A source with a passage this relevant has all of its passages read.
+    is_whole: bool = False  # Weak passages too are read to their end, as far as there is room.
     with_earlier: bool = False  # Whether a row is read with the period before the one that is asked for.
     is_on_one_subject: bool = False  # Then the periodic reports of two organisations are not read together.
     sift: Callable[[Sequence[Excerpt]], Sequence[Excerpt]] = tuple  # Has the last word on what is read.
@@ -32,7 +33,8 @@ def trimmed(passages: Sequence[Excerpt], allowance: Allowance, filled_within: fl
     best passages get what room is left."""
     order = [best_first([quote.relevance for quote in passage.quotes]) for passage in passages]
     wanted = [(p, ranked[0]) for p, ranked in enumerate(order)]
-    near = [p for p, passage in enumerate(passages) if passage.relevance >= passages[0].relevance - filled_within]
+    is_near = [passage.relevance >= passages[0].relevance - filled_within for passage in passages]
+    near = [p for p in range(len(passages)) if is_near[p] or allowance.is_whole]
     around = [
         [(p, ranked[0] + 1), (p, ranked[0] - 1), *((p, n) for n in ranked[1:2])] for p, ranked in enumerate(order)
     ]

@@ -12,7 +12,6 @@ from assistant.language.text import join_sentences
 from assistant.language.translation import Message
 from assistant.run.types import FACTUAL, Claim, Excerpt, Form, Quote
 from assistant.steps.prose import (
-    ARTICLE,
     DANGLING,
     FIRST_PERSON,
     POINTER,
@@ -56,15 +55,6 @@ def adds_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
     return all(coverage(text, f"{brief.question} {cited}") >= needed for text in [claim.text, *clauses])
 
 
-def borrows_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
-    """A report's passages are alike, and the model fills one out with the words of its neighbour."""
-    cited = " ".join(f"{research.premise(quote)} {quote.before}" for quote in claim.quotes)
-    added = set(terms(claim.text)) - set(terms(f"{brief.question} {cited}"))
-    others = (quote for each in brief.excerpts for quote in each.quotes)
-    is_comparable = brief.is_for_a_report and is_latin(claim.text) and is_latin(cited)
-    return not (is_comparable and any(len(added & set(terms(quote.text))) > 1 for quote in others))
-
-
 def holds_from_the_start(research: Research, brief: Brief, claim: Claim) -> bool:
     """Entailment models let a wrong main clause pass if the rest has the source's words, as reordering brings about."""
     clause = first_clause(claim.text) if brief.is_for_a_report and not claim.verbatim else ""
@@ -82,8 +72,7 @@ def stands_alone(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's reader has neither the source's other sentences nor its figures."""
     leans = DANGLING.match(claim.text) or POINTER.search(claim.text) or FIRST_PERSON.match(claim.text)
     # Code says which study a paper's own method belongs to, and a mere change of wording leaves nothing unnamed.
-    quoted = claim.quotes[-1].text
-    is_reworded = ARTICLE.match(quoted) and not leans_on_the_unnamed(quoted, research.state)
+    is_reworded = not leans_on_the_unnamed(claim.quotes[-1].text, research.state)
     is_unnamed = leans_on_the_unnamed(claim.text, research.state) and not (is_reworded or is_of_one_study(claim.quotes))
     return not (brief.is_for_a_report and (leans or is_unnamed))
 
@@ -108,7 +97,6 @@ def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
 SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     makes_a_point: Message("It makes no point of its own."),
     adds_nothing: UNSAID,
-    borrows_nothing: UNSAID,
     holds_from_the_start: UNSAID,
     names_its_rows: UNSAID,
     stands_alone: Message("It leans on something that the reader has not seen."),

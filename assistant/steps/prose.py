@@ -6,7 +6,7 @@ import regex
 
 from assistant.language.cells import ASIDE
 from assistant.language.terms import coverage, terms, words
-from assistant.language.text import CITATION_MARK, is_whole_sentence
+from assistant.language.text import CITATION_MARK, announces, is_whole_sentence
 from assistant.run.state import RunState
 from assistant.run.tuning import Overlap
 from assistant.run.types import Claim, Quote
@@ -27,10 +27,12 @@ DEMONSTRATIVE = regex.compile(r"\b(?:this|these) (\w+(?: \w+)?)")
 CONNECTIVE = regex.compile(
     r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
-    r"|Specifically|Notably|Interestingly|Surprisingly|Importantly|Here(?=, we )"
-    r"|In this (paper|work|study|article|review)"
-    r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand), (?P<first>\w)"
+    r"|Specifically|Notably|Remarkably|Interestingly|Surprisingly|Importantly|Here(?=,? we )|Taken together"
+    r"|In this (paper|work|study|article|review|[Ll]etter)"
+    r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand)(,|(?= we )) (?P<first>\w)"
 )
+# What follows says all that the reader needs of them.
+THESE_RESULTS = regex.compile(r"^These(?= (results|findings|experiments) (\w+ly )?\w+ that )")
 # A wiki's editors leave these in its text: "[citation needed]", "[who?]", "[note 3]".
 EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
 # Where a source points to another part of itself.
@@ -47,7 +49,7 @@ INQUIRY = regex.compile(
     r"|conduct|evaluat|review|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
     r"|\b(?:been|is|are)(?: \w+ly)? (?:studied|investigated|explored)\b|\bfuture (?:work|research)\b"
 )
-RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud)\w*")
+RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat)\w*")
 FIRST_PERSON = regex.compile(r"^(?:We|Our)(?= \p{Ll})|\b(?:we|our)(?= \w)")
 THIRD = {"we": "they", "our": "their"}
 THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
@@ -86,13 +88,21 @@ def can_stand_alone(quote: Quote) -> bool:
     return is_prose(text) and not DANGLING.match(text)
 
 
+def can_be_reported(quote: Quote, state: RunState, before: str = "") -> bool:
+    """Whether a report's reader would understand it, alone or behind the sentence `before`."""
+    text = quote.text
+    is_whole = is_prose(text) if before else can_stand_alone(quote)
+    is_empty = quote.is_code or announces(text) or POINTER.search(without_pointers(text))
+    return is_whole and not is_empty and not leans_on_the_unnamed(text, state, before)
+
+
 def leans_on_the_unnamed(text: str, state: RunState, before: str = "") -> bool:
     """“The proposal” and “these regions” are what the source has spoken of, and the report has not. A name, a figure or
     “of” says which is meant. So does a tie to what the question is about: “the turbines of the barrage”."""
-    for pointing in DEMONSTRATIVE.finditer(text := THIS_WORK.sub("", text)):
+    for pointing in DEMONSTRATIVE.finditer(text := THIS_WORK.sub("", unconnected(text))):
         if not coverage(pointing[1], f"{before} {text[: pointing.start()]}"):
             return True
-    if not (subject := DEFINITE.match(text := unconnected(text))) or coverage(subject[1], before):
+    if not (subject := DEFINITE.match(text)) or coverage(subject[1], before):
         return False
     if "of" in text.split()[:5] or any(each.isupper() or each.isdigit() for each in subject[1]):
         return False
@@ -106,7 +116,7 @@ def tells_of_inquiry(text: str) -> bool:
 
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
     """A “we” in quotation marks is someone else's."""
-    return any(FIRST_PERSON.search(quote.text) and not QUOTATION_MARK.search(quote.text) for quote in quotes)
+    return any(FIRST_PERSON.search(unconnected(q.text)) and not QUOTATION_MARK.search(q.text) for q in quotes)
 
 
 def is_a_study(state: RunState, source: int) -> bool:
@@ -129,7 +139,7 @@ def without_pointers(text: str) -> str:
 
 
 def unconnected(text: str) -> str:
-    return CONNECTIVE.sub(lambda match: match["first"].upper(), text)
+    return THESE_RESULTS.sub("Our", CONNECTIVE.sub(lambda match: match["first"].upper(), text))
 
 
 def in_third_person(text: str, source: str = "") -> str:

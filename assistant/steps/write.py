@@ -10,7 +10,7 @@ from assistant.language.calculator import corrected
 from assistant.language.identification import language_of
 from assistant.language.questions import mentions
 from assistant.language.terms import coverage, terms, words
-from assistant.language.text import CITATION_MARK, is_whole_sentence, join_sentences, shorten
+from assistant.language.text import CITATION_MARK, capitalised, is_whole_sentence, join_sentences, shorten
 from assistant.models.bounded import Completion, as_text
 from assistant.models.interface import Prompt
 from assistant.models.prompts import in_language
@@ -194,7 +194,7 @@ def _without_preamble(text: str, known: str) -> str:
     """An opening phrase that shares no word with the passages or the question is talk about them, and no point."""
     opening, comma, rest = text.partition(", ")
     is_empty = comma and len(opening) < len(rest) and terms(opening) and not coverage(opening, known)
-    return rest[0].upper() + rest[1:] if is_empty and language_of(text) == language_of(known) else text
+    return capitalised(rest) if is_empty and language_of(text) == language_of(known) else text
 
 
 def _quotations(research: Research, brief: Brief, text: str, quotes: Sequence[Quote]) -> list[Claim]:

@@ -50,11 +50,13 @@ def drops_a_qualifier(claim: str, quotation: str) -> bool:
 
 
 def cuts_a_qualifier(claim: str, quotation: str) -> bool:
-    """For a summing-up, which stands alone: “no emissions” is not “no emissions during operation”."""
+    """For a summing-up, which stands alone: “no emissions” is not “no emissions during operation”. What something
+    accounts “for” is no qualifier."""
     kept = set(terms(claim))
     return any(
         set(terms(quotation[: match.start()])[-1:]) & kept and kept.isdisjoint(terms(match["what"]) or kept)
         for match in QUALIFIER.finditer(quotation)
+        if not measures_in(match["what"])
     )
 
 

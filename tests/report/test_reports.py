@@ -11,10 +11,10 @@ from assistant.export.record import record_of
 from assistant.report import writing
 from assistant.report.concluding import claims_in
 from assistant.report.drafts import editable_text
+from assistant.report.gists import GISTS
 from assistant.report.grouping import grouped
 from assistant.report.planning import covering
 from assistant.report.scope import whole_setting
-from assistant.report.synthesis import GISTS
 from assistant.report.writing import attributed
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
@@ -91,14 +91,12 @@ def test_the_plan_waits_for_the_user_and_write_it_now_skips_the_rest(open_home):
 
 
 def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(open_home):
-    true, false = "Silt has harmed the herring, and overfishing has harmed the herring.", "Seals drove off the terns."
+    true, false = "The herring have been harmed by people.", "The herring have been harmed by seals."
     plan = ["What has harmed the herring?", "What has happened to the terns?"]
-    workspace = open_home(
-        plan=plan, sums={"Warmer": f"{true[:-1]}, while seals ate the rest.", "flooded": false}, beside=["rough"]
-    )
+    workspace = open_home(plan=plan, sums={"Warmer": [false, true]}, beside=["rough"])
     documents = {
-        "Silt": "Silt from the dam has harmed the herring, whose gravel it buried.",
-        "Boats": "Overfishing by trawlers has harmed the herring since 1970.",
+        "Silt": "Silt that people dumped has harmed the herring, whose gravel it buried.",
+        "Boats": "Overfishing by trawlermen has harmed the herring since 1970.",
         "Heat": "Warmer water has harmed the eggs of the herring.",
         "Aside": "The figures on what has harmed the herring should be taken as rough.",
         "Nests": "The terns lost their nests when the sandbank was flooded.",
@@ -109,8 +107,9 @@ def test_each_sentence_goes_to_one_section_and_a_conclusion_must_follow_from_it(
     state = workspace.run(record["id"])
     titles = [{state.sources[n].title for claim in claims_in(each) for n in claim.sources} for each in state.sections]
     assert titles == [{"Silt", "Boats", "Heat"}, {"Nests", "Counts"}]
-    closing, finding = (section.closing for section in state.sections)
-    assert (closing.text, closing.verdict, len(closing.sources), finding.verdict) == (true, "inference", 2, "supported")
+    closing, none = (section.closing for section in state.sections)
+    assert (closing.text, closing.verdict, none) == (true, "inference", None)
+    assert {state.sources[n].title for n in closing.sources} == {"Silt", "Boats"}
     assert "Sources: 2; independent of each other: 2." in record["markdown"]
 
 
@@ -230,6 +229,58 @@ def test_among_many_sources_a_paper_gives_its_main_finding_first_and_four_senten
     assert (len(given), paper[-1] in given) == (4, True)
 
 
+PAPER = {
+    "background": "Rust costs ports a great deal each year.",
+    "opening": "Here we introduce ZinWax, a zinc wax for steel piers.",
+    "step": "Each pile was then numbered and photographed at low tide.",
+    "result": "In trials, ZinWax cut corrosion by 70%.",
+}
+
+
+def placed_in(state, topic):
+    return [each.quotes[-1].text for point in state.points if point.topic == topic for each in point.excerpts]
+
+
+def stock_papers(workspace):
+    coats = ["tar", "epoxy", "lead", "vinyl", "enamel", "resin", "bitumen", "alkyd", "latex", "oil", "glass", "cement"]
+    papers = {f"A {coat} coat for steel piers": f"We propose a coat of {coat} for steel piers." for coat in coats}
+    flaw = "A serious problem is that the coats on steel piers crack in frost."
+    stock(workspace, {"ZinWax: a zinc wax for steel piers": " ".join(PAPER.values()), "Frost": flaw, **papers})
+    return flaw
+
+
+def test_a_papers_result_follows_what_it_did_and_a_review_has_methods_and_limitations(open_home):
+    workspace = open_home(plan=[" What {} are known?"], minor=["Here we introduce", "ZinWax, a zinc"])
+    flaw, question = stock_papers(workspace), "How are steel piers protected?"
+    state = workspace.run(ask(workspace, question, depth="deep", sources=["library"])["id"])
+    assert state.topics == (question, "What Methods are known?", "What Limitations are known?")
+    methods = placed_in(state, 1)
+    assert methods[methods.index(PAPER["opening"]) + 1] == PAPER["result"]
+    assert PAPER["step"] not in [*placed_in(state, 0), *methods]
+    assert placed_in(state, 2) == [flaw]
+
+
+@pytest.mark.parametrize(
+    ("text", "stands"),
+    [
+        ("Here we show that silt kills the eggs of herring.", True),
+        ("In this work we show that silt kills the eggs of herring.", True),
+        ("Taken together, these results strongly suggest that silt kills eggs.", True),
+        ("These results are in line with those for silt.", False),
+        ("Here the silt kills the eggs of the herring.", False),
+    ],
+)
+def test_what_a_paper_says_that_it_showed_stands_alone(text, stands):
+    assert can_stand_alone(Quote(source=1, text=text)) == stands
+
+
+def test_a_papers_next_sentence_is_not_called_another_study():
+    earlier = Claim(text="One study found oil.", verdict="supported", quotes=[Quote(source=1, text="We found oil.")])
+    state = RunState("", sources={1: Source(title="12", url="")}, findings=[Finding(0, 0, earlier, point=0)])
+    claim = Claim(text="One study found silt.", verdict="supported", quotes=[Quote(source=1, text="We found silt.")])
+    assert attributed(claim, state, 0).text == "The same study found silt."
+
+
 def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
     assert without_pointers("Silt (Sec. VIII) killed eggs (see Methods).") == "Silt killed eggs."
@@ -274,7 +325,7 @@ def test_a_plan_keeps_the_themes_that_the_library_has_evidence_for_and_a_last_se
     stock_harms(workspace)
     state = workspace.run(ask(workspace, "harm to the herring", depth="deep", sources=["library"])["id"])
     placed = {
-        state.topics[point.topic].split()[-1]: {each.quotes[-1].text for each in point.excerpts}
+        state.topics[point.topic].split()[-1].lower(): {each.quotes[-1].text for each in point.excerpts}
         for point in state.points
         if point.topic is not None
     }
@@ -288,13 +339,31 @@ def test_a_sentence_that_does_not_matter_is_left_out_though_there_is_room(open_h
     assert ("Trawl nets" in text, "Finer nets" in text) == (True, False)
 
 
-def test_a_section_without_a_summing_up_ends_in_its_best_finding_which_is_said_once(open_home):
-    workspace = open_home(plan=[question := "What has harmed the herring?"])
+def test_a_section_ends_in_two_takeaways_on_different_findings_and_in_no_copy_of_one(open_home):
+    lines = [HARMS["heat"][0], "Warm weather has killed some young herring.", "Trawl nets take a large share of the herring."]
+    workspace = open_home(plan=[question := "What has harmed the herring?"], sums={"herring": lines})
     stock_harms(workspace)
-    [section] = workspace.run(ask(workspace, question, depth="standard", sources=["library"])["id"]).sections
-    said = [claim for paragraph in section.paragraphs for claim in paragraph]
-    assert (section.closing, section.closing.verdict) == (said[-1], "supported")
-    assert sorted(claim.quotes[0].text for claim in said) == sorted(text for each in HARMS.values() for text in each)
+    record = ask(workspace, question, depth="standard", sources=["library"])
+    [section] = workspace.run(record["id"]).sections
+    assert {claim.text for claim in section.paragraphs[-1]} == set(lines[1:])
+    assert [record["markdown"].partition("\n## ")[2].count(line) for line in lines[1:]] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("said", "is_kept"), [("carry some of the country's grain", True), ("are halted by ice", False)]
+)
+def test_what_is_concluded_of_all_compared_things_must_hold_of_each(open_home, said, is_kept):
+    both = f"Barges and trains {said}."
+    compares = ["barges; trains", "none", ""]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, sums={"Question: Compare": [both]})
+    documents = {
+        "Canals": "Barges are halted by ice in a hard winter.",
+        "Loads": "Barges carry 60% of the country's grain.",
+        "Wagons": "Trains carry 25% of the country's grain.",
+    }
+    stock(workspace, documents)
+    text = ask(workspace, "Compare barges and trains", depth="deep", sources=["library"])["markdown"]
+    assert (f"{both} [1][2]" in text.partition("## 5.")[2], both in text) == (is_kept, is_kept)
 
 
 def test_a_comparison_sets_findings_of_the_same_measure_side_by_side(open_home):
@@ -392,7 +461,7 @@ def test_a_sentence_is_not_cut_back_before_its_main_clause_ends(text, rest):
 
 def test_a_summing_up_makes_no_cause_of_what_is_only_said_together(open_home):
     linked = "The water is clearer, leading to larger eelgrass beds."
-    workspace = open_home(plan=["What has changed in the bay?"], sums={"Question: What has": linked})
+    workspace = open_home(plan=["What has changed in the bay?"], sums={"Question": [linked]})
     documents = {"Water": "The water of the bay is clearer.", "Weed": "The eelgrass beds of the bay are larger."}
     stock(workspace, documents)
     assert "leading" not in ask(workspace, "the bay", depth="standard", sources=["library"])["markdown"]
@@ -604,9 +673,11 @@ def test_a_wrong_first_clause_does_not_pass_on_the_strength_of_the_rest(open_hom
 
 
 def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
-    true = "Greenland's glaciers are melting, and ice is melting in Antarctica"
-    mixed = f"{true}, with Antarctica's most vulnerable regions past a tipping point."
-    workspace = open_home(plan=["What is happening to the ice?"], sums={"Question: What is": mixed})
+    true, mixed = (
+        "Some parts of Antarctica are losing ice.",
+        "Antarctica's most vulnerable regions are past a tipping point.",
+    )
+    workspace = open_home(plan=["What is happening to the ice?"], sums={"Question: What is": [mixed, true]})
     documents = {
         "North": "The glaciers of Greenland are melting, and have passed a tipping point.",
         "South": "The ice is melting in the most vulnerable regions of Antarctica.",
@@ -614,12 +685,12 @@ def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
     }
     stock(workspace, documents)
     state = workspace.run(ask(workspace, "the ice", depth="standard", sources=["library"])["id"])
-    assert state.sections[0].closing.text == f"{true}."
+    assert state.sections[0].closing.text == true
 
 
 def test_a_summing_up_does_not_state_what_someone_only_claims(open_home):
-    stated = "The glaciers are shrinking, and the glaciers of the north will be gone by 2035."
-    workspace = open_home(plan=["What is happening to the glaciers?"], sums={"Question: What is": stated})
+    stated = ["The glaciers of the north will be gone by 2035."]
+    workspace = open_home(plan=["What is happening to the glaciers?"], sums={"Question": stated})
     documents = {
         "Survey": "The glaciers are shrinking on every range that was surveyed.",
         "Magazine": "A magazine printed the claim that the glaciers of the north will be gone by 2035.",
@@ -633,7 +704,7 @@ def test_a_summing_up_does_not_state_what_someone_only_claims(open_home):
 
 def test_a_summing_up_draws_no_link_between_two_sources(open_home):
     linked = "Task-agnostic pruning methods reduce model calibration damage from instruction tuning."
-    workspace = open_home(plan=["What is known of training models?"], sums={"Question: What is": linked})
+    workspace = open_home(plan=["What is known of training models?"], sums={"Question": [linked]})
     documents = {
         "Pruning": "Task-agnostic pruning methods first prune the model on pretraining data in training.",
         "Calibration": "In training, instruction tuning significantly damages model calibration.",
@@ -717,8 +788,8 @@ def test_a_papers_own_voice_is_turned_once():
 
 
 def test_a_paragraph_opens_with_what_its_findings_share(open_home):
-    topic = "Human activity has harmed the herring."
-    workspace = open_home(plan=["What has harmed the herring?"], sums={"Question": "No one knows.", "herring": topic})
+    closing, topic = "Human activity has harmed the herring.", "Pollution of some kind has harmed the herring."
+    workspace = open_home(plan=["What has harmed the herring?"], sums={"Question: What": [closing, topic]})
     causes = [
         "Silt from a dam that people built",
         "Overfishing by trawlers",
@@ -728,8 +799,8 @@ def test_a_paragraph_opens_with_what_its_findings_share(open_home):
     stock(workspace, {cause: f"{cause} has harmed the herring since {1950 + n}." for n, cause in enumerate(causes)})
     state = workspace.run(ask(workspace, "the herring", depth="standard", sources=["library"])["id"])
     first, *findings = state.sections[0].paragraphs[0]
-    assert (first.text, first.verdict, len(findings)) == (topic, "inference", 3)
-    assert [claim.text for claim in state.said()].count(topic) == 1
+    assert (first.verdict, len(findings)) == ("inference", 4)
+    assert {first.text, state.sections[0].closing.text} == {closing, topic}
 
 
 def test_a_brief_cites_every_sentence_and_says_none_twice(brief):

@@ -8,7 +8,7 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import belonging, cells, comparison, deep, importance, openings, planning, scope, synthesis
+from assistant.report import belonging, cells, comparison, deep, gists, importance, openings, planning, scope, takeaways
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.dynamic_retrieval import REVISE
@@ -23,7 +23,7 @@ class ScriptedModel:
     """Searches for `queries` in turn, after the question itself. It writes the lines that `says` has for a query,
     or else copies the nearest sentence. `parts`
     maps each part of the question to its form. `table` has the values that it knows for each column, and `sums`
-    what it concludes from findings that hold some words. `asks` has the next question for a sentence that holds
+    its takeaways of findings that hold some words. `asks` has the next question for a sentence that holds
     some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
     one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
     `opens` has the opening of the answer to a question, and the item for a finding, that hold some words."""
@@ -181,10 +181,11 @@ class ScriptedModel:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
         if prompt.system in (openings.OPENING, openings.ITEM):
             return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
-        if prompt.system == synthesis.GISTS.system:
+        if prompt.system == gists.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
-        if prompt.system in (deep.SUPPOSE.system, synthesis.TOPIC_SENTENCE.system, synthesis.CONCLUSION.system):
-            return next((said for words, said in self.sums.items() if words in prompt.request), "Whales are to blame.")
+        if prompt.system in (deep.SUPPOSE.system, takeaways.TAKEAWAYS.system):
+            lines = next((said for words, said in self.sums.items() if words in prompt.request), [])
+            return next(iter(lines[reply.count("\n") :]), "Whales are to blame.")
         if "</search>" not in (opening := f"</search>{reply}".rpartition("<search>")[2]):
             return self._next_query(prompt).removeprefix(opening)
         return " more."

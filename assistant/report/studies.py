@@ -1,0 +1,82 @@
+"""The sentences in which each paper says what it did and what it found. A review is made of these, but the ranker
+prefers whichever sentence has a question's words, and that is often one on the apparatus."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import takewhile
+
+from assistant.language.terms import coverage, words
+from assistant.run.state import SearchRound
+from assistant.run.types import Quote
+from assistant.search.ranking import best_first
+from assistant.steps.prose import RESULT, can_be_reported, is_of_one_study, tells_of_inquiry
+from assistant.steps.research import Research
+from assistant.trust.fidelity import COMPARING, measures_in
+
+
+class Study:
+    """A paper, as far as its passages were read."""
+
+    def __init__(self, research: Research, passages: Sequence[Sequence[Quote]]) -> None:
+        state, self._research = research.state, research
+        self._title = state.sources[passages[0][0].source].title
+        quotes = [q for passage in passages for q in passage if state.is_usable(q) and can_be_reported(q, state)]
+        titled = (quote for quote in quotes if coverage(self._title, quote.text) >= research.tuning.reports.titled_from)
+        told = [quote for quote in titled if "we" in words(quote.text) and is_of_one_study([quote])]
+        self.opening = self._nearest(self._title, told)  # What was done, without which no result is understood.
+        leading = (takewhile(lambda q: not is_of_one_study([q]), each) for each in passages if self.opening in each)
+        self._background = {quote.text for lead in leading for quote in lead}
+        found = [q for q in quotes if self.is_own_work(q) and not self.opens_with(q) and _states_a_result(q)]
+        self.result = self._nearest(f"{self._title}. {state.question}", found)
+
+    def opens_with(self, quote: Quote) -> bool:
+        return self.opening is not None and self.opening.text == quote.text
+
+    def is_own_work(self, quote: Quote) -> bool:
+        """Whether it belongs behind the opening. What a paper says before its first “we” is others' work."""
+        return self.opening is not None and quote.text not in self._background
+
+    def is_telling(self, quote: Quote) -> bool:
+        """A step of the procedure is not, nor a result where nothing says what was done."""
+        is_a_result = self.is_own_work(quote) and _states_a_result(quote)
+        is_titled = coverage(self._title, quote.text) >= self._research.tuning.overlap.related
+        return is_a_result or is_titled or self.opens_with(quote) or quote.text in self._background
+
+    def _nearest(self, subject: str, quotes: Sequence[Quote]) -> Quote | None:
+        if len(quotes) < 2:
+            return next(iter(quotes), None)
+        vectors = self._research.embedder.embed([subject, *(quote.text for quote in quotes)])
+        return quotes[best_first((vectors[1:] @ vectors[0]).tolist())[0]]
+
+
+class Studies(dict[int, Study]):
+    """By their sources, the best first. An article may say “we” once, of everyone, and an organisation's “we” tells of
+    no study."""
+
+    def __init__(self, research: Research, rounds: Sequence[SearchRound]) -> None:
+        read = defaultdict[int, list[Sequence[Quote]]](list)
+        for passage in (passage for round_ in rounds for passage in round_.excerpts):
+            read[passage.quotes[0].source].append(passage.quotes)
+        for number, passages in read.items():
+            told = {quote.text for passage in passages for quote in passage if is_of_one_study([quote])}
+            study = Study(research, passages) if told and not research.state.sources[number].period else None
+            if study and (study.opening or len(told) > 1):
+                self[number] = study
+
+    def opening_of(self, quote: Quote) -> Quote | None:
+        study = self.get(quote.source)
+        return study.opening if study and study.is_own_work(quote) else None
+
+    def account_of(self, quote: Quote) -> Quote:
+        """The first of the sentences with which it must stay."""
+        return self.opening_of(quote) or quote
+
+    def partner_of(self, quote: Quote) -> Quote | None:
+        """A result needs what was done, and that its result."""
+        study = self.get(quote.source)
+        return study.result if study and study.opens_with(quote) else self.opening_of(quote)
+
+
+def _states_a_result(quote: Quote) -> bool:
+    is_found = RESULT.search(quote.text) or COMPARING.search(quote.text) or measures_in(quote.text)
+    return bool(is_found) and not tells_of_inquiry(quote.text)
