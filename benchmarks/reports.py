@@ -26,7 +26,7 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "What biases do large language models show, and how can they be reduced?"),
+    "review": ("scholarqa", "deep", "How can the reasoning of language models be improved?"),
     "comparison": (
         "climate",
         "deep",

@@ -61,13 +61,13 @@ def _answered(
     written = list[Claim]()
 
     def in_short(premises: Sequence[Claim], count: int) -> Step[list[Claim]]:
-        spent = {claim.quotes[-1] for claim in [*earlier, *written] if len(claim.quotes) == 1}
+        spent = {quote for claim in [*earlier, *written] if len(claim.sources) == 1 for quote in claim.quotes}
         fresh = [premise for premise in premises if premise.quotes[-1] not in spent]
         return (yield from gists(research, fresh, count, said, shown_as, may_copy=is_lead, longest=1))
 
     for claim in (yield from takeaways(research, question, findings, most + 1, said, shown_as))[:most]:
-        first, *others = drawn_from(claim, findings)
-        is_blurred = set(claim.quotes) == set(first.quotes) and measures_in(first.text) and not others
+        first = drawn_from(claim, findings)[0]
+        is_blurred = set(claim.quotes) == set(first.quotes) and measures_in(first.text)
         if all(set(claim.quotes) != set(each.quotes) for each in earlier):
             written += ((yield from in_short([first], 1)) if is_blurred else []) or [claim]
     best = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
@@ -114,7 +114,7 @@ def _answer(research: Research, question: str, is_whole: bool, earlier: Sequence
 def _on_the_whole(research: Research) -> list[Claim]:
     """The sections' best findings in turns, with the background's."""
     findings = in_turns(list(_by_section(research).values()))
-    if openings := _openings(research.state):
+    if openings := _openings(research):
         return best_of(research, [*findings[:KEY_FINDINGS], *openings]) + findings[KEY_FINDINGS:]
     return findings
 
@@ -124,10 +124,14 @@ def _findings(state: RunState) -> list[Claim]:
     return [claim for section in analysed for claim in claims_in(section) if claim.verdict == "supported"]
 
 
-def _openings(state: RunState) -> list[Claim]:
-    """What papers begin with stands in the background, but is often the field's own answer."""
+def _openings(research: Research) -> list[Claim]:
+    """What papers begin with stands in the background, but is often the field's own answer if it plainly matters."""
+    state, needed = research.state, research.tuning.reports.bears_from
+    key = {each.quotes[-1] for point in state.points or () for each in point.excerpts if each.relevance >= needed}
     background = (claim for section in state.sections if section.part == "background" for claim in claims_in(section))
-    return [claim for claim in background if claim.verdict == "supported" and is_a_study(state, claim.sources[0])]
+    return [
+        c for c in background if c.verdict == "supported" and c.quotes[0] in key and is_a_study(state, c.sources[0])
+    ]
 
 
 def _by_section(research: Research) -> dict[str, list[Claim]]:

@@ -124,14 +124,14 @@ class Outline:
         return sorted(about, key=lambda pair: -pair[1])
 
     def _rated(self) -> Step[list[Excerpt]]:
-        """Those that matter, and not far less than the best: a report is not padded to its length."""
+        """Those that plainly matter, or not far less than the best: a report is not padded to its length."""
         research, tuning, rated = self._research, self._tuning, list[Excerpt]()
         apt = filter(None, map(self._if_apt, promising(research, self._searches())))
         for excerpt in islice(apt, round(tuning.tries * self._wanted)):
             if (matters := importance(research, research.transcript.question(None), excerpt)) >= 0:
                 rated.append(self._with_standing(excerpt, matters))
             yield from research.clock.tick(0.2)
-        needed = max((each.relevance for each in rated), default=0) - tuning.behind_the_best
+        needed = min(tuning.bears_from, max((each.relevance for each in rated), default=0) - tuning.behind_the_best)
         return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:

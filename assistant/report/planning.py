@@ -116,6 +116,8 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
     question, is_full = research.transcript.question(None), count > FEWEST
     if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
         return [], is_full and not parts
+    if parts and len(key) < SHOWN:  # Themes would leave the user's own questions with too little.
+        return [], False
     listed = "".join(f"\n- {shorten(shown(research, quote), 150)}" for quote in key[:SHOWN])
     request = f"Findings:{listed}\nTopic: {question}{in_language(research.state.language)}"
     asked = set(terms(" ".join([question, ASKING, *parts])))

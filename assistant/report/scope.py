@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from assistant.language.terms import FUNCTION_WORDS, coverage
 from assistant.models.prompts import Task
@@ -69,6 +69,8 @@ class Scope:
         if research.state.language != "en" or research.tuning.is_weak or research.hurry.is_set():
             return ""
         named = research.model.unseen(SUBJECT.prompt(question), SUBJECT_TOKENS).rstrip(".")
+        # The checker finds nothing about a long subject but what names all of it.
+        named = " ".join(takewhile(lambda word: word not in FUNCTION_WORDS, named.removeprefix("the ").split()))
         return named if coverage(named, question) else ""
 
     def holds(self, quote: Quote) -> bool:

@@ -4,7 +4,7 @@ together in one sentence, the model links what no source does."""
 from collections.abc import Sequence
 from itertools import takewhile
 
-from assistant.language.terms import terms, words
+from assistant.language.terms import FUNCTION_WORDS, terms, words
 from assistant.language.text import capitalised, is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
@@ -82,7 +82,8 @@ def takeaways(
 
 def _with_its_subject(line: str, first: str, question: str) -> str:
     """After a first line that begins with the question's subject, the model calls that “it”."""
-    subject = takewhile(lambda word: word.lower() in question.lower().split(), first.split())
+    asked = set(question.lower().split()) - FUNCTION_WORDS
+    subject = takewhile(lambda word: word.lower() in asked, first.split())
     pronoun, _, rest = line.partition(" ")
     return " ".join([*(list(subject) or [pronoun]), rest]) if pronoun.lower() == "it" else line
 

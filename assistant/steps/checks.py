@@ -21,7 +21,7 @@ from assistant.steps.prose import (
 )
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
-from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted
+from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted, splits_a_figure
 from assistant.trust.numbers import changes_a_bound
 
 COMMON_WORD = regex.compile(r"(?<![A-Za-z])[a-z]{5,}")
@@ -85,7 +85,7 @@ def is_translated_whole(research: Research, brief: Brief, claim: Claim) -> bool:
 
 def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's sentence has no question above it to say what is compared, and its figures are passed on."""
-    bends = (drops_a_standard, drops_its_year, changes_a_bound) if brief.is_for_a_report else ()
+    bends = (drops_a_standard, drops_its_year, changes_a_bound, splits_a_figure) if brief.is_for_a_report else ()
     if brief.is_for_a_report and len(claim.quotes) > 1 and adds_a_cause(claim.text, _quotation(claim)):
         return False
     if any(bend(claim.text, _quotation(claim)) for bend in bends):

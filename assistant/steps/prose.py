@@ -49,11 +49,11 @@ INQUIRY = regex.compile(
     r"|conduct|evaluat|review|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
     r"|\b(?:been|is|are)(?: \w+ly)? (?:studied|investigated|explored)\b|\bfuture (?:work|research)\b"
 )
-RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat)\w*")
+RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat|discover)\w*")
 FIRST_PERSON = regex.compile(r"^(?:We|Our)(?= \p{Ll})|\b(?:we|our)(?= \w)")
 THIRD = {"we": "they", "our": "their"}
 THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
-QUOTATION_MARK = regex.compile('["“”]')
+IN_QUOTATION_MARKS = regex.compile(r'["“][^"”]*(?:["”]|$)|^[^"“]*”')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 RESUMING = regex.compile(r", (?!and |or )[^,]*$")
 SECOND_CLAUSE = regex.compile(r", (?=(?:and|but|while|whereas|then|yet|so) )")
@@ -116,7 +116,7 @@ def tells_of_inquiry(text: str) -> bool:
 
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
     """A “we” in quotation marks is someone else's."""
-    return any(FIRST_PERSON.search(unconnected(q.text)) and not QUOTATION_MARK.search(q.text) for q in quotes)
+    return any(FIRST_PERSON.search(IN_QUOTATION_MARKS.sub("", unconnected(quote.text))) for quote in quotes)
 
 
 def is_a_study(state: RunState, source: int) -> bool:
@@ -139,7 +139,7 @@ def without_pointers(text: str) -> str:
 
 
 def unconnected(text: str) -> str:
-    return THESE_RESULTS.sub("Our", CONNECTIVE.sub(lambda match: match["first"].upper(), text))
+    return THESE_RESULTS.sub("Our", CONNECTIVE.sub(lambda match: match["first"].upper(), text.lstrip("• ")))
 
 
 def in_third_person(text: str, source: str = "") -> str:
@@ -151,7 +151,7 @@ def in_third_person(text: str, source: str = "") -> str:
         return ("The" if match[0].istitle() else "the") + (" authors" if match[0].lower() == "we" else " authors'")
 
     text = unconnected(text)
-    if QUOTATION_MARK.search(text):
+    if any(map(FIRST_PERSON.search, (each.strip('"“') for each in IN_QUOTATION_MARKS.findall(text)))):
         return text
     text = THIS_WORK.sub("", text)
     if text.startswith("Our ") and f" our {text.split()[1]}" in source:

@@ -74,6 +74,12 @@ def widens_its_subject(claim: str, quotation: str) -> bool:
     return bool(is_measured and before) and all(set(each) - set(kept) for each in before)
 
 
+def splits_a_figure(claim: str, quotation: str) -> bool:
+    """Text from a PDF may have a space behind a thousands separator."""
+    said = words(claim)
+    return any(tail in said and head not in said for head, tail in regex.findall(r"\b(\d{1,3}), (\d{3})\b", quotation))
+
+
 def measures_in(text: str) -> set[str]:
     """The kinds of its figures. A bare number may be part of a name."""
     return {each.dimension for each in figures_in(text)[0] if each.dimension and not each.incidental}

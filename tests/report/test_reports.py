@@ -34,7 +34,7 @@ from assistant.steps.prose import (
     without_pointers,
 )
 from assistant.steps.write_examples import REPORTING
-from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, widens_its_subject
+from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, splits_a_figure, widens_its_subject
 from assistant.trust.numbers import changes_a_bound
 from benchmarks.loopback import Page
 
@@ -340,13 +340,14 @@ def test_a_sentence_that_does_not_matter_is_left_out_though_there_is_room(open_h
 
 
 def test_a_section_ends_in_two_takeaways_on_different_findings_and_in_no_copy_of_one(open_home):
-    lines = [HARMS["heat"][0], "Warm weather has killed some young herring.", "Trawl nets take a large share of the herring."]
+    lines = ["Warm weather has killed some young herring.", "Trawl nets take a large share of the herring."]
+    lines += HARMS["heat"]
     workspace = open_home(plan=[question := "What has harmed the herring?"], sums={"herring": lines})
     stock_harms(workspace)
     record = ask(workspace, question, depth="standard", sources=["library"])
     [section] = workspace.run(record["id"]).sections
-    assert {claim.text for claim in section.paragraphs[-1]} == set(lines[1:])
-    assert [record["markdown"].partition("\n## ")[2].count(line) for line in lines[1:]] == [1, 1]
+    assert {claim.text for claim in section.paragraphs[-1]} == set(lines[:2])
+    assert [record["markdown"].partition("\n## ")[2].count(line) for line in lines[:2]] == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -364,6 +365,14 @@ def test_what_is_concluded_of_all_compared_things_must_hold_of_each(open_home, s
     stock(workspace, documents)
     text = ask(workspace, "Compare barges and trains", depth="deep", sources=["library"])["markdown"]
     assert (f"{both} [1][2]" in text.partition("## 5.")[2], both in text) == (is_kept, is_kept)
+
+
+def test_a_takeaway_names_the_subject_that_the_model_calls_it(open_home):
+    lines = ["Silt is a danger to seals and whales.", "It is deadly to the eggs of herring."]
+    workspace = open_home(plan=[question := "What is silt doing to the herring?"], sums={"herring": lines})
+    stock_harms(workspace)
+    text = ask(workspace, question, depth="standard", sources=["library"])["markdown"]
+    assert "Silt is deadly to the eggs of herring." in text
 
 
 def test_a_comparison_sets_findings_of_the_same_measure_side_by_side(open_home):
@@ -411,6 +420,9 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (drops_its_year, "Barges carry 60% of grain.", "In 1990, barges carried 60% of grain.", True),
         (drops_its_year, "Barges carried 60% of grain in 1990.", "In 1990, barges carried 60% of grain.", False),
         (drops_its_year, "Barges have carried grain.", "In 1990, barges carried 60% of grain.", False),
+        (splits_a_figure, "Of 154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", True),
+        (splits_a_figure, "Of 3,154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", False),
+        (splits_a_figure, "154 barges sank.", "In 1990, 154 barges sank.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Diesel barges carry 60% of grain.", True),
         (widens_its_subject, "Diesel barges carry 60%.", "Diesel barges carry 60% of grain.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Despite locks, barges carry 60% of grain.", False),
@@ -782,6 +794,8 @@ def test_a_papers_own_voice_is_turned_once():
         in_third_person("Our Bay Trust counts herring.", "Our Bay Trust counts them.")
         == "Our Bay Trust counts herring."
     )
+    assert in_third_person('So we call it "silt".') == 'So the authors call it "silt".'
+    assert in_third_person('Renk said: "We lost our nets."') == 'Renk said: "We lost our nets."'
     assert in_third_person("The silt found in this work is fine.") == "The silt found is fine."
     said = in_third_person("In this work, we apply our probe to silt, and we find it sound.")
     assert said == "The authors apply their probe to silt, and they find it sound."
