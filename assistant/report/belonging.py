@@ -13,12 +13,10 @@ from assistant.report.scope import aboutness
 from assistant.run.types import Quote
 from assistant.steps.research import Research
 
-# Sections that any field of research has, each with what the checker finds true of its sentences, and how surely in
-# sum. Asked whether they are about methods or limitations, neither it nor the language model can tell.
-FACETS = {
-    "methods": (("The authors propose a method.",), 0.9),
-    "limitations": (("There is a problem.", "This is about shortcomings."), 0.2),
-}
+# Any field of research has these. Asked whether a sentence is about them, neither the checker nor the language model
+# can tell, but the checker finds these true of it.
+LIMITATIONS = "limitations"
+SHORTCOMINGS = ("There is a problem.", "This is about shortcomings.")
 OTHER = "Other"
 HEADING_TOKENS = 8
 SORT = Task("You are an editor who sorts sentences into the sections of a research report.", ())
@@ -46,7 +44,6 @@ class Sorter:
 
     def __init__(self, research: Research, questions: Sequence[str], headings: Sequence[str]) -> None:
         self._research, self._tuning, self._given = research, research.tuning.reports, list(headings)
-        self.has_only_facets = bool(headings) and set(headings) <= set(FACETS)
         self._questions = [research.transcript.clipped(question) for question in questions]
 
     def chances(self, quote: Quote) -> list[float]:
@@ -54,32 +51,37 @@ class Sorter:
         each misplace sentences, but seldom the same ones."""
         research, tuning = self._research, self._tuning
         said = ": ".join(filter(None, [quote.place, quote.text]))
-        nearness = np.array(list(map(research.embedder.calibrated, self._vectors @ research.embedder.embed([said])[0])))
-        odds = tuning.nearness_weight * np.append(nearness - nearness.mean(), 0)
-        if self._is_hasty:
-            odds[-1] = -np.inf
-        else:
-            odds += np.log(np.array(self._asked(quote)) + 1e-4)
+        plain, titled = research.embedder.embed([said, f"{research.state.sources[quote.source].title}: {said}"])
+        # The questions share most of their words, which drown what the headings keep.
+        cosines = [self._vectors @ plain, *([] if self._is_hasty else [self._heading_vectors @ titled])]
+        nearness = np.vectorize(research.embedder.calibrated)(cosines).sum(axis=0)
+        odds, of_none = tuning.nearness_weight * nearness, 0.0
+        if not self._is_hasty:
+            *asked, of_none = self._asked(quote)
+            odds += np.log(np.array(asked) + tuning.model_errs)
             if research.state.language == "en" and not quote.row and len(self._questions) > 1:
                 about = [aboutness(research, heading.lower(), quote) for heading in self._headings]
-                odds += tuning.about_weight * np.log(np.array([*about, tuning.about_nothing]) + 1e-3)
-        return (np.exp(odds) / np.exp(odds).sum())[:-1].tolist()
+                odds += tuning.about_weight * np.log(np.array(about) + 1e-3)
+        shares = np.exp(odds - odds.max())
+        return ((1 - of_none) * shares / shares.sum()).tolist()
 
     def aboutness(self, n: int, quote: Quote) -> float | None:
         """Of a section's heading. None where that cannot be told."""
-        is_told = self._research.state.language == "en" and not (self._is_hasty or quote.row)
-        if is_told and self._given[n] in FACETS:
-            statements, needed = FACETS[self._given[n]]
-            sure = sum(self._research.checker.entailment(each, quote.text) for each in statements)
-            return sure if sure >= needed else 0
-        return aboutness(self._research, self._headings[n].lower(), quote) if is_told else None
+        if self._research.state.language != "en" or quote.row:
+            return None
+        if self._given[n] == LIMITATIONS:
+            sure = sum(self._research.checker.entailment(each, quote.text) for each in SHORTCOMINGS)
+            return sure if sure >= self._tuning.touches_from else 0
+        return None if self._is_hasty else aboutness(self._research, self._headings[n].lower(), quote)
 
-    def facet_of(self, quote: Quote) -> int | None:
-        sure = {n: self.aboutness(n, quote) or 0 for n, heading in enumerate(self._given) if heading in FACETS}
-        return max((n for n in sure if sure[n]), key=sure.__getitem__, default=None)
+    def limitation(self, quote: Quote) -> int | None:
+        """The section on limitations, if there is one and this tells of one."""
+        return next((n for n, each in enumerate(self._given) if each == LIMITATIONS and self.aboutness(n, quote)), None)
 
     def may_be_about(self, n: int, quote: Quote) -> bool:
         """The model leans to the first section for a sentence that fits none."""
+        if self._given[n] == LIMITATIONS:
+            return self.limitation(quote) is not None
         return (sure := self.aboutness(n, quote)) is None or sure >= self._tuning.likely_from
 
     @property
@@ -96,6 +98,10 @@ class Sorter:
     @cached_property
     def _vectors(self) -> np.ndarray:
         return self._research.embedder.embed(self._questions, "query")
+
+    @cached_property
+    def _heading_vectors(self) -> np.ndarray:
+        return self._research.embedder.embed(self._headings, "query")
 
     @cached_property
     def _headings(self) -> list[str]:

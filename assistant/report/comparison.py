@@ -12,8 +12,9 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.cells import cell
 from assistant.report.gists import gists
 from assistant.report.importance import best_of
-from assistant.report.scope import whole_setting
+from assistant.report.scope import aboutness, whole_setting
 from assistant.report.sections import (
+    Matter,
     about,
     aspect_of,
     in_setting,
@@ -117,8 +118,8 @@ def _evidenced(
     if "web" in state.options.sources or research.tuning.is_weak or state.language != "en":
         return aspects[:most]
     for aspect in aspects[: most + research.tuning.reports.spare_aspects]:
-        trials = {about(state, t, aspect): about(state, in_setting(state, t, setting), aspect) for t in things}
-        if len(kept) < most and (yield from comparable(research, trials)):
+        matters = [Matter(in_setting(state, thing, setting), thing, aspect) for thing in things]
+        if len(kept) < most and (yield from comparable(research, matters)):
             kept.append(aspect)
     kept += [aspect for aspect in aspects if aspect not in kept][: max(0, min(fewest, most) - len(kept))]
     return [aspect for aspect in aspects if aspect in kept]
@@ -153,16 +154,22 @@ def tabulate(research: Research) -> Step[None]:
                 claim = (yield from cell(research, thing, about(state, thing, aspect), quotes)) if is_asked else None
                 # What the section states is not "not stated", though it may have no value to copy.
                 found = evidence(thing, aspect)
-                short = [claim] if claim else (yield from gists(research, found, 1, shown_as="finding", may_copy=True))
+                short = [claim] if claim else list(filter(state.is_a_statement, found))
+                short = short or (yield from gists(research, found, 1, shown_as="finding", may_copy=True))
                 yield ev.Filled(row=row, column=column, claim=next(iter([*short, *found]), None))
                 yield from research.clock.tick(1)
 
 
 def _findings_on(research: Research, thing: str, topic: int) -> list[Claim]:
-    """Those of a respect's section: the best first, and those on this thing alone before all."""
-    state = research.state
-    kept = [finding.claim for finding in state.kept_findings(topic) if thing in things_of(state, finding.claim)]
-    return sorted(best_of(research, kept), key=lambda claim: len(things_of(state, claim)))[:FOR_A_CELL]
+    """Those of a respect's section, or else any that is plainly about it. A topic sentence comes first, and then the
+    best of those on this thing alone."""
+    state, plainly = research.state, research.tuning.reports.about_from
+    own = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in things_of(state, f.claim)]
+    subject = f"the {about(state, thing, aspect_of(state, topic))}"
+    kept = [each.claim for each in own if each in state.kept_findings(topic)]
+    kept = kept or [each.claim for each in own if aboutness(research, subject, each.claim.quotes[-1]) >= plainly]
+    best = sorted(best_of(research, kept), key=lambda c: (not state.is_a_statement(c), len(things_of(state, c))))
+    return best[:FOR_A_CELL]
 
 
 def left_open(state: RunState) -> list[str]:

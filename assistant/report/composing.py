@@ -5,18 +5,14 @@ from collections.abc import Sequence
 
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
-from assistant.report.concluding import by_thing, claims_in, conclusions, lead_with, summary
-from assistant.report.gists import contrast
-from assistant.report.importance import best_of
-from assistant.report.sections import question_for
-from assistant.report.takeaways import drawn_from, takeaways
+from assistant.report.concluding import claims_in, conclusions, lead_with, summary
+from assistant.report.framing import closing_for, open_paragraphs
+from assistant.report.sections import aspect_of
+from assistant.report.things import things_of
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
 from assistant.run.types import Claim, ReportPart
 from assistant.steps.research import Research, Step
-
-FEWEST = 3  # Findings. Fewer speak for themselves.
-TRIES = 3  # At a paragraph's takeaways.
 
 
 def compose(research: Research) -> Step[None]:
@@ -53,15 +49,18 @@ def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[li
         place = (points[number].part, points[number].topic) if number >= 0 else ("analysis", round_.topic)
         if place == (part, topic):
             by_point[number].append(_with_those_who_agree(state, finding))
-    return _without_lone_sentences([by_point[number] for number in sorted(by_point)])
-
-
-def _without_lone_sentences(groups: Sequence[list[Claim]]) -> list[list[Claim]]:
     paragraphs = list[list[Claim]]()
-    for claims in filter(None, groups):
-        is_joined = paragraphs and 1 in (len(claims), len(paragraphs[-1]))
+    for claims in (by_point[number] for number in sorted(by_point)):
+        is_joined = paragraphs and _goes_on(state, topic, paragraphs[-1], claims)
         paragraphs[-1:] = [paragraphs[-1] + claims] if is_joined else [*paragraphs[-1:], claims]
     return paragraphs
+
+
+def _goes_on(state: RunState, topic: int | None, paragraph: Sequence[Claim], claims: Sequence[Claim]) -> bool:
+    """In a respect, each thing has one paragraph. Elsewhere no sentence stands alone."""
+    if aspect_of(state, topic):
+        return things_of(state, paragraph[0])[:1] == things_of(state, claims[0])[:1]
+    return 1 in (len(paragraph), len(claims))
 
 
 def _with_those_who_agree(state: RunState, finding: Finding) -> Claim:
@@ -80,31 +79,14 @@ def _then(writing: Step[list[list[Claim]]], after: Sequence[Sequence[Claim]]) ->
 
 
 def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
-    """A section ends in its best takeaways. A paragraph opens with another that several of its findings bear out."""
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
-    findings = [claim for claims in paragraphs for claim in claims]
+    everything = [claim for claims in paragraphs for claim in claims]
     said = [claim.text for section in state.sections[:-1] for claim in claims_in(section)]
-    said += [claim.text for claim in findings]
-    drawn, question = list[Claim](), question_for(state, topic)
-    for claims in paragraphs if len(findings) >= FEWEST else ():
-        earlier = [*said, *(claim.text for claim in drawn)]
-        drawn += yield from takeaways(research, question, claims, TRIES, earlier)
-        yield from research.clock.tick(2)
-    best = best_of(research, findings)
-    drawn.sort(key=lambda claim: (-len(claim.sources), best.index(drawn_from(claim, best)[0])))
-    sides = by_thing(research, best)
-    sided = (yield from contrast(research, sides.values())) if len(sides) > 1 else None
-    closing = [sided] if sided else drawn[:1]
-    left = [claim for claim in drawn if claim not in closing]
-    for claims in paragraphs:
-        if opening := next((claim for claim in left if len(drawn_from(claim, claims)) > 1), None):
-            claims.insert(0, opening)
-            left.remove(opening)
-    for claim in () if sided or len(findings) <= FEWEST else left:
-        is_apart = all(set(claim.quotes).isdisjoint(each.quotes) for each in closing)
-        closing += [claim] if is_apart and len(closing) < max(2, len(paragraphs)) else []
+    said += [claim.text for claim in everything]
+    spare = yield from open_paragraphs(research, topic, paragraphs, said)
+    closing = yield from closing_for(research, topic, paragraphs, spare, said)
     if topic in state.supposed and topic not in state.revised:
-        yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], findings))
+        yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], everything))
     ending = [ev.Wrote(claim=claim, new_paragraph=not n, sums_up=True) for n, claim in enumerate(closing)]
     return (yield from _plain(paragraphs)) + ending
 

@@ -1,6 +1,7 @@
 """What a report says of the whole: its lead, its conclusions and its summary, from the sections that are written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from assistant.language.text import join_sentences
 from assistant.report.gists import contrast, gists
@@ -10,6 +11,7 @@ from assistant.report.openings import listed
 from assistant.report.sections import known_of, question_for, takes_the_rest
 from assistant.report.takeaways import drawn_from, takeaways
 from assistant.report.things import things_in, things_of
+from assistant.report.weighing import merged, shared, short_points, side_by_side, statements_on, together
 from assistant.run import events as ev
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim
@@ -19,32 +21,55 @@ from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 from assistant.trust.fidelity import measures_in
 
-KEY_FINDINGS = 4  # Of a section or a thing, that may stand in the summary.
+KEY_FINDINGS = 4  # That compete with the background's to answer the whole question.
 IN_CONCLUSION = 4  # Sentences of a paragraph of conclusions, at most.
-LISTED = 8  # Findings that are tried for the items of an answer.
+LISTED = 8  # Findings that are tried for the items of an answer, or for a figure.
 PARAGRAPHS = 4  # Of conclusions, unless the question has more parts.
 IN_SHORT = 3  # Sentences, in the lead or after it.
 
 
 def conclusions(research: Research) -> Step[list[list[Claim]]]:
-    """What compared things share, and a paragraph for each. Or one for the question or each part of it, and for the
-    fullest themes."""
+    """A paragraph for the question or each part of it, and for the fullest themes."""
     state, question, paragraphs = research.state, research.transcript.question(None), list[list[Claim]]()
     if len(sides := by_thing(research, _findings(state))) > 1:
-        asked = [(known_of(state, thing), findings) for thing, findings in sides.items()]
-        drawn = yield from takeaways(research, question, in_turns(list(sides.values())), 2)
-        paragraphs.append([claim for claim in drawn if len(things_in(state, claim.text, "")) > 1])
-    else:
-        sections, parts = _by_section(research), (yield from split(research, question))
-        asked = [(part, sections.pop(part)) for part in parts if part in sections]
-        asked += [(question, _on_the_whole(research))] if question in sections and not asked else []
-        themes = [(theme, findings) for theme, findings in sections.items() if theme != question]
-        asked += themes[: max(1, PARAGRAPHS - len(asked))]
-    for part, findings in asked:
+        return (yield from _weighed(research, sides))
+    sections, parts = _by_section(research), (yield from split(research, question))
+    asked = [(part, sections.pop(part)) for part in parts if part in sections]
+    asked += [(question, _on_the_whole(research))] if question in sections and not asked else []
+    themes = [(theme, findings) for theme, findings in sections.items() if theme != question]
+    for part, findings in asked + themes[: max(1, PARAGRAPHS - len(asked))]:
         earlier = [claim for paragraph in paragraphs for claim in paragraph]
-        paragraphs.append((yield from _answered(research, part, findings, earlier, IN_CONCLUSION)))
+        joined = _main_points(state, findings, earlier)
+        most = IN_CONCLUSION + 2 * (part == question)
+        paragraphs.append(joined + (yield from _answered(research, part, findings, earlier + joined, most)))
         yield from research.clock.tick(3)
     return paragraphs
+
+
+def _weighed(research: Research, sides: Mapping[str, Sequence[Claim]]) -> Step[list[list[Claim]]]:
+    """What compared things share and where they part, and then a paragraph on each."""
+    state, question = research.state, research.transcript.question(None)
+    if not (alike := list(islice(shared(research), IN_SHORT))):
+        drawn = yield from takeaways(research, question, in_turns(list(sides.values())), 2)
+        alike = [claim for claim in drawn if len(things_in(state, claim.text, "")) > 1]
+    paragraphs = [alike + list(side_by_side(state, alike))]
+    for thing, findings in sides.items():
+        earlier = [claim for paragraph in paragraphs for claim in paragraph]
+        if joined := _main_points(state, findings, earlier):
+            figures = sorted(findings[:LISTED], key=lambda claim: not measures_in(claim.text))
+            paragraphs.append(joined + (yield from gists(research, figures, 2)))
+        else:
+            paragraphs.append((yield from _answered(research, known_of(state, thing), findings, earlier, IN_SHORT)))
+        yield from research.clock.tick(3)
+    return paragraphs
+
+
+def _main_points(state: RunState, findings: Sequence[Claim], earlier: Sequence[Claim]) -> list[Claim]:
+    """One sentence, from the points of these findings' paragraphs that the conclusions do not have yet."""
+    spent = " ".join(claim.text for claim in earlier).lower()
+    own = [each for each in _paragraphs(state) if each[-1] in findings and each[0].text[:-1].lower() not in spent]
+    joined = [together(state, points)] if len(points := short_points(state, own)) > 1 else []
+    return [claim for claim in joined if claim not in state.written()]
 
 
 def _answered(
@@ -65,12 +90,13 @@ def _answered(
         fresh = [premise for premise in premises if premise.quotes[-1] not in spent]
         return (yield from gists(research, fresh, count, said, shown_as, may_copy=is_lead, longest=1))
 
-    for claim in (yield from takeaways(research, question, findings, most + 1, said, shown_as))[:most]:
+    for claim in (yield from takeaways(research, question, findings, most + 1, said, is_lead))[:most]:
         first = drawn_from(claim, findings)[0]
         is_blurred = set(claim.quotes) == set(first.quotes) and measures_in(first.text)
         if all(set(claim.quotes) != set(each.quotes) for each in earlier):
             written += ((yield from in_short([first], 1)) if is_blurred else []) or [claim]
-    best = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
+    written = merged(research.state, written)
+    best = sorted(findings[:LISTED], key=lambda claim: not measures_in(claim.text))
     return written + (yield from in_short(best, max(0, min(most, IN_SHORT) - len(written))))
 
 
@@ -81,7 +107,7 @@ def summary(research: Research) -> Step[list[list[Claim]]]:
     concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
     spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
     groups = list(by_thing(research, _findings(state)).values()) or list(_by_section(research).values())
-    fresh = [[claim for claim in claims[:KEY_FINDINGS] if claim.quotes[0] not in spent] for claims in groups]
+    fresh = [[claim for claim in claims[:LISTED] if claim.quotes[0] not in spent] for claims in groups]
     best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
     return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
 
@@ -93,7 +119,10 @@ def lead_with(research: Research) -> Step[None]:
         return
     answers = list[Claim]()
     if len(sides := by_thing(research, findings)) > 1:
-        answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
+        if all(stated := [statements_on(state, thing) for thing in sides]):
+            answers += [claims[0] for claims in stated]
+        else:
+            answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
     else:
         parts = (yield from split(research, question)) or [question]
         for part in parts:
@@ -119,9 +148,12 @@ def _on_the_whole(research: Research) -> list[Claim]:
     return findings
 
 
+def _paragraphs(state: RunState) -> list[list[Claim]]:
+    return [claims for section in state.sections if section.part == "analysis" for claims in section.paragraphs]
+
+
 def _findings(state: RunState) -> list[Claim]:
-    analysed = (section for section in state.sections if section.part == "analysis")
-    return [claim for section in analysed for claim in claims_in(section) if claim.verdict == "supported"]
+    return [claim for claims in _paragraphs(state) for claim in claims if claim.verdict == "supported"]
 
 
 def _openings(research: Research) -> list[Claim]:
@@ -147,10 +179,11 @@ def _by_section(research: Research) -> dict[str, list[Claim]]:
 
 
 def by_thing(research: Research, findings: Sequence[Claim]) -> dict[str, list[Claim]]:
-    """In a comparison, the best first."""
+    """In a comparison, the best first, less the topic sentences."""
     state = research.state
+    detailed = [claim for claim in findings if not state.is_a_statement(claim)]
     sides = {
-        thing: best_of(research, [claim for claim in findings if things_of(state, claim)[:1] == (thing,)])
+        thing: best_of(research, [claim for claim in detailed if things_of(state, claim)[:1] == (thing,)])
         for thing in (state.compared.things if state.compared else ())
     }
     return {thing: side for thing, side in sides.items() if side}

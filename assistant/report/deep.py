@@ -1,15 +1,17 @@
 """A brief or a full report: survey, plan, search, sort the evidence, write it up, cross-check, conclude."""
 
 from assistant.language.identification import language_of
+from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
-from assistant.models.prompts import Task, in_language
+from assistant.models.prompts import Task
 from assistant.report.comparison import tabulate
 from assistant.report.composing import compose
 from assistant.report.evidence_table import carry_over
+from assistant.report.guesses import Guess, borne_out, guess
 from assistant.report.outline import Outline
 from assistant.report.planning import plan
 from assistant.report.searching import search
-from assistant.report.sections import questions_for, takes_the_rest, thing_of, what_is
+from assistant.report.sections import matters_of, questions_for, takes_the_rest, thing_of, what_is
 from assistant.report.writing import write_points
 from assistant.run import events as ev
 from assistant.run.state import RunState
@@ -17,13 +19,6 @@ from assistant.run.tuning import Size
 from assistant.steps.conflicts import confirm, cross_examine
 from assistant.steps.research import Research, Step
 
-SUPPOSE = Task(
-    "Before any research, give your best guess in one specific sentence of under 12 words.",
-    (
-        ("Topic: Why do empires fall?\nQuestion: What weakens their finances?", "Long wars empty the treasury."),
-        ("Topic: Remote work\nQuestion: How are rents affected?", "Office rents fall as firms give up space."),
-    ),
-)
 IN_ENGLISH = Task(
     "Translate the question into English.",
     (("鲱鱼为什么减少？", "Why are herring declining?"), ("Wie lang ist die Brücke?", "How long is the bridge?")),
@@ -85,9 +80,14 @@ def _gather(research: Research, size: Size) -> Step[None]:
     if size.outlook and not research.hurry.is_set():
         ahead = f"{research.transcript.question(None).rstrip('?？')} {research.transcript.wording.ahead}"
         yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), passages // 2)
+    guesses = dict[Guess, int]()
+    for topic in sorted(topics, key=lambda topic: takes_the_rest(state, topic)):
+        for matter in matters_of(state, topic):
+            most = size.analysis // (4 if matter.aspect else 2)
+            guesses |= dict.fromkeys((yield from borne_out(research, matter, most, list(guesses))), topic)
     yield ev.Phase(name="sort")
     outline = Outline(research, size)
-    yield from outline.sort_all()
+    yield from outline.sort_all(guesses)
     for topic in [] if research.hurry.is_set() else outline.thin_topics():
         yield ev.Phase(name="gaps")
         # A guess at the answer has the words that a source would use, though it may be wrong.
@@ -108,9 +108,7 @@ def _search(research: Research, opening: ev.Searched, passages: int) -> Step[Non
 
 
 def _suppose(research: Research, topic: int) -> Step[None]:
-    state = research.state
-    asked = f"Topic: {research.transcript.question(None)}\nQuestion: {research.transcript.question(topic)}"
-    prompt = SUPPOSE.prompt(asked + in_language(state.language))
-    text = "" if research.hurry.is_set() else (yield from research.model.sentence(prompt, 26, "thought"))
-    if text and text not in state.supposed.values():
+    state, matters = research.state, matters_of(research.state, topic)
+    text = "" if research.hurry.is_set() else (yield from guess(research, matters[0]))
+    if is_whole_sentence(text) and text not in state.supposed.values():
         yield ev.Supposed(topic=topic, text=text)

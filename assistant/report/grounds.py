@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import regex
 
 from assistant.language.identification import language_of
-from assistant.language.terms import coverage, words
+from assistant.language.terms import coverage, holds_phrase, terms, words
 from assistant.language.text import capitalised, join_sentences
 from assistant.report.things import things_in
 from assistant.run.types import Claim
@@ -21,7 +21,7 @@ from assistant.trust.fidelity import (
     drops_its_year,
     widens_its_subject,
 )
-from assistant.trust.hedges import drops_a_hedge
+from assistant.trust.hedges import hardens
 from assistant.trust.numbers import changes_a_bound
 
 BENDS = (
@@ -29,11 +29,12 @@ BENDS = (
     adopts_an_opinion,
     cuts_a_qualifier,
     drops_a_standard,
-    drops_a_hedge,
+    hardens,
     changes_a_bound,
     drops_its_year,
     widens_its_subject,
 )
+VAGUE = frozenset(terms("affect alter impact influence"))  # True of any finding, and no news.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:same )?(?:authors|researchers|study|paper)\b(?! of| by| “)")
 
 
@@ -42,10 +43,21 @@ def inference(text: str, premises: Sequence[Claim]) -> Claim:
     return Claim(text=text, verdict="inference", quotes=quotes)
 
 
+def makes_a_point(text: str, question: str) -> bool:
+    return bool(set(terms(text)) - set(terms(question))) and VAGUE.isdisjoint(terms(text))
+
+
+def is_bent(text: str, premise: str) -> bool:
+    return any(bends(text, premise) for bends in BENDS)
+
+
 def follows(research: Research, text: str, premise: Claim) -> bool:
     tuning = research.tuning.reports
-    if coverage(text, premise.text) < tuning.grounded_from or any(bends(text, premise.text) for bends in BENDS):
+    if coverage(text, premise.text) < tuning.grounded_from or is_bent(text, premise.text):
         return False
+    named = set(things_in(research.state, premise.text, ""))
+    if not all(each in named or holds_phrase(premise.text, each) for each in things_in(research.state, text, "")):
+        return False  # The checker lets a thing pass for its cause or its effect.
     judgement = research.checker.judge(text, premise.text)
     return judgement.verdict == "supported" and judgement.support >= tuning.follows_from
 

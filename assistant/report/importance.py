@@ -46,9 +46,8 @@ def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
 def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
     """By the standing of their evidence. Those that are most like the rest sum it up best, and a general statement
     does so better than one study's result or what someone suggests."""
-    points, tuning = research.state.points or (), research.tuning.reports
-    stands = {each.quotes[-1]: each.relevance for point in points for each in point.excerpts}
-    worth = np.array([max(stands.get(quote, 0.0) for quote in claim.quotes) for claim in claims])
+    tuning, excerpts = research.tuning.reports, map(research.state.excerpt_of, claims)
+    worth = np.array([each.relevance if each else 0.0 for each in excerpts])
     worth -= tuning.particular_penalty * np.array([_is_particular(research.state, claim.quotes[0]) for claim in claims])
     if len(claims) > 2:
         vectors = research.embedder.embed([claim.text for claim in claims])

@@ -8,7 +8,7 @@ from assistant.report.sections import questions_for
 from assistant.run.state import RunState
 
 # Their queries are sentences that were being tested, the model's guesses, or the question in other words.
-SIDE_SEARCHES = ("confirm", "settle", "unsure", "check", "gap", "outlook", "overview")
+SIDE_SEARCHES = ("confirm", "settle", "unsure", "check", "gap", "belief", "outlook", "overview")
 
 
 def method(state: RunState) -> Iterator[Block]:

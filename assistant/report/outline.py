@@ -1,14 +1,17 @@
 """Picks the evidence that matters most, and deals each sentence to one section."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from assistant.language.terms import coverage, words
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Sorter
+from assistant.report.guesses import Guess
 from assistant.report.importance import importance, standing
 from assistant.report.points import points_of
 from assistant.report.scope import Scope, aboutness, touches
@@ -31,6 +34,7 @@ class Placed:
     excerpt: Excerpt  # Its relevance is its standing.
     part: ReportPart
     topic: int | None = None
+    guess: Guess | None = None  # That it bears out.
 
 
 class Outline:
@@ -48,22 +52,31 @@ class Outline:
         headings = [aspect_of(state, n) or state.themes.get(state.topics[n], "") for n in self._asking]
         self._sorter = Sorter(research, questions, headings)
 
-    def sort_all(self) -> Step[None]:
+    def sort_all(self, guesses: Mapping[Guess, int]) -> Step[None]:
+        """First what bears out the guesses, each given with its section. A third at least is kept for what the
+        model did not expect."""
         if self._size.background:
             self._introduce()
-        rated = yield from self._rated()
-        goal = len(self._placed) + self._wanted
+        introduced = len(self._placed)
+        for more in (2, 1):
+            for guess, topic in guesses.items():
+                self._back(guess, self._section_of(guess, topic), more)
+        wanted = max(self._wanted - (len(self._placed) - introduced), self._wanted // 3)
+        rated = yield from self._rated(wanted)
+        goal = len(self._placed) + wanted
         # The most important first. A source that has been heard must offer something better.
         while rated and len(self._placed) < goal:
             best = max(rated, key=lambda each: each.relevance - self._tuning.reuse_penalty * self._uses(each))
             rated.remove(best)
             if not self._has_had_its_say(best) and self._is_new(best):
-                if (topic := self._section_for(best)) is not None:
-                    self._place(best, topic)
+                if (section := self._section_for(best)) is not None:
+                    self._place(best, section)
                 yield from self._research.clock.tick(0.2)
 
     def thin_topics(self) -> list[int]:
-        return [topic for topic in self._asking if 3 * self._count(topic) < self._size.analysis]
+        """Less the respects that the model added, for which the plan has searched already."""
+        added = [n for n in self._asking if (each := aspect_of(self._state, n)) and not was_asked(self._research, each)]
+        return [n for n in self._asking if n not in added and 3 * self._count(n) < self._size.analysis]
 
     def fill(self, topic: int) -> Step[None]:
         """What matters to a section may not matter to the question, and a section that is nearer to the question wins
@@ -86,7 +99,7 @@ class Outline:
             self._take("conclusions", round_, self._size.outlook, lambda quote: is_forecast(quote.text))
         yield from self._aside("background")
         for topic in self._topics:
-            own = [each.excerpt for each in self._placed if each.topic == topic]
+            own = [(each.excerpt, each.guess) for each in self._placed if each.topic == topic]
             yield from points_of(self._research, topic, own, self._studies)
         yield from self._aside("conclusions")
 
@@ -94,12 +107,34 @@ class Outline:
         if excerpts := tuple(each.excerpt for each in self._placed if each.part == part):
             yield Point(part=part, topic=None, round=self._state.rounds[0].number, excerpts=excerpts)
 
-    def _place(self, excerpt: Excerpt, topic: int) -> None:
-        self._placed.append(Placed(excerpt, "analysis", topic))
-        other = self._studies.partner_of(quote := excerpt.quotes[-1])
-        is_placed = other and any(other.text == q.text for each in self._placed for q in each.excerpt.quotes)
-        if other and not is_placed and is_fresh(self._research.tuning.overlap, other.text, [quote.text]):
-            self._placed.append(Placed(excerpt.model_copy(update={"quotes": (other,)}), "analysis", topic))
+    def _section_of(self, guess: Guess, topic: int) -> int:
+        """One on the whole question may be on a theme."""
+        if guess.thing or topic in self._asking:
+            return topic
+        said = guess.statement.quotes[0].model_copy(update={"text": guess.statement.text, "place": None})
+        return topic if (best := self._best_for(Excerpt(quotes=(said,)), may_stay=True)) is None else best
+
+    def _back(self, guess: Guess, topic: int, more: int) -> None:
+        """With sentences that say more than it does, those with a figure first. What is said of a compared thing
+        matters, but a guess on a sub-question may have strayed from the user's."""
+        research, tuning, said = self._research, self._tuning, guess.statement.text
+        fuller = [e for e in guess.support if coverage(e.quotes[-1].text, said) < research.tuning.overlap.related]
+        for excerpt in sorted(fuller, key=lambda each: not measures_in(each.quotes[-1].text)):
+            excerpt = excerpt.model_copy(update={"things": (guess.thing,) if guess.thing else ()})
+            is_wanted = more and self._has_room(topic, excerpt) and not self._placed_with(excerpt)
+            if is_wanted and not self._has_had_its_say(excerpt) and self._if_apt(excerpt):
+                question = research.transcript.question(None)
+                matters = tuning.bears_from if guess.thing else importance(research, question, excerpt)
+                if matters >= tuning.enough_from:
+                    self._place(self._with_standing(excerpt, matters), topic, guess)
+                    more -= 1
+
+    def _place(self, excerpt: Excerpt, topic: int, guess: Guess | None = None) -> None:
+        guess = guess or next((each.guess for each in self._placed_with(excerpt) if each.topic == topic), None)
+        self._placed.append(Placed(excerpt, "analysis", topic, guess))
+        other = self._studies.partner_of(excerpt.quotes[-1])
+        if other and self._is_new(partner := excerpt.model_copy(update={"quotes": (other,)})):
+            self._placed.append(Placed(partner, "analysis", topic, guess))
 
     def _move(self, excerpt: Excerpt, topic: int) -> None:
         account = self._placed_with(excerpt)
@@ -111,27 +146,34 @@ class Outline:
         return [each for each in sorted_ if account_of(each.excerpt.quotes[-1]) == account_of(excerpt.quotes[-1])]
 
     def _searches(self) -> list[SearchRound]:
-        return [each for each in self._state.rounds if each.purpose in ("gather", "overview")]
+        return [each for each in self._state.rounds if each.purpose in ("gather", "overview", "belief")]
 
     def _most_about(self, topic: int) -> list[tuple[Excerpt, float]]:
         """What the full sections have and what none has, each with the probability that it is about the heading."""
         full = [other for other in self._topics if 2 * self._count(other) > self._size.analysis]
-        spare = [each.excerpt for each in self._placed if each.topic in full and not self._state.compared]
+        movable = [] if self._state.compared else [each for each in self._placed if not each.guess]
+        spare = [each.excerpt for each in movable if each.topic in full]
         offered = promising(self._research, [*self._state.chain(topic)[::-1], *self._searches()])
         unplaced = islice(filter(None, map(self._if_apt, offered)), round(self._tuning.tries * self._wanted))
         n = self._asking.index(topic)
         about = [(each, self._sorter.aboutness(n, each.quotes[-1]) or 0) for each in [*unplaced, *spare]]
         return sorted(about, key=lambda pair: -pair[1])
 
-    def _rated(self) -> Step[list[Excerpt]]:
+    def _rated(self, wanted: int) -> Step[list[Excerpt]]:
         """Those that plainly matter, or not far less than the best: a report is not padded to its length."""
-        research, tuning, rated = self._research, self._tuning, list[Excerpt]()
-        apt = filter(None, map(self._if_apt, promising(research, self._searches())))
-        for excerpt in islice(apt, round(tuning.tries * self._wanted)):
+        research, tuning, rated, denied = self._research, self._tuning, list[Excerpt](), Counter[int]()
+        offered = promising(research, self._searches())
+        # A paper whose chief sentences do not matter is on something else.
+        apt = filter(None, (self._if_apt(each) for each in offered if denied[each.quotes[0].source] < tuning.misses))
+        for excerpt in islice(apt, round(tuning.tries * wanted)):
+            source = excerpt.quotes[0].source
             if (matters := importance(research, research.transcript.question(None), excerpt)) >= 0:
                 rated.append(self._with_standing(excerpt, matters))
+            is_heard = any(each.quotes[0].source == source for each in rated)
+            denied[source] += self._scope.has_many_sources and source in self._studies and not is_heard
             yield from research.clock.tick(0.2)
-        needed = min(tuning.bears_from, max((each.relevance for each in rated), default=0) - tuning.behind_the_best)
+        behind = tuning.behind_among_many if self._scope.has_many_sources else tuning.behind_the_best
+        needed = min(tuning.enough_from, max((each.relevance for each in rated), default=0) - behind)
         return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
@@ -139,13 +181,20 @@ class Outline:
 
     def _if_apt(self, excerpt: Excerpt) -> Excerpt | None:
         """With the things that it is about. These tests cost a tenth of the language model's."""
-        study = self._studies.get(excerpt.quotes[-1].source) if self._scope.has_many_sources else None
-        is_telling = not study or (len(excerpt.quotes) == 1 and study.is_telling(excerpt.quotes[0]))
-        if not (is_telling and self._is_new(excerpt)):
+        if not (self._is_telling(excerpt) and self._is_new(excerpt)):
             return None
         things = things_about(self._research, excerpt.quotes[-1])
         is_apt = (things or not self._state.compared) and self._scope.holds(excerpt.quotes[-1])
         return excerpt.model_copy(update={"things": things}) if is_apt else None
+
+    def _is_telling(self, excerpt: Excerpt) -> bool:
+        quote = excerpt.quotes[-1]
+        if not self._scope.has_many_sources:
+            return True
+        if not (study := self._studies.get(quote.source)):  # Outside a paper, “our climate” is everyone's.
+            return not is_of_one_study([quote]) or "we" in words(quote.text)
+        is_on_the_subject = self._scope.is_named_by(quote.source, self._studies)
+        return is_on_the_subject and len(excerpt.quotes) == 1 and study.is_telling(quote)
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
         """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""
@@ -154,6 +203,8 @@ class Outline:
         begun = [each.topic for each in self._placed_with(excerpt) if each.topic is not None]
         own = begun[:1] or own
         best = self._best_for(excerpt, bool(own))
+        if self._scope.has_many_sources and self._studies.is_background(excerpt.quotes[-1]):
+            own = []  # It tells how things stood before its paper, and so may belie the answer.
         if best is None and not begun and (opening := self._studies.opening_of(excerpt.quotes[-1])):
             best = self._best_for(excerpt.model_copy(update={"quotes": (opening,)}), bool(own))
         chosen = [] if best is None else [best]
@@ -162,8 +213,8 @@ class Outline:
     def _best_for(self, excerpt: Excerpt, may_stay: bool) -> int | None:
         """The checker speaks first on a respect. Where the sentence has another place, it must agree with the model."""
         research, state, quote = self._research, self._state, excerpt.quotes[-1]
-        if (facet := self._sorter.facet_of(quote)) is not None or self._sorter.has_only_facets:
-            return None if facet is None else self._asking[facet]
+        if (n := self._sorter.limitation(quote)) is not None and not self._studies.opening_of(quote):
+            return self._asking[n]
         is_told = state.language == "en" and not quote.row
         respects = {n: aspect for n in self._asking if is_told and (aspect := aspect_of(state, n))}
         plain = {
@@ -191,8 +242,10 @@ class Outline:
         """What one section cannot fill the others may have, up to half as much again. In a respect, each thing has a
         paragraph."""
         alike = sum((each.topic, each.excerpt.things[:1]) == (topic, excerpt.things[:1]) for each in self._placed)
-        is_crowded = aspect_of(self._state, topic) and alike >= self._tuning.paragraph
-        return not is_crowded and 2 * self._count(topic) * len(self._topics) < 3 * self._wanted
+        if aspect_of(self._state, topic):
+            return 2 * alike < 3 * self._tuning.paragraph
+        is_the_answer = self._state.topics[topic] == self._state.question
+        return is_the_answer or 2 * self._count(topic) * len(self._topics) < 3 * self._wanted
 
     def _uses(self, excerpt: Excerpt) -> int:
         return sum(each.excerpt.quotes[0].source == excerpt.quotes[0].source for each in self._placed)

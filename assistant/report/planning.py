@@ -1,11 +1,13 @@
 """Splits a topic into sub-questions: those that the user asked, and then the model's that the sources can answer."""
 
+from typing import Literal
+
 import regex
 
 from assistant.language.terms import UNSPACED_CHARACTER, terms
 from assistant.language.text import capitalised, is_whole_sentence, shorten
 from assistant.models.prompts import Task, in_language
-from assistant.report.belonging import FACETS
+from assistant.report.belonging import LIMITATIONS
 from assistant.report.comparison import FEWEST, plan_comparison
 from assistant.report.importance import shown
 from assistant.report.scope import setting_of
@@ -18,13 +20,13 @@ from assistant.steps.prose import DANGLING
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 
+Rest = Literal["first", "last"] | None  # The section that takes what the themes leave.
 SHOWN = 18  # Sentences, from which the themes are named.
 # These set no question apart.
 ASKING = (
     "affect effect impact change current main role process use used long term potential report explain describe "
     "overview know"
 )
-FACET_HEADINGS = list(map(capitalised, FACETS))
 THEMES = Task(
     "Group the findings into a few broad themes, and name each in one to three general words. Each theme covers "
     "several findings.",
@@ -81,11 +83,11 @@ def plan(research: Research, count: int) -> Step[None]:
         topics = [] if research.tuning.is_weak else (yield from split(research, question))
         # The parts of a question take all that answers it, and are enough for a brief.
         if len(topics) < count and (count > FEWEST or not topics):
-            headings, leave_some = yield from _themes(research, found, topics, count)
-            topics += [question] if headings == FACET_HEADINGS else []
-            themes = yield from _proposed(research, headings, topics, count - len(topics) - leave_some)
+            headings, rest = yield from _themes(research, found, topics, count)
+            topics += [question] if rest == "first" else []
+            themes = yield from _proposed(research, headings, topics, count - len(topics) - (rest == "last"))
             topics += themes
-            if leave_some and topics and covering(question, topics) == topics:
+            if rest == "last" and topics and covering(question, topics) == topics:
                 topics.append(the_rest(research.state))
     topics = covering(question, topics, setting_of(research.state))
     yield ev.Planned(topics=tuple(topics), themes=tuple(themes.items()))
@@ -110,14 +112,13 @@ def _proposed(research: Research, headings: list[str], parts: list[str], count: 
     return proposed
 
 
-def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], bool]]:
-    """Of the sentences that matter most, and whether they leave some to a last section. Shown those while it words a
-    question, the model would ask after one paper."""
+def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], Rest]]:
+    """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
     question, is_full = research.transcript.question(None), count > FEWEST
     if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
-        return [], is_full and not parts
+        return [], "last" if is_full and not parts else None
     if parts and len(key) < SHOWN:  # Themes would leave the user's own questions with too little.
-        return [], False
+        return [], None
     listed = "".join(f"\n- {shorten(shown(research, quote), 150)}" for quote in key[:SHOWN])
     request = f"Findings:{listed}\nTopic: {question}{in_language(research.state.language)}"
     asked = set(terms(" ".join([question, ASKING, *parts])))
@@ -129,12 +130,12 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
 
     narrow, share = evidenced(research, (yield from named("Six themes:")), key) if is_full else ([], 0)
     if parts or 2 * share >= 1:
-        return narrow, not parts
+        return narrow, None if parts else "last"
     # The model's broad themes of papers all mean the same, so the question itself takes what these leave.
     if is_full and len(Studies(research, [found])) >= research.tuning.reports.surveyed:
-        return list(FACET_HEADINGS), False
+        return [*narrow[: count - 2], capitalised(LIMITATIONS)], "first"
     # Where each narrow theme has a sentence or two, a few broad ones take them all.
-    return (yield from named("Three broad themes:")), False
+    return (yield from named("Three broad themes:")), None
 
 
 def covering(question: str, topics: list[str], setting: str = "") -> list[str]:

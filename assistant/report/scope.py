@@ -1,6 +1,7 @@
 """What a report is about: its subject, or the setting in which it compares things ("as sources of electricity")."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from heapq import nlargest
 from itertools import dropwhile, takewhile
@@ -84,6 +85,17 @@ class Scope:
             aboutness(research, self.subject, self._titled(each)) >= research.tuning.reports.about_from
             for each in self._best_of(quote.source)
         )
+
+    def is_named_by(self, paper: int, papers: Iterable[int]) -> bool:
+        """The checker finds a paper about the subject of any other in its field. But papers keep to their field's
+        words, so one that never has the subject's is on something else."""
+        state, said = self._research.state, defaultdict[int, str](str)
+        if state.compared or not self.has_many_sources:
+            return True
+        for quote in {quote for round_ in state.rounds for quote in round_.relevant}:
+            said[quote.source] += f" {quote.text}"
+        naming = [n for n in papers if coverage(self.subject, f"{state.sources[n].title} {said[n]}")]
+        return paper in naming or len(naming) < self._research.tuning.reports.named_by
 
     def _titled(self, quote: Quote) -> Quote:
         return quote.model_copy(update={"text": self._research.premise(quote)})

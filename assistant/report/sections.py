@@ -1,10 +1,21 @@
 """What a section is for: a question, a respect in which things are compared, one of those things, or the rest. The
 user may edit the plan, so this is told from its wording."""
 
+from dataclasses import dataclass
+
 from assistant.language.terms import coverage
 from assistant.language.translation import Message, translator
 from assistant.run.state import RunState
 from assistant.steps.research import Research
+
+
+@dataclass(frozen=True)
+class Matter:
+    """A question, or a compared thing in its setting, perhaps in one respect."""
+
+    subject: str
+    thing: str = ""
+    aspect: str = ""
 
 
 def the_rest(state: RunState) -> str:
@@ -29,6 +40,14 @@ def questions_for(state: RunState, topic: int) -> list[str]:
     if not (state.compared and (aspect := aspect_of(state, topic))):
         return [question_for(state, topic)]
     return [about(state, in_setting(state, thing, state.compared.setting), aspect) for thing in state.compared.things]
+
+
+def matters_of(state: RunState, topic: int) -> list[Matter]:
+    """In a respect, one for each thing."""
+    if state.compared and ((aspect := aspect_of(state, topic)) or thing_of(state, topic)):
+        things = state.compared.things if aspect else [thing_of(state, topic)]
+        return [Matter(in_setting(state, thing, state.compared.setting), thing, aspect) for thing in things]
+    return [] if state.topics[topic] == the_rest(state) else [Matter(state.topics[topic])]
 
 
 def known_of(state: RunState, thing: str) -> str:

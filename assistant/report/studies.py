@@ -12,6 +12,7 @@ from assistant.search.ranking import best_first
 from assistant.steps.prose import RESULT, can_be_reported, is_of_one_study, tells_of_inquiry
 from assistant.steps.research import Research
 from assistant.trust.fidelity import COMPARING, measures_in
+from assistant.trust.hedges import HEDGE
 
 
 class Study:
@@ -27,7 +28,8 @@ class Study:
         leading = (takewhile(lambda q: not is_of_one_study([q]), each) for each in passages if self.opening in each)
         self._background = {quote.text for lead in leading for quote in lead}
         found = [q for q in quotes if self.is_own_work(q) and not self.opens_with(q) and _states_a_result(q)]
-        self.result = self._nearest(f"{self._title}. {state.question}", found)
+        firm = [quote for quote in found if not HEDGE.search(quote.text)]
+        self.result = self._nearest(f"{self._title}. {state.question}", firm or found)
 
     def opens_with(self, quote: Quote) -> bool:
         return self.opening is not None and self.opening.text == quote.text
@@ -37,10 +39,13 @@ class Study:
         return self.opening is not None and quote.text not in self._background
 
     def is_telling(self, quote: Quote) -> bool:
-        """A step of the procedure is not, nor a result where nothing says what was done."""
-        is_a_result = self.is_own_work(quote) and _states_a_result(quote)
-        is_titled = coverage(self._title, quote.text) >= self._research.tuning.overlap.related
-        return is_a_result or is_titled or self.opens_with(quote) or quote.text in self._background
+        """A step of the procedure is not, nor what it says of its field behind its opening. Where nothing says what
+        was done, a sentence must have the title's words."""
+        if not self.opening:
+            return coverage(self._title, quote.text) >= self._research.tuning.overlap.related
+        is_its_result = _states_a_result(quote) and bool(is_of_one_study([quote]) or measures_in(quote.text))
+        is_chief = any(each and each.text == quote.text for each in (self.opening, self.result))
+        return is_its_result or is_chief or quote.text in self._background
 
     def _nearest(self, subject: str, quotes: Sequence[Quote]) -> Quote | None:
         if len(quotes) < 2:
@@ -66,6 +71,10 @@ class Studies(dict[int, Study]):
     def opening_of(self, quote: Quote) -> Quote | None:
         study = self.get(quote.source)
         return study.opening if study and study.is_own_work(quote) else None
+
+    def is_background(self, quote: Quote) -> bool:
+        study = self.get(quote.source)
+        return bool(study and study.opening and not study.is_own_work(quote))
 
     def account_of(self, quote: Quote) -> Quote:
         """The first of the sentences with which it must stay."""

@@ -1,12 +1,14 @@
 """What the sources hold, as far as a plan needs to know: a plan from the topic alone asks what none of them answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from assistant.report.grouping import grouped
+from assistant.report.guesses import borne_out
 from assistant.report.importance import importance, standing
 from assistant.report.scope import Scope, aboutness
 from assistant.report.searching import candidates, promising, search
+from assistant.report.sections import Matter, about
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt, Quote
@@ -16,7 +18,7 @@ from assistant.steps.research import Research, Step
 
 def survey(research: Research) -> Step[SearchRound]:
     opening = ev.Searched(thought="", query=research.transcript.question(None), purpose="overview")
-    passages = research.tuning.reports.passages * (2 if research.state.options.depth == "deep" else 1)
+    passages = research.tuning.reports.passages * (3 if research.state.options.depth == "deep" else 1)
     return (yield from search(research, opening, passages, is_whole=True))
 
 
@@ -60,17 +62,23 @@ def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote]) -
     return [theme for theme in themes if theme in kept], len(taken) / len(key)
 
 
-def comparable(research: Research, trials: Mapping[str, str]) -> Step[bool]:
-    """Whether two things have something that matters in a respect. Each subject is given with its query."""
-    tuning, question, known = research.tuning.reports, research.transcript.question(None), 0
-    for left, (subject, query) in reversed(list(enumerate(trials.items(), 1))):
+def comparable(research: Research, matters: Sequence[Matter]) -> Step[bool]:
+    """Whether the sources have something on two things in a respect."""
+    known = 0
+    for left, matter in reversed(list(enumerate(matters, 1))):
         if known == 2 or known + left < 2:
             break
-        found = yield from search(research, ev.Searched(thought="", query=query, purpose="overview"), tuning.passages)
-        tried = candidates(research, found)[: tuning.tried_sentences]
-        plain = (e for e in tried if aboutness(research, f"the {subject}", e.quotes[-1]) >= tuning.about_from)
-        known += any(importance(research, question, each) >= tuning.bears_from for each in plain)
+        known += bool((yield from borne_out(research, matter, 1))) or (yield from _is_known(research, matter))
     return known >= 2
+
+
+def _is_known(research: Research, matter: Matter) -> Step[bool]:
+    state, tuning, question = research.state, research.tuning.reports, research.transcript.question(None)
+    opening = ev.Searched(thought="", query=about(state, matter.subject, matter.aspect), purpose="overview")
+    tried = candidates(research, (yield from search(research, opening, tuning.for_a_guess)))[: tuning.tried_sentences]
+    subject = f"the {about(state, matter.thing, matter.aspect)}"
+    plain = (each for each in tried if aboutness(research, subject, each.quotes[-1]) >= tuning.about_from)
+    return any(importance(research, question, each) >= tuning.bears_from for each in plain)
 
 
 def _may_be_shown(research: Research, excerpt: Excerpt) -> bool:

@@ -1,21 +1,24 @@
 """General statements that each make one point: a report's topic sentences and conclusions. Asked to draw findings
 together in one sentence, the model links what no source does."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
-from assistant.language.terms import FUNCTION_WORDS, terms, words
+from assistant.language.terms import FUNCTION_WORDS, words
 from assistant.language.text import capitalised, is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import grounds_for, inference, is_its_own
+from assistant.report.grounds import grounds_for, inference, is_its_own, makes_a_point
+from assistant.run.state import RunState
 from assistant.run.types import Claim
+from assistant.search.ranking import in_turns
+from assistant.steps.prose import is_a_study
 from assistant.steps.research import Research, Step
 
 SHOWN = 8  # Findings.
 IN_GENERAL = "In general,"  # Without these words the model copies figures, and writes headlines.
 SHORTEST = 6  # Words.
-VAGUE = frozenset(terms("affect alter influence"))  # True of any finding, and no news.
 TAKEAWAYS = Task(
     "List the takeaways of the findings that answer the question. Each is a simple, general statement of 6 to 15 "
     "words that names its subject and makes one point, without figures or the names of methods. Keep hedges. Points "
@@ -58,22 +61,23 @@ def takeaways(
     findings: Sequence[Claim],
     tries: int,
     said: Sequence[str] = (),
-    shown_as: str = "sentence",
+    is_lead: bool = False,
 ) -> Step[list[Claim]]:
     """Of the first findings, the best borne out first. Each cites all that it follows from, wherever in the report."""
-    listed = "".join(f"- {as_text(claim.text)}\n" for claim in findings[:SHOWN])
+    # The model goes down the list, and must not spend its tries on one paper.
+    listed = "".join(f"- {as_text(claim.text)}\n" for claim in in_turns(accounts(research.state, findings))[:SHOWN])
     request = f"{listed}Question: {as_text(question)}{in_language(research.state.language)}"
     others = (each.claim for each in research.state.findings if each.claim.holds and not each.withdrawn)
     premises, kept = list({claim.text: claim for claim in [*others, *findings]}.values()), list[Claim]()
     opening, lines = f"- {IN_GENERAL}" if research.state.language == "en" else "-", list[str]()
+    shown_as = "answer" if is_lead else "sentence"
     for _ in range(min(tries, len(findings))):
         prompt = TAKEAWAYS.prompt(request, "".join(f"{opening} {line}\n" for line in lines) + opening)
         line = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         lines.append(_with_its_subject(line, lines[0], question) if lines else line)
         text, earlier = capitalised(lines[-1]), [*said, *(claim.text for claim in kept)]
         is_whole = is_whole_sentence(text) and len(words(text)) >= SHORTEST
-        makes_a_point = is_whole and set(terms(text)) - set(terms(question)) and VAGUE.isdisjoint(terms(text))
-        if makes_a_point and is_its_own(research, text, earlier, may_copy=shown_as == "answer"):
+        if is_whole and makes_a_point(text, question) and is_its_own(research, text, earlier, is_lead):
             claim = inference(text, grounds_for(research, text, premises))
             if drawn_from(claim, findings) and all(set(claim.quotes) != set(each.quotes) for each in kept):
                 kept.append(claim)
@@ -86,6 +90,14 @@ def _with_its_subject(line: str, first: str, question: str) -> str:
     subject = takewhile(lambda word: word.lower() in asked, first.split())
     pronoun, _, rest = line.partition(" ")
     return " ".join([*(list(subject) or [pronoun]), rest]) if pronoun.lower() == "it" else line
+
+
+def accounts(state: RunState, findings: Sequence[Claim]) -> list[list[Claim]]:
+    """A paper's findings are one account, and any other is its own."""
+    by_paper = defaultdict[object, list[Claim]](list)
+    for claim in findings:
+        by_paper[claim.sources[0] if is_a_study(state, claim.sources[0]) else claim.text].append(claim)
+    return list(by_paper.values())
 
 
 def drawn_from(takeaway: Claim, findings: Sequence[Claim]) -> list[Claim]:

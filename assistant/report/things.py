@@ -26,19 +26,19 @@ def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
     if not state.compared or quote.row or state.language != "en":
         return named
     about = {thing: aboutness(research, thing, quote) for thing in state.compared.things}
-    found = [
-        thing for thing in about if about[thing] >= (tuning.touches_from if thing in named else tuning.likely_from)
-    ]
+    # The checker takes an effect for its cause, so a thing that is named comes first.
+    worded = [*things_in(state, quote.text, ""), *(thing for thing in about if holds_phrase(quote.text, thing))]
+    said = [thing for thing in about if thing in worded and about[thing] >= tuning.touches_from]
+    found = said or [t for t in about if about[t] >= (tuning.touches_from if t in named else tuning.likely_from)]
     by_title = things_in(state, "", state.sources[quote.source].name)
     ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or by_title
-    return ordered if COMPARING.search(quote.text) else ordered[:1]
+    return ordered if said and COMPARING.search(quote.text) else ordered[:1]
 
 
 def things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
-    """As its evidence was sorted. One that took the place of a withdrawn finding never was."""
-    excerpts = (each for point in state.points or () for each in point.excerpts if each.quotes[-1] in finding.quotes)
+    """As its evidence was sorted, if it was."""
     named = things_in(state, finding.quotes[0].text, state.sources[finding.sources[0]].name)
-    return next((each.things for each in excerpts), ()) or named
+    return excerpt.things if (excerpt := state.excerpt_of(finding)) and excerpt.things else named
 
 
 def loses_its_things(state: RunState, text: str, original: str) -> bool:

@@ -9,11 +9,12 @@ from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
 from assistant.language.terms import terms, words
 from assistant.language.text import capitalised
+from assistant.report.gists import gists
 from assistant.report.things import loses_its_things
 from assistant.run import events as ev
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Point, Source, quoted
-from assistant.steps.checks import Brief
+from assistant.steps.checks import Brief, checked
 from assistant.steps.dynamic_retrieval import rescue
 from assistant.steps.prose import (
     ARTICLE,
@@ -50,7 +51,11 @@ def write_points(research: Research) -> Step[None]:
 
 def _write_point(research: Research, number: int, point: Point) -> Step[None]:
     state = research.state
-    cited = [quote for finding in state.findings if finding.point == number for quote in finding.claim.quotes]
+    noted = [finding.claim for finding in state.findings if finding.point == number]
+    if point.statement and not noted and (quotes := tuple(filter(state.is_usable, point.statement.quotes))):
+        yield ev.Noted(round=point.round, claim=point.statement.model_copy(update={"quotes": quotes[:1]}), point=number)
+        yield ev.Weighed(finding=state.findings[-1].id, agreeing=quotes[1:], opposing=(), distinct=())
+    cited = [quote for claim in noted if not state.is_a_statement(claim) for quote in claim.quotes]
     done = max((n for n, each in enumerate(point.excerpts, 1) if each.quotes[-1] in cited), default=0)
     for excerpt in point.excerpts[done:]:
         if all(map(state.is_usable, excerpt.quotes)):
@@ -61,7 +66,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
 def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excerpt) -> Step[None]:
     """By itself. Shown its neighbours, the model fills it out with their words."""
     state, round_, kept = research.state, research.state.rounds[point.round], list[Claim]()
-    said = [finding.claim.text for finding in state.findings if not finding.withdrawn]
+    said = [f.claim.text for f in state.findings if not (f.withdrawn or state.is_a_statement(f.claim))]
     brief = Brief(research.transcript.clipped(round_.query), "explanation", [excerpt], 1, said, is_for_a_report=True)
 
     def keep(claim: Claim) -> Step[None]:
@@ -74,6 +79,10 @@ def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excer
     yield from write(research, brief, keep, partial(rescue, research, round_))
     if is_of_one_study(excerpt.quotes[-1:]):  # The paper's next sentence may lean on it.
         yield from keep(quoted(excerpt.quotes[-1]))
+    elif not (kept or research.tuning.is_weak):  # Cut down to its point, it has less room to stray.
+        for gist in (yield from gists(research, [quoted(excerpt.quotes[-1])], 1, said)):
+            if (claim := checked(research, brief, gist.text, [excerpt])).holds:
+                yield from keep(claim)
 
 
 def _reported(claim: Claim) -> Claim:

@@ -168,6 +168,16 @@ class RunState:
     def kept_findings(self, topic: int | None = None) -> list[Finding]:
         return [finding for round_ in self.chain(topic) for finding in round_.kept]
 
+    def is_a_statement(self, finding: Claim) -> bool:
+        """A point's topic sentence."""
+        return any(point.statement and point.statement.text == finding.text for point in self.points or ())
+
+    def excerpt_of(self, finding: Claim) -> Excerpt | None:
+        """That it was written from, or a topic sentence's first. None if it took the place of a withdrawn finding."""
+        stated = [p.excerpts[0] for p in self.points or () if p.statement and p.statement.text == finding.text]
+        excerpts = [each for point in self.points or () for each in point.excerpts if each.quotes[-1] in finding.quotes]
+        return next(iter(stated + excerpts), None)
+
     def written(self) -> list[Claim]:
         return [claim for section in self.sections for paragraph in section.paragraphs for claim in paragraph]
 

@@ -159,15 +159,6 @@ class Excerpt(Frozen):
     things: tuple[str, ...] = ()  # Of those that a report compares, the ones that it is about.
 
 
-class Point(Frozen):
-    """What one paragraph of a report is written from: an excerpt for each sentence."""
-
-    part: ReportPart
-    topic: int | None
-    round: int  # The search that its findings are noted under.
-    excerpts: tuple[Excerpt, ...]
-
-
 class Subject(Frozen):
     """What a row of an evidence table is about: a document, a web page, or one of the things that a report compares."""
 
@@ -194,6 +185,16 @@ class Claim(Frozen):
     @property
     def holds(self) -> bool:
         return self.verdict in ("supported", "inference")
+
+
+class Point(Frozen):
+    """What one paragraph of a report is written from: an excerpt for each sentence."""
+
+    part: ReportPart
+    topic: int | None
+    round: int  # The search that its findings are noted under.
+    excerpts: tuple[Excerpt, ...]
+    statement: Claim | None = None  # What they all bear out, which is its topic sentence.
 
 
 class Usage(Frozen):

@@ -22,9 +22,11 @@ from assistant.steps.prose import (
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted, splits_a_figure
+from assistant.trust.hedges import hardens
 from assistant.trust.numbers import changes_a_bound
 
 COMMON_WORD = regex.compile(r"(?<![A-Za-z])[a-z]{5,}")
+BENDS = (drops_a_standard, drops_its_year, changes_a_bound, splits_a_figure, hardens)
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,9 @@ def is_translated_whole(research: Research, brief: Brief, claim: Claim) -> bool:
 
 def keeps_the_sense(research: Research, brief: Brief, claim: Claim) -> bool:
     """A report's sentence has no question above it to say what is compared, and its figures are passed on."""
-    bends = (drops_a_standard, drops_its_year, changes_a_bound, splits_a_figure) if brief.is_for_a_report else ()
     if brief.is_for_a_report and len(claim.quotes) > 1 and adds_a_cause(claim.text, _quotation(claim)):
         return False
-    if any(bend(claim.text, _quotation(claim)) for bend in bends):
+    if brief.is_for_a_report and any(bend(claim.text, _quotation(claim)) for bend in BENDS):
         return False
     return not (research.tuning.is_weak and is_distorted(claim.text, _quotation(claim)))
 

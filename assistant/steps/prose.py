@@ -25,7 +25,7 @@ ARTICLE = regex.compile(r"(The|An?) ")
 DEMONSTRATIVE = regex.compile(r"\b(?:this|these) (\w+(?: \w+)?)")
 # These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
 CONNECTIVE = regex.compile(
-    r"^(However|Furthermore|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
+    r"^(However|Further(more)?|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
     r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
     r"|Specifically|Notably|Remarkably|Interestingly|Surprisingly|Importantly|Here(?=,? we )|Taken together"
     r"|In this (paper|work|study|article|review|[Ll]etter)"
@@ -47,8 +47,9 @@ POINTER = regex.compile(
 INQUIRY = regex.compile(
     r"(?i)\b(?:we|(?:this|our) (?:paper|work|study|article|review))(?: \w+)? (?:investigat|examin|stud[yi]|explor"
     r"|conduct|evaluat|review|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
-    r"|\b(?:been|is|are)(?: \w+ly)? (?:studied|investigated|explored)\b|\bfuture (?:work|research)\b"
+    r"|\b(?:be|been|is|are)(?: \w+ly)? (?:studied|investigated|explored|examined|quantified)\b"
 )
+LOOKS_AHEAD = regex.compile(r"(?i)\bfuture (?:work|research)\b")
 RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat|discover)\w*")
 FIRST_PERSON = regex.compile(r"^(?:We|Our)(?= \p{Ll})|\b(?:we|our)(?= \w)")
 THIRD = {"we": "they", "our": "their"}
@@ -111,12 +112,13 @@ def leans_on_the_unnamed(text: str, state: RunState, before: str = "") -> bool:
 
 
 def tells_of_inquiry(text: str) -> bool:
-    return bool(INQUIRY.search(text)) and not RESULT.search(text)
+    return bool(LOOKS_AHEAD.search(text) or (INQUIRY.search(text) and not RESULT.search(text)))
 
 
 def is_of_one_study(quotes: Sequence[Quote]) -> bool:
-    """A “we” in quotation marks is someone else's."""
-    return any(FIRST_PERSON.search(IN_QUOTATION_MARKS.sub("", unconnected(quote.text))) for quote in quotes)
+    """A “we” in quotation marks is someone else's, and one in brackets tells of no work."""
+    said = (IN_QUOTATION_MARKS.sub("", ASIDE.sub("", unconnected(quote.text))) for quote in quotes)
+    return any(map(FIRST_PERSON.search, said))
 
 
 def is_a_study(state: RunState, source: int) -> bool:

@@ -210,15 +210,15 @@ def test_another_study_follows_one_in_its_own_paragraph(point, named):
     assert attributed(claim, state, point).text == f"{named} found silt."
 
 
-def test_among_many_sources_a_paper_gives_its_main_finding_first_and_four_sentences_at_most(open_home):
+def test_among_many_sources_a_paper_gives_four_findings_at_most_and_no_step(open_home):
     workspace = open_home(plan=["What harms the herring?"])
     harms = ["silt", "seals", "nets", "sewage", "noise", "heat", "oil", "gulls", "dredging", "frost", "lice", "algae"]
     paper = [
         "We netted the bay each week to count the herring there.",
-        "Street lamps on the quay harm the herring, which shun light.",
-        "Salmon farms harm the herring through the drugs in their feed.",
-        "Drought harms the herring when the estuary turns too salty.",
-        "Plastic harms the herring, whose gills it clogs.",
+        "We show that street lamps on the quay harm the herring, which shun light.",
+        "We observed that salmon farms harm the herring through the drugs in their feed.",
+        "We conclude that drought harms the herring when the estuary turns too salty.",
+        "We demonstrate that plastic harms the herring, whose gills it clogs.",
         "We found that turbine blades strike one herring in twenty.",
     ]
     notes = {harm: f"Fishers say that the herring suffer from {harm}." for harm in harms}
@@ -226,7 +226,7 @@ def test_among_many_sources_a_paper_gives_its_main_finding_first_and_four_senten
     state = workspace.run(ask(workspace, "What harms the herring?", depth="deep", sources=["library"])["id"])
     placed = [each.quotes[-1].text for point in state.points for each in point.excerpts]
     given = [text for text in placed if text in paper]
-    assert (len(given), paper[-1] in given) == (4, True)
+    assert (len(given), paper[0] in given) == (4, False)
 
 
 PAPER = {
@@ -241,23 +241,40 @@ def placed_in(state, topic):
     return [each.quotes[-1].text for point in state.points if point.topic == topic for each in point.excerpts]
 
 
-def stock_papers(workspace):
+def stock_papers(workspace, **others):
     coats = ["tar", "epoxy", "lead", "vinyl", "enamel", "resin", "bitumen", "alkyd", "latex", "oil", "glass", "cement"]
     papers = {f"A {coat} coat for steel piers": f"We propose a coat of {coat} for steel piers." for coat in coats}
     flaw = "A serious problem is that the coats on steel piers crack in frost."
-    stock(workspace, {"ZinWax: a zinc wax for steel piers": " ".join(PAPER.values()), "Frost": flaw, **papers})
+    stock(
+        workspace, {"ZinWax: a zinc wax for steel piers": " ".join(PAPER.values()), "Frost": flaw, **papers, **others}
+    )
     return flaw
 
 
-def test_a_papers_result_follows_what_it_did_and_a_review_has_methods_and_limitations(open_home):
+def test_a_papers_result_follows_what_it_did_and_a_review_has_limitations(open_home):
     workspace = open_home(plan=[" What {} are known?"], minor=["Here we introduce", "ZinWax, a zinc"])
     flaw, question = stock_papers(workspace), "How are steel piers protected?"
     state = workspace.run(ask(workspace, question, depth="deep", sources=["library"])["id"])
-    assert state.topics == (question, "What Methods are known?", "What Limitations are known?")
-    methods = placed_in(state, 1)
-    assert methods[methods.index(PAPER["opening"]) + 1] == PAPER["result"]
-    assert PAPER["step"] not in [*placed_in(state, 0), *methods]
-    assert placed_in(state, 2) == [flaw]
+    assert state.topics == (question, "What Limitations are known?")
+    answer = placed_in(state, 0)
+    assert answer[answer.index(PAPER["opening"]) + 1] == PAPER["result"]
+    assert {PAPER["step"], PAPER["background"]}.isdisjoint(answer)
+    assert placed_in(state, 1) == [flaw]
+
+
+def test_write_it_now_still_finds_a_reviews_limitations(open_home):
+    flaw = stock_papers(workspace := open_home(plan=[" What {} are known?"]))
+    session = jobs.ask(workspace, "How are steel piers protected?", Options(depth="deep", sources=("library",)))
+    session.listener = lambda event: isinstance(event, ev.Planned) and session.hurry.set()
+    assert placed_in(session.work(), 1) == [flaw]
+
+
+def test_a_paper_that_never_has_the_subjects_word_is_on_something_else(open_home):
+    workspace = open_home(plan=[" What {} are known?"], named="coat")
+    stock_papers(workspace, **{"A fender for steel piers": "We propose a rubber fender that shields steel piers."})
+    state = workspace.run(ask(workspace, "Which coat protects steel piers?", depth="deep", sources=["library"])["id"])
+    placed = " ".join(placed_in(state, 0))
+    assert ("a coat of" in placed, "fender" in placed) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -342,7 +359,7 @@ def test_a_sentence_that_does_not_matter_is_left_out_though_there_is_room(open_h
 def test_a_section_ends_in_two_takeaways_on_different_findings_and_in_no_copy_of_one(open_home):
     lines = ["Warm weather has killed some young herring.", "Trawl nets take a large share of the herring."]
     lines += HARMS["heat"]
-    workspace = open_home(plan=[question := "What has harmed the herring?"], sums={"herring": lines})
+    workspace = open_home(plan=[question := "What has harmed the herring?"], sums={"herring": lines}, minor=["Finer"])
     stock_harms(workspace)
     record = ask(workspace, question, depth="standard", sources=["library"])
     [section] = workspace.run(record["id"]).sections
@@ -799,22 +816,6 @@ def test_a_papers_own_voice_is_turned_once():
     assert in_third_person("The silt found in this work is fine.") == "The silt found is fine."
     said = in_third_person("In this work, we apply our probe to silt, and we find it sound.")
     assert said == "The authors apply their probe to silt, and they find it sound."
-
-
-def test_a_paragraph_opens_with_what_its_findings_share(open_home):
-    closing, topic = "Human activity has harmed the herring.", "Pollution of some kind has harmed the herring."
-    workspace = open_home(plan=["What has harmed the herring?"], sums={"Question: What": [closing, topic]})
-    causes = [
-        "Silt from a dam that people built",
-        "Overfishing by trawlers",
-        "Sewage from the town's factories",
-        "Ferry noise",
-    ]
-    stock(workspace, {cause: f"{cause} has harmed the herring since {1950 + n}." for n, cause in enumerate(causes)})
-    state = workspace.run(ask(workspace, "the herring", depth="standard", sources=["library"])["id"])
-    first, *findings = state.sections[0].paragraphs[0]
-    assert (first.verdict, len(findings)) == ("inference", 4)
-    assert {first.text, state.sections[0].closing.text} == {closing, topic}
 
 
 def test_a_brief_cites_every_sentence_and_says_none_twice(brief):

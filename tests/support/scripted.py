@@ -8,7 +8,18 @@ from assistant.language.terms import coverage, repeats
 from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
-from assistant.report import belonging, cells, comparison, deep, gists, importance, openings, planning, scope, takeaways
+from assistant.report import (
+    belonging,
+    cells,
+    comparison,
+    gists,
+    guesses,
+    importance,
+    openings,
+    planning,
+    scope,
+    takeaways,
+)
 from assistant.run.tuning import STANDARD
 from assistant.steps import comparing, conclude, expand, follow_up, judging, premises, sift, understand, write_examples
 from assistant.steps.dynamic_retrieval import REVISE
@@ -26,7 +37,8 @@ class ScriptedModel:
     its takeaways of findings that hold some words. `asks` has the next question for a sentence that holds
     some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
     one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
-    `opens` has the opening of the answer to a question, and the item for a finding, that hold some words."""
+    `opens` has the opening of the answer to a question, and the item for a finding, that hold some words, and
+    `expects` its guesses on a matter that does."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
@@ -34,13 +46,13 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None, opens=None, beside=("frescoes",), setting=" none", minor=(), themes="",
+        asks=None, opens=None, beside=("frescoes",), setting=" none", minor=(), themes="", expects=None,
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
         self.opens, self.setting, self.minor, self.themes = opens or {}, setting, minor, themes
-        self.steps, self.unsure, self.beside = steps, unsure, beside
+        self.steps, self.unsure, self.beside, self.expects = steps, unsure, beside, expects or {}
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
         self.prompts, self._written = [], {}
@@ -183,7 +195,11 @@ class ScriptedModel:
             return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
         if prompt.system == gists.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
-        if prompt.system in (deep.SUPPOSE.system, takeaways.TAKEAWAYS.system):
+        if prompt.system == guesses.GUESSES.system:
+            lines = next((said for words, said in self.expects.items() if words in prompt.request), [])
+            line = next(iter(lines[reply.count("\n") :]), "Whales are to blame.")
+            return f"- {line}".removeprefix(reply.rpartition("\n")[2]).removeprefix("-")
+        if prompt.system == takeaways.TAKEAWAYS.system:
             lines = next((said for words, said in self.sums.items() if words in prompt.request), [])
             return next(iter(lines[reply.count("\n") :]), "Whales are to blame.")
         if "</search>" not in (opening := f"</search>{reply}".rpartition("<search>")[2]):

@@ -1,0 +1,46 @@
+"""Joins English sentences into one that says no more than they do."""
+
+from collections.abc import Container, Sequence
+from itertools import takewhile
+
+PLURAL = {"has": "have", "is": "are", "was": "were"}
+AUXILIARIES = frozenset([*PLURAL.values(), "can", "could", "may", "will"])
+LINKS = frozenset(["by", "through", "to", "with", "from", "using"])  # What follows one can be listed.
+DENIALS = frozenset(["no", "not", "never", "only"])
+
+
+def joined(sentences: Sequence[str], common_words: Container[str]) -> str:
+    """A first word keeps its capital unless it is a common one."""
+    *before, last = map(" ".join, _clauses(sentences, common_words))
+    return reduced(sentences, common_words) or f"{', '.join(before)}, and {last}."
+
+
+def reduced(sentences: Sequence[str], common_words: Container[str]) -> str:
+    """With what they all end or begin with said once. Empty if they share neither."""
+    said = _clauses(sentences, common_words)
+    if any(DENIALS.intersection(words) or "," in " ".join(words) for words in said):
+        return ""
+    verbs = [next((n for n, word in enumerate(words) if PLURAL.get(word, word) in AUXILIARIES), 0) for words in said]
+    predicates = {" ".join([PLURAL.get(w[n], w[n]), *w[n + 1 :]]) for w, n in zip(said, verbs, strict=True)}
+    subjects = [" ".join(words[:n]) for words, n in zip(said, verbs, strict=True)]
+    if all(verbs) and len(predicates) == 1:
+        return f"{enumerated(subjects)} {predicates.pop()}."
+    opening = _shared([[word.lower() for word in words[:-1]] for words in said])
+    if (link := max((n for n, word in enumerate(opening) if word in LINKS), default=0)) > 1:
+        return f"{' '.join(said[0][:link])} {enumerated([' '.join(words[link:]) for words in said])}."
+    if all(verbs) and len({subject.lower() for subject in subjects}) == 1:
+        return f"{subjects[0]} {enumerated([' '.join(words[verbs[0] :]) for words in said])}."
+    return ""
+
+
+def _clauses(sentences: Sequence[str], common_words: Container[str]) -> list[list[str]]:
+    first, *others = (sentence.removesuffix(".").split() for sentence in sentences)
+    return [first, *([word.lower() if word.lower() in common_words else word, *rest] for word, *rest in others)]
+
+
+def enumerated(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _shared(lists: Sequence[Sequence[str]]) -> list[str]:
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False))]
