@@ -21,9 +21,9 @@ from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 from assistant.trust.fidelity import measures_in
 
-KEY_FINDINGS = 4  # That compete with the background's to answer the whole question.
+KEY_FINDINGS = 4  # Of a section or a thing, that may stand in the summary or the conclusions.
 IN_CONCLUSION = 4  # Sentences of a paragraph of conclusions, at most.
-LISTED = 8  # Findings that are tried for the items of an answer, or for a figure.
+LISTED = 8  # Findings that are tried for the items of an answer.
 PARAGRAPHS = 4  # Of conclusions, unless the question has more parts.
 IN_SHORT = 3  # Sentences, in the lead or after it.
 
@@ -56,7 +56,7 @@ def _weighed(research: Research, sides: Mapping[str, Sequence[Claim]]) -> Step[l
     for thing, findings in sides.items():
         earlier = [claim for paragraph in paragraphs for claim in paragraph]
         if joined := _main_points(state, findings, earlier):
-            figures = sorted(findings[:LISTED], key=lambda claim: not measures_in(claim.text))
+            figures = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
             paragraphs.append(joined + (yield from gists(research, figures, 2)))
         else:
             paragraphs.append((yield from _answered(research, known_of(state, thing), findings, earlier, IN_SHORT)))
@@ -96,7 +96,7 @@ def _answered(
         if all(set(claim.quotes) != set(each.quotes) for each in earlier):
             written += ((yield from in_short([first], 1)) if is_blurred else []) or [claim]
     written = merged(research.state, written)
-    best = sorted(findings[:LISTED], key=lambda claim: not measures_in(claim.text))
+    best = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
     return written + (yield from in_short(best, max(0, min(most, IN_SHORT) - len(written))))
 
 
@@ -107,7 +107,7 @@ def summary(research: Research) -> Step[list[list[Claim]]]:
     concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
     spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
     groups = list(by_thing(research, _findings(state)).values()) or list(_by_section(research).values())
-    fresh = [[claim for claim in claims[:LISTED] if claim.quotes[0] not in spent] for claims in groups]
+    fresh = [[claim for claim in claims[:KEY_FINDINGS] if claim.quotes[0] not in spent] for claims in groups]
     best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
     return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
 

@@ -84,7 +84,8 @@ def _gather(research: Research, size: Size) -> Step[None]:
     for topic in sorted(topics, key=lambda topic: takes_the_rest(state, topic)):
         for matter in matters_of(state, topic):
             most = size.analysis // (4 if matter.aspect else 2)
-            guesses |= dict.fromkeys((yield from borne_out(research, matter, most, list(guesses))), topic)
+            held = yield from borne_out(research, matter, most, research.tuning.reports.misses, list(guesses))
+            guesses |= dict.fromkeys(held, topic)
     yield ev.Phase(name="sort")
     outline = Outline(research, size)
     yield from outline.sort_all(guesses)

@@ -16,6 +16,7 @@ from assistant.report.searching import candidates, search
 from assistant.report.sections import Matter
 from assistant.run import events as ev
 from assistant.run.types import Claim, Excerpt, Quote
+from assistant.steps.prose import ADDITION
 from assistant.steps.research import Research, Step
 
 GUESS_TOKENS = 26
@@ -59,17 +60,21 @@ def guess(research: Research, matter: Matter, earlier: Sequence[str] = ()) -> St
     request += f"\nOnly on its: {as_text(matter.aspect)}" if matter.aspect else ""
     reply = "".join(f"- {line}\n" for line in earlier) + "-"
     prompt = GUESSES.prompt(request + in_language(research.state.language), reply)
-    return (yield from research.model.fill(prompt, GUESS_TOKENS, "thought", f" {capitalised(matter.thing)}".rstrip()))
+    line = yield from research.model.fill(prompt, GUESS_TOKENS, "thought", f" {capitalised(matter.thing)}".rstrip())
+    # It hangs a second point on the first, and few sentences have both.
+    return f"{line[: addition.start()]}." if (addition := ADDITION.search(line)) else line
 
 
-def borne_out(research: Research, matter: Matter, most: int, known: Sequence[Guess] = ()) -> Step[list[Guess]]:
-    """Those that are new. Only in English: the checker of other languages grants too much."""
-    tuning, kept, misses = research.tuning.reports, list[Guess](), 0
+def borne_out(
+    research: Research, matter: Matter, most: int, misses: int, known: Sequence[Guess] = ()
+) -> Step[list[Guess]]:
+    """New ones, until so many have missed. Only in English: the checker of other languages grants too much."""
+    tuning, kept = research.tuning.reports, list[Guess]()
     # On a thing as a whole, the list goes on from what its respects have.
     goes_on = matter.thing and not matter.aspect
     lines = [each.statement.text for each in known if goes_on and each.thing == matter.thing]
     is_able = research.state.language == "en" and not research.tuning.is_weak
-    while is_able and len(kept) < most and misses < tuning.misses and not research.hurry.is_set():
+    while is_able and len(kept) < most and misses and not research.hurry.is_set():
         text = yield from guess(research, matter, lines)
         is_apt = _is_apt(research, matter, text, lines)
         if is_apt and "web" not in research.state.options.sources:  # A search engine would turn so many queries away.
@@ -79,7 +84,7 @@ def borne_out(research: Research, matter: Matter, most: int, known: Sequence[Gue
         if held and not any(map(held.repeats, [*known, *kept])):
             kept.append(held)
         else:
-            misses += 1
+            misses -= 1
         lines.append(text)
         yield from research.clock.tick(0.3)
     return kept

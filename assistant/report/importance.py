@@ -12,6 +12,7 @@ import numpy as np
 from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
+from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
@@ -85,7 +86,8 @@ def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequen
 
 
 def shown(research: Research, quote: Quote) -> str:
-    return research.model.clip(as_text(unconnected(without_pointers(quote.text))), research.budget.quote)
+    text = spelt_out(unconnected(without_pointers(quote.text)), abbreviations(research.state))
+    return research.model.clip(as_text(text), research.budget.quote)
 
 
 def _log_odds(probability: float) -> float:

@@ -18,7 +18,7 @@ from assistant.report.scope import Scope, aboutness, touches
 from assistant.report.searching import candidates, promising
 from assistant.report.sections import about, aspect_of, takes_the_rest, thing_of, was_asked, what_is
 from assistant.report.studies import Studies
-from assistant.report.things import things_about
+from assistant.report.things import things_about, things_in
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart
@@ -162,10 +162,12 @@ class Outline:
     def _rated(self, wanted: int) -> Step[list[Excerpt]]:
         """Those that plainly matter, or not far less than the best: a report is not padded to its length."""
         research, tuning, rated, denied = self._research, self._tuning, list[Excerpt](), Counter[int]()
-        offered = promising(research, self._searches())
+        most, offered = round(tuning.tries * wanted), promising(research, self._searches())
+        if self._state.compared:  # Far down, it is not worth asking the checker of one that names no thing.
+            offered[most:] = [each for each in offered[most:] if things_in(self._state, each.quotes[-1].text, "")]
         # A paper whose chief sentences do not matter is on something else.
         apt = filter(None, (self._if_apt(each) for each in offered if denied[each.quotes[0].source] < tuning.misses))
-        for excerpt in islice(apt, round(tuning.tries * wanted)):
+        for excerpt in islice(apt, most):
             source = excerpt.quotes[0].source
             if (matters := importance(research, research.transcript.question(None), excerpt)) >= 0:
                 rated.append(self._with_standing(excerpt, matters))

@@ -8,6 +8,7 @@ from itertools import dropwhile, takewhile
 
 from assistant.language.terms import FUNCTION_WORDS, coverage
 from assistant.models.prompts import Task
+from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import RunState
 from assistant.run.types import Quote
 from assistant.steps.research import Research
@@ -92,13 +93,16 @@ class Scope:
         state, said = self._research.state, defaultdict[int, str](str)
         if state.compared or not self.has_many_sources:
             return True
+        short = abbreviations(state)
         for quote in {quote for round_ in state.rounds for quote in round_.relevant}:
             said[quote.source] += f" {quote.text}"
-        naming = [n for n in papers if coverage(self.subject, f"{state.sources[n].title} {said[n]}")]
+        naming = [n for n in papers if coverage(self.subject, spelt_out(f"{state.sources[n].title} {said[n]}", short))]
         return paper in naming or len(naming) < self._research.tuning.reports.named_by
 
     def _titled(self, quote: Quote) -> Quote:
-        return quote.model_copy(update={"text": self._research.premise(quote)})
+        return quote.model_copy(
+            update={"text": spelt_out(self._research.premise(quote), abbreviations(self._research.state))}
+        )
 
     def _best_of(self, source: int) -> list[Quote]:
         own = (quote for round_ in self._research.state.rounds for quote in round_.relevant if quote.source == source)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from assistant.language.terms import coverage, words
+from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import SearchRound
 from assistant.run.types import Quote
 from assistant.search.ranking import best_first
@@ -18,11 +19,11 @@ from assistant.trust.hedges import HEDGE
 class Study:
     """A paper, as far as its passages were read."""
 
-    def __init__(self, research: Research, passages: Sequence[Sequence[Quote]]) -> None:
+    def __init__(self, research: Research, passages: Sequence[Sequence[Quote]], short: dict[str, str]) -> None:
         state, self._research = research.state, research
-        self._title = state.sources[passages[0][0].source].title
+        self._title, self._short = state.sources[passages[0][0].source].title, short
         quotes = [q for passage in passages for q in passage if state.is_usable(q) and can_be_reported(q, state)]
-        titled = (quote for quote in quotes if coverage(self._title, quote.text) >= research.tuning.reports.titled_from)
+        titled = (quote for quote in quotes if self._share_of_title(quote) >= research.tuning.reports.titled_from)
         told = [quote for quote in titled if "we" in words(quote.text) and is_of_one_study([quote])]
         self.opening = self._nearest(self._title, told)  # What was done, without which no result is understood.
         leading = (takewhile(lambda q: not is_of_one_study([q]), each) for each in passages if self.opening in each)
@@ -39,13 +40,13 @@ class Study:
         return self.opening is not None and quote.text not in self._background
 
     def is_telling(self, quote: Quote) -> bool:
-        """A step of the procedure is not, nor what it says of its field behind its opening. Where nothing says what
-        was done, a sentence must have the title's words."""
-        if not self.opening:
-            return coverage(self._title, quote.text) >= self._research.tuning.overlap.related
-        is_its_result = _states_a_result(quote) and bool(is_of_one_study([quote]) or measures_in(quote.text))
-        is_chief = any(each and each.text == quote.text for each in (self.opening, self.result))
-        return is_its_result or is_chief or quote.text in self._background
+        """A step of the procedure is not, nor a result where nothing says what was done."""
+        is_a_result = self.is_own_work(quote) and _states_a_result(quote)
+        is_titled = self._share_of_title(quote) >= self._research.tuning.overlap.related
+        return is_a_result or is_titled or self.opens_with(quote) or quote.text in self._background
+
+    def _share_of_title(self, quote: Quote) -> float:
+        return coverage(self._title, spelt_out(quote.text, self._short))
 
     def _nearest(self, subject: str, quotes: Sequence[Quote]) -> Quote | None:
         if len(quotes) < 2:
@@ -59,12 +60,12 @@ class Studies(dict[int, Study]):
     no study."""
 
     def __init__(self, research: Research, rounds: Sequence[SearchRound]) -> None:
-        read = defaultdict[int, list[Sequence[Quote]]](list)
+        read, short = defaultdict[int, list[Sequence[Quote]]](list), abbreviations(research.state)
         for passage in (passage for round_ in rounds for passage in round_.excerpts):
             read[passage.quotes[0].source].append(passage.quotes)
         for number, passages in read.items():
             told = {quote.text for passage in passages for quote in passage if is_of_one_study([quote])}
-            study = Study(research, passages) if told and not research.state.sources[number].period else None
+            study = Study(research, passages, short) if told and not research.state.sources[number].period else None
             if study and (study.opening or len(told) > 1):
                 self[number] = study
 

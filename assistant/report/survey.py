@@ -68,7 +68,7 @@ def comparable(research: Research, matters: Sequence[Matter]) -> Step[bool]:
     for left, matter in reversed(list(enumerate(matters, 1))):
         if known == 2 or known + left < 2:
             break
-        known += bool((yield from borne_out(research, matter, 1))) or (yield from _is_known(research, matter))
+        known += bool((yield from borne_out(research, matter, 1, misses=1))) or (yield from _is_known(research, matter))
     return known >= 2
 
 

@@ -25,11 +25,11 @@ def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
     named = things_in(state, quote.text, state.sources[quote.source].name)
     if not state.compared or quote.row or state.language != "en":
         return named
-    about = {thing: aboutness(research, thing, quote) for thing in state.compared.things}
     # The checker takes an effect for its cause, so a thing that is named comes first.
-    worded = [*things_in(state, quote.text, ""), *(thing for thing in about if holds_phrase(quote.text, thing))]
-    said = [thing for thing in about if thing in worded and about[thing] >= tuning.touches_from]
-    found = said or [t for t in about if about[t] >= (tuning.touches_from if t in named else tuning.likely_from)]
+    worded = [t for t in state.compared.things if t in things_in(state, quote.text, "") or holds_phrase(quote.text, t)]
+    said = {thing: sure for thing in worded if (sure := aboutness(research, thing, quote)) >= tuning.touches_from}
+    about = said or {thing: aboutness(research, thing, quote) for thing in state.compared.things}
+    found = [t for t in about if about[t] >= (tuning.touches_from if t in (*said, *named) else tuning.likely_from)]
     by_title = things_in(state, "", state.sources[quote.source].name)
     ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or by_title
     return ordered if said and COMPARING.search(quote.text) else ordered[:1]

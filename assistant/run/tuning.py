@@ -185,7 +185,7 @@ class Reports:
     # The ranker's log-odds. It thinks little of a passage on one side of a question that has none of its words.
     read_from: float = -6.5
     surveyed_for_a_section: int = 8  # Sentences that the model rates, to find the themes.
-    spare_aspects: int = 4  # Respects that are tried on a library, beyond those that are wanted.
+    spare_aspects: int = 3  # Respects that are tried on a library, beyond those that are wanted.
     tried_sentences: int = 6  # The best that each of them finds for a thing, or that a guess is held against.
     misses: int = 2  # Guesses on one matter that find no support, before the model is asked for no more.
     for_a_guess: int = 8  # Passages.

@@ -24,7 +24,8 @@ def titles(state, claim):
 
 def test_a_guess_that_sources_bear_out_opens_their_paragraph_and_no_other_is_shown(open_home):
     guesses = ["Seals have harmed the herring.", "Silt has harmed the herring."]
-    stock(workspace := open_home(plan=[QUESTION], expects={"herring": guesses}), SILT)
+    written_out = [guesses[0], "Silt has harmed the herring, ruining the town."]
+    stock(workspace := open_home(plan=[QUESTION], expects={"herring": written_out}), SILT)
     state = written(workspace, QUESTION)
     first, *support = state.sections[0].paragraphs[0]
     assert (first.text, titles(state, first)) == (guesses[1], {"Dam", "Divers"})

@@ -9,6 +9,7 @@ from homes import ask, pdf_text, stock
 from assistant.export.files import export
 from assistant.export.record import record_of
 from assistant.report import writing
+from assistant.report.abbreviations import abbreviations
 from assistant.report.concluding import claims_in
 from assistant.report.drafts import editable_text
 from assistant.report.gists import GISTS
@@ -267,6 +268,17 @@ def test_write_it_now_still_finds_a_reviews_limitations(open_home):
     session = jobs.ask(workspace, "How are steel piers protected?", Options(depth="deep", sources=("library",)))
     session.listener = lambda event: isinstance(event, ev.Planned) and session.hurry.set()
     assert placed_in(session.work(), 1) == [flaw]
+
+
+def test_the_model_is_shown_in_full_what_the_user_spelt_out(open_home):
+    workspace = open_home(plan=[question := "What does cathodic protection do for steel piers?"], minor=["CP "])
+    documents = {
+        "Anodes": "Cathodic protection (CP) is used on steel piers, as is a zinc wax (ZW).",
+        "Trials": "On steel piers, CP halves corrosion for 30 years, and ZW for ten.",
+    }
+    stock(workspace, documents)
+    state = workspace.run(ask(workspace, question, depth="standard", sources=["library"])["id"])
+    assert (abbreviations(state), documents["Trials"] in placed_in(state, 0)) == ({"CP": "cathodic protection"}, True)
 
 
 def test_a_paper_that_never_has_the_subjects_word_is_on_something_else(open_home):
