@@ -101,12 +101,16 @@ def _answered(
 
 
 def summary(research: Research) -> Step[list[list[Claim]]]:
-    """After the lead, the best findings that neither it nor the conclusions have, those with a figure first."""
+    """After the lead, the best findings that neither it nor the conclusions have, those with a figure first. Of
+    compared things, the most comparable: what else is left on them is often one side of a dispute."""
     yield from lead_with(research)
     state = research.state
+    if len(sides := by_thing(research, _findings(state))) > 1:
+        is_said = not any(statements_on(state, thing) for thing in sides)
+        return [[] if is_said else list(filter(None, [(yield from contrast(research, sides.values()))]))]
     concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
     spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
-    groups = list(by_thing(research, _findings(state)).values()) or list(_by_section(research).values())
+    groups = _by_section(research).values()
     fresh = [[claim for claim in claims[:KEY_FINDINGS] if claim.quotes[0] not in spent] for claims in groups]
     best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
     return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
@@ -119,8 +123,10 @@ def lead_with(research: Research) -> Step[None]:
         return
     answers = list[Claim]()
     if len(sides := by_thing(research, findings)) > 1:
-        if all(stated := [statements_on(state, thing) for thing in sides]):
-            answers += [claims[0] for claims in stated]
+        if any(statements_on(state, thing) for thing in sides):
+            for thing, own in sides.items():
+                stated = statements_on(state, thing)[:1]
+                answers += stated or (yield from gists(research, own[:IN_SHORT], 1, shown_as="answer", may_copy=True))
         else:
             answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
     else:

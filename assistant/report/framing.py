@@ -91,6 +91,8 @@ def closing_for(
 
 
 def _says_again(research: Research, claim: Claim, others: Sequence[Claim]) -> bool:
+    if any(set(claim.quotes) <= set(each.quotes) for each in others):
+        return True
     first, *rest = research.embedder.embed([each.text for each in (claim, *others)])
     needed = research.tuning.reports.same_point_from
     return any(research.embedder.calibrated(float(first @ each)) >= needed for each in rest)

@@ -6,7 +6,7 @@ from functools import cached_property
 from heapq import nlargest
 from itertools import dropwhile, takewhile
 
-from assistant.language.terms import FUNCTION_WORDS, coverage
+from assistant.language.terms import FUNCTION_WORDS, coverage, is_verbatim
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import RunState
@@ -96,7 +96,10 @@ class Scope:
         short = abbreviations(state)
         for quote in {quote for round_ in state.rounds for quote in round_.relevant}:
             said[quote.source] += f" {quote.text}"
-        naming = [n for n in papers if coverage(self.subject, spelt_out(f"{state.sources[n].title} {said[n]}", short))]
+        shares = {n: coverage(self.subject, spelt_out(f"{state.sources[n].title} {said[n]}", short)) for n in papers}
+        # What a field abbreviates is a fixed term, and half of it is another.
+        is_fixed = any(is_verbatim(self.subject, phrase) for phrase in short.values())
+        naming = [n for n, share in shares.items() if (share == 1 if is_fixed else share)]
         return paper in naming or len(naming) < self._research.tuning.reports.named_by
 
     def _titled(self, quote: Quote) -> Quote:
