@@ -9,33 +9,41 @@ LINKS = frozenset(["by", "through", "to", "with", "from", "using"])  # What foll
 DENIALS = frozenset(["no", "not", "never", "only"])
 
 
-def joined(sentences: Sequence[str], common_words: Container[str]) -> str:
-    """A first word keeps its capital unless it is a common one."""
-    *before, last = map(" ".join, _clauses(sentences, common_words))
-    return reduced(sentences, common_words) or f"{', '.join(before)}, and {last}."
+def joined(sentences: Sequence[str], common_words: Container[str], opening: str = "") -> str:
+    """Those that differ only in their subject or their end become one clause. A first word keeps its capital unless
+    it is a common one."""
+    groups = list[list[list[str]]]()
+    for word, *rest in (sentence.removesuffix(".").split() for sentence in sentences):
+        words = [word.lower() if word.lower() in common_words and word[1:] == word[1:].lower() else word, *rest]
+        if group := next((each for each in groups if _reduced([*each, words])), None):
+            group.append(words)
+        else:
+            groups.append([words])
+    *before, last = clauses = [_reduced(group) if len(group) > 1 else " ".join(group[0]) for group in groups]
+    joint = "; " if any("," in each or (len(before) > 1 and " and " in each) for each in clauses) else ", "
+    text = f"{opening} {joint.join([*before, f'and {last}']) if before else last}.".lstrip()
+    return text if opening or sentences[0][0].islower() else text[0].upper() + text[1:]
 
 
-def reduced(sentences: Sequence[str], common_words: Container[str]) -> str:
+def make_one_clause(sentences: Sequence[str]) -> bool:
+    return bool(_reduced([sentence.removesuffix(".").split() for sentence in sentences]))
+
+
+def _reduced(said: Sequence[Sequence[str]]) -> str:
     """With what they all end or begin with said once. Empty if they share neither."""
-    said = _clauses(sentences, common_words)
     if any(DENIALS.intersection(words) or "," in " ".join(words) for words in said):
         return ""
     verbs = [next((n for n, word in enumerate(words) if PLURAL.get(word, word) in AUXILIARIES), 0) for words in said]
     predicates = {" ".join([PLURAL.get(w[n], w[n]), *w[n + 1 :]]) for w, n in zip(said, verbs, strict=True)}
     subjects = [" ".join(words[:n]) for words, n in zip(said, verbs, strict=True)]
     if all(verbs) and len(predicates) == 1:
-        return f"{enumerated(subjects)} {predicates.pop()}."
+        return f"{enumerated(subjects)} {predicates.pop()}"
     opening = _shared([[word.lower() for word in words[:-1]] for words in said])
     if (link := max((n for n, word in enumerate(opening) if word in LINKS), default=0)) > 1:
-        return f"{' '.join(said[0][:link])} {enumerated([' '.join(words[link:]) for words in said])}."
+        return f"{' '.join(said[0][:link])} {enumerated([' '.join(words[link:]) for words in said])}"
     if all(verbs) and len({subject.lower() for subject in subjects}) == 1:
-        return f"{subjects[0]} {enumerated([' '.join(words[verbs[0] :]) for words in said])}."
+        return f"{subjects[0]} {enumerated([' '.join(words[verbs[0] :]) for words in said])}"
     return ""
-
-
-def _clauses(sentences: Sequence[str], common_words: Container[str]) -> list[list[str]]:
-    first, *others = (sentence.removesuffix(".").split() for sentence in sentences)
-    return [first, *([word.lower() if word.lower() in common_words else word, *rest] for word, *rest in others)]
 
 
 def enumerated(items: Sequence[str]) -> str:

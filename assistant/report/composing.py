@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
-from assistant.report.concluding import claims_in, conclusions, lead_with, summary
-from assistant.report.framing import closing_for, open_paragraphs
+from assistant.report.concluding import claims_in, concluder_for
+from assistant.report.framing import Framer
 from assistant.report.sections import aspect_of
 from assistant.report.things import things_of
 from assistant.run import events as ev
@@ -16,16 +16,16 @@ from assistant.steps.research import Research, Step
 
 
 def compose(research: Research) -> Step[None]:
-    state = research.state
+    state, framer = research.state, Framer(research)
     is_full = state.options.depth == "deep"
     yield ev.Phase(name="write")
     sections: list[tuple[ReportPart, int | None, Step[list[ev.Wrote]]]] = []
     if is_full:
         sections.append(("background", None, _plain(_paragraphs(state, "background", None))))
-    sections += [("analysis", topic, _analysis(research, topic)) for topic in range(len(state.topics))]
+    sections += [("analysis", topic, _analysis(research, framer, topic)) for topic in range(len(state.topics))]
     if is_full:
-        sections.append(("conclusions", None, _then(conclusions(research), _paragraphs(state, "conclusions", None))))
-        sections.append(("summary", None, _then(summary(research), [])))
+        sections.append(("conclusions", None, _conclusions(research, framer)))
+        sections.append(("summary", None, _summary(research, framer)))
     for part, topic, writing in sections:
         begun = next((each for each in state.sections if (each.part, each.topic) == (part, topic)), None)
         if begun and begun is not state.sections[-1]:  # By a run that is carried on.
@@ -35,7 +35,7 @@ def compose(research: Research) -> Step[None]:
         written = [claim.text for claim in claims_in(state.sections[-1])]
         yield from (wrote for wrote in (yield from writing) if wrote.claim.text not in written)
     if not is_full:
-        yield from lead_with(research)
+        yield from (yield from concluder_for(research, framer)).lead()
 
 
 def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[list[Claim]]:
@@ -74,17 +74,19 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
     return [ev.Wrote(claim=claim, new_paragraph=not n) for claims in paragraphs for n, claim in enumerate(claims)]
 
 
-def _then(writing: Step[list[list[Claim]]], after: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
-    return (yield from _plain([*(yield from writing), *after]))
+def _conclusions(research: Research, framer: Framer) -> Step[list[ev.Wrote]]:
+    concluded = yield from (yield from concluder_for(research, framer)).conclusions()
+    return (yield from _plain([*concluded, *_paragraphs(research.state, "conclusions", None)]))
 
 
-def _analysis(research: Research, topic: int) -> Step[list[ev.Wrote]]:
+def _summary(research: Research, framer: Framer) -> Step[list[ev.Wrote]]:
+    return (yield from _plain((yield from (yield from concluder_for(research, framer)).summary())))
+
+
+def _analysis(research: Research, framer: Framer, topic: int) -> Step[list[ev.Wrote]]:
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     everything = [claim for claims in paragraphs for claim in claims]
-    said = [claim.text for section in state.sections[:-1] for claim in claims_in(section)]
-    said += [claim.text for claim in everything]
-    spare = yield from open_paragraphs(research, topic, paragraphs, said)
-    closing = yield from closing_for(research, topic, paragraphs, spare, said)
+    paragraphs, closing = yield from framer.framed(topic, paragraphs)
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], everything))
     ending = [ev.Wrote(claim=claim, new_paragraph=not n, sums_up=True) for n, claim in enumerate(closing)]

@@ -1,198 +1,186 @@
-"""What a report says of the whole: its lead, its conclusions and its summary, from the sections that are written."""
+"""What a report says of the whole: its lead, its conclusions and its summary, from the points of its sections."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 
+from assistant.language.terms import holds_phrase
 from assistant.language.text import join_sentences
+from assistant.language.translation import Message
+from assistant.report.framing import TRIES, Framer
 from assistant.report.gists import contrast, gists
 from assistant.report.grounds import inference
-from assistant.report.importance import best_of
-from assistant.report.openings import listed
-from assistant.report.sections import known_of, question_for, takes_the_rest
-from assistant.report.takeaways import drawn_from, takeaways
+from assistant.report.grouping import grouped
+from assistant.report.importance import best_of, measured_alike
+from assistant.report.sections import aspect_of, known_of, takes_the_rest
+from assistant.report.takeaways import takeaways
 from assistant.report.things import things_in, things_of
-from assistant.report.weighing import merged, shared, short_points, side_by_side, statements_on, together
+from assistant.report.weighing import JOINED, together, unspent
 from assistant.run import events as ev
-from assistant.run.state import RunState, WrittenSection
+from assistant.run.state import WrittenSection
 from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
 from assistant.steps.prose import is_a_study
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
 from assistant.trust.fidelity import measures_in
+from assistant.trust.numbers import missing_figures
 
-KEY_FINDINGS = 4  # Of a section or a thing, that may stand in the summary or the conclusions.
-IN_CONCLUSION = 4  # Sentences of a paragraph of conclusions, at most.
-LISTED = 8  # Findings that are tried for the items of an answer.
-PARAGRAPHS = 4  # Of conclusions, unless the question has more parts.
+IN_CONCLUSION = 10  # Points, unless the question has many parts.
+ON_A_THEME = 2
 IN_SHORT = 3  # Sentences, in the lead or after it.
 
 
-def conclusions(research: Research) -> Step[list[list[Claim]]]:
-    """A paragraph for the question or each part of it, and for the fullest themes."""
-    state, question, paragraphs = research.state, research.transcript.question(None), list[list[Claim]]()
-    if len(sides := by_thing(research, _findings(state))) > 1:
-        return (yield from _weighed(research, sides))
-    sections, parts = _by_section(research), (yield from split(research, question))
-    asked = [(part, sections.pop(part)) for part in parts if part in sections]
-    asked += [(question, _on_the_whole(research))] if question in sections and not asked else []
-    themes = [(theme, findings) for theme, findings in sections.items() if theme != question]
-    for part, findings in asked + themes[: max(1, PARAGRAPHS - len(asked))]:
-        earlier = [claim for paragraph in paragraphs for claim in paragraph]
-        joined = _main_points(state, findings, earlier)
-        most = IN_CONCLUSION + 2 * (part == question)
-        paragraphs.append(joined + (yield from _answered(research, part, findings, earlier + joined, most)))
-        yield from research.clock.tick(3)
-    return paragraphs
+@dataclass(frozen=True)
+class Paragraph:
+    topic: int
+    thing: str  # That is compared.
+    findings: Sequence[Claim]
+    points: Sequence[Claim]
 
 
-def _weighed(research: Research, sides: Mapping[str, Sequence[Claim]]) -> Step[list[list[Claim]]]:
-    """What compared things share and where they part, and then a paragraph on each."""
-    state, question = research.state, research.transcript.question(None)
-    if not (alike := list(islice(shared(research), IN_SHORT))):
-        drawn = yield from takeaways(research, question, in_turns(list(sides.values())), 2)
+class Concluder:
+    def __init__(self, research: Research, paragraphs: Sequence[Paragraph]) -> None:
+        self._research, self._state, self._paragraphs = research, research.state, paragraphs
+        self._question = research.transcript.question(None)
+        things = research.state.compared.things if research.state.compared else ()
+        self._things = [thing for thing in things if self._findings(thing=thing)]
+        # The fullest first, and last what fitted none.
+        self._topics = sorted(
+            dict.fromkeys(each.topic for each in paragraphs),
+            key=lambda topic: (takes_the_rest(self._state, topic), -len(self._findings(topic))),
+        )
+
+    def conclusions(self) -> Step[list[list[Claim]]]:
+        """A paragraph for the question or each part of it, and one for the themes."""
+        if len(self._things) > 1:
+            return (yield from self._weighed())
+        state, paragraphs, spent = self._state, list[list[Claim]](), list[Claim]()
+        parts = (yield from split(self._research, self._question)) or [self._question]
+        asked = [topic for topic in sorted(self._topics) if state.topics[topic] in parts]
+        room = IN_CONCLUSION - ON_A_THEME * (len(self._topics) - len(asked))
+        for topic in asked:
+            points = unspent(self._research, self._points(state.topics[topic], topic), spent)[
+                : max(JOINED, room // len(asked))
+            ]
+            paragraphs.append(self._by_meaning(points) + (yield from self._figures(self._findings(topic), points, 1)))
+            spent += points
+        themes = list[list[Claim]]()
+        for topic in (topic for topic in sorted(self._topics) if topic not in asked):
+            points = unspent(self._research, self._points(state.topics[topic], topic), spent)[
+                : ON_A_THEME if asked else JOINED
+            ]
+            theme = state.themes.get(state.topics[topic])
+            is_unnamed = theme and not any(holds_phrase(claim.text, theme) for claim in points[:1])
+            themes.append(together(self._research, points, Message("In terms of {},", theme) if is_unnamed else ""))
+            spent += points
+        return [*paragraphs, *([list(chain(*themes))] if asked else themes)]
+
+    def _weighed(self) -> Step[list[list[Claim]]]:
+        """What compared things share, how they stand in each respect, and then what else holds of each."""
+        research, state = self._research, self._state
+        sides = {thing: self._points(known_of(state, thing), thing=thing) for thing in self._things}
+        findings = in_turns([self._findings(thing=thing) for thing in self._things])
+        drawn = yield from takeaways(research, self._question, findings, 2)
         alike = [claim for claim in drawn if len(things_in(state, claim.text, "")) > 1]
-    paragraphs = [alike + list(side_by_side(state, alike))]
-    for thing, findings in sides.items():
-        earlier = [claim for paragraph in paragraphs for claim in paragraph]
-        if joined := _main_points(state, findings, earlier):
-            figures = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
-            paragraphs.append(joined + (yield from gists(research, figures, 2)))
+        first, spent = list(alike), list(alike)
+        for topic in (topic for topic in sorted(self._topics) if aspect_of(state, topic)):
+            own = (self._points(state.topics[topic], topic, thing) for thing in self._things)
+            if len(points := [claim for each in own for claim in unspent(self._research, each, spent)[:1]]) > 1:
+                first += together(self._research, points, Message("In terms of {},", aspect_of(state, topic)))
+                spent += points
+        paragraphs = [first]
+        for thing, points in sides.items():
+            fresh = unspent(self._research, points, spent)[:JOINED]
+            figures = yield from self._figures(self._findings(thing=thing), spent + fresh, 1)
+            paragraphs.append(together(self._research, fresh) + figures)
+            spent += paragraphs[-1]
+        return paragraphs
+
+    def summary(self) -> Step[list[list[Claim]]]:
+        """After the lead, the best figures that neither it nor the conclusions have."""
+        yield from self.lead()
+        state = self._state
+        concluded = [claim for each in state.sections if each.part == "conclusions" for claim in claims_in(each)]
+        if len(self._things) > 1:
+            groups = [self._findings(thing=thing) for thing in self._things]
         else:
-            paragraphs.append((yield from _answered(research, known_of(state, thing), findings, earlier, IN_SHORT)))
-        yield from research.clock.tick(3)
-    return paragraphs
+            groups = [self._findings(topic) for topic in self._topics]
+        figures, spent = list[Claim](), [*filter(None, [state.answer]), *concluded]
+        for findings in groups[: IN_SHORT + 1]:
+            figures += (yield from self._figures(findings, spent + figures, 1)) if len(figures) < IN_SHORT else []
+        return [figures]
 
-
-def _main_points(state: RunState, findings: Sequence[Claim], earlier: Sequence[Claim]) -> list[Claim]:
-    """One sentence, from the points of these findings' paragraphs that the conclusions do not have yet."""
-    spent = " ".join(claim.text for claim in earlier).lower()
-    own = [each for each in _paragraphs(state) if each[-1] in findings and each[0].text[:-1].lower() not in spent]
-    joined = [together(state, points)] if len(points := short_points(state, own)) > 1 else []
-    return [claim for claim in joined if claim not in state.written()]
-
-
-def _answered(
-    research: Research,
-    question: str,
-    findings: Sequence[Claim],
-    earlier: Sequence[Claim],
-    most: int,
-    is_lead: bool = False,
-) -> Step[list[Claim]]:
-    """In takeaways. One that only leaves a finding's figure out gives way to its gist, and gists make up for those
-    that fail."""
-    said, shown_as = [claim.text for claim in earlier], "answer" if is_lead else "sentence"
-    written = list[Claim]()
-
-    def in_short(premises: Sequence[Claim], count: int) -> Step[list[Claim]]:
-        spent = {quote for claim in [*earlier, *written] if len(claim.sources) == 1 for quote in claim.quotes}
-        fresh = [premise for premise in premises if premise.quotes[-1] not in spent]
-        return (yield from gists(research, fresh, count, said, shown_as, may_copy=is_lead, longest=1))
-
-    for claim in (yield from takeaways(research, question, findings, most + 1, said, is_lead))[:most]:
-        first = drawn_from(claim, findings)[0]
-        is_blurred = set(claim.quotes) == set(first.quotes) and measures_in(first.text)
-        if all(set(claim.quotes) != set(each.quotes) for each in earlier):
-            written += ((yield from in_short([first], 1)) if is_blurred else []) or [claim]
-    written = merged(research.state, written)
-    best = sorted(findings[:KEY_FINDINGS], key=lambda claim: not measures_in(claim.text))
-    return written + (yield from in_short(best, max(0, min(most, IN_SHORT) - len(written))))
-
-
-def summary(research: Research) -> Step[list[list[Claim]]]:
-    """After the lead, the best findings that neither it nor the conclusions have, those with a figure first. Of
-    compared things, the most comparable: what else is left on them is often one side of a dispute."""
-    yield from lead_with(research)
-    state = research.state
-    if len(sides := by_thing(research, _findings(state))) > 1:
-        is_said = not any(statements_on(state, thing) for thing in sides)
-        return [[] if is_said else list(filter(None, [(yield from contrast(research, sides.values()))]))]
-    concluded = [claim for section in state.sections if section.part == "conclusions" for claim in claims_in(section)]
-    spent = {quote for claim in [*filter(None, [state.answer]), *concluded] for quote in claim.quotes}
-    groups = _by_section(research).values()
-    fresh = [[claim for claim in claims[:KEY_FINDINGS] if claim.quotes[0] not in spent] for claims in groups]
-    best = in_turns([sorted(claims, key=lambda claim: not measures_in(claim.text)) for claims in fresh])
-    return [(yield from gists(research, best[: 2 * IN_SHORT], IN_SHORT))]
-
-
-def lead_with(research: Research) -> Step[None]:
-    """An answer to each part of the question. A comparison's must name each thing."""
-    state, question = research.state, research.transcript.question(None)
-    if state.answer or not (findings := _findings(state)):
-        return
-    answers = list[Claim]()
-    if len(sides := by_thing(research, findings)) > 1:
-        if any(statements_on(state, thing) for thing in sides):
-            for thing, own in sides.items():
-                stated = statements_on(state, thing)[:1]
-                answers += stated or (yield from gists(research, own[:IN_SHORT], 1, shown_as="answer", may_copy=True))
+    def lead(self) -> Step[None]:
+        """An answer to each part of the question. A comparison's must name each thing."""
+        research, state, answers = self._research, self._state, list[Claim]()
+        if state.answer or not (findings := self._findings()):
+            return
+        if len(self._things) > 1:
+            answers = yield from self._on_each_thing()
         else:
-            answers += filter(None, [(yield from contrast(research, sides.values(), is_lead=True))])
-    else:
-        parts = (yield from split(research, question)) or [question]
-        for part in parts:
-            answers += yield from _answer(research, part, len(parts) == 1, answers)
-    text = join_sentences([claim.text for claim in answers])
-    yield ev.Answered(claim=inference(text, answers) if answers else best_of(research, findings)[0])
+            parts = (yield from split(research, self._question)) or [self._question]
+            for part in parts:
+                answers += self._answer(part, len(parts) == 1, answers)
+        text = join_sentences([claim.text for claim in answers])
+        yield ev.Answered(claim=inference(text, answers) if answers else findings[0])
+
+    def _on_each_thing(self) -> Step[list[Claim]]:
+        """Figures of one kind, if each has one, or else the point of each that is nearest to the question."""
+        research, state = self._research, self._state
+        sides = [self._findings(thing=thing) for thing in self._things]
+        points = [self._points(known_of(state, thing), thing=thing)[:1] for thing in self._things]
+        if all(points) and not measured_alike(research, sides):
+            return [claim for each in points for claim in each]
+        return (yield from contrast(research, sides))
+
+    def _answer(self, question: str, is_whole: bool, earlier: Sequence[Claim]) -> list[Claim]:
+        """To the user's question from all sections, or to a part of it from its own. A part that is a gap has none."""
+        topics = self._state.topics
+        topic = topics.index(question) if question in topics and not is_whole else None
+        points = unspent(self._research, self._points(question, topic), earlier)
+        if topic is None:  # The conclusions go section by section.
+            firsts = [claim for each in self._topics for claim in self._points(question, each)[:1]]
+            points.sort(key=lambda claim: claim not in firsts)
+        return together(self._research, points[: JOINED if is_whole else 2])
+
+    def _by_meaning(self, points: Sequence[Claim]) -> list[Claim]:
+        """A sentence for those that are most alike."""
+        groups = grouped(self._research.embedder.embed([claim.text for claim in points]), 2) if points else []
+        return [claim for group in groups for claim in together(self._research, [points[n] for n in group])]
+
+    def _figures(self, findings: Sequence[Claim], spent: Sequence[Claim], most: int) -> Step[list[Claim]]:
+        """The gists of the best findings that have one, and that no sentence has given. A paper's mean little away
+        from its experiment."""
+        said = " ".join(claim.text for claim in spent)
+        own = [each for each in findings if measures_in(each.text) and missing_figures(each.text, said)]
+        own = [each for each in own if not is_a_study(self._state, each.sources[0])]
+        short = yield from gists(self._research, own[:TRIES], most, [claim.text for claim in spent])
+        return [claim for claim in short if missing_figures(claim.text, said)]
+
+    def _within(self, topic: int | None, thing: str) -> list[Paragraph]:
+        return [each for each in self._paragraphs if topic in (None, each.topic) and thing in ("", each.thing)]
+
+    def _findings(self, topic: int | None = None, thing: str = "") -> list[Claim]:
+        """The best first."""
+        return best_of(self._research, [claim for each in self._within(topic, thing) for claim in each.findings])
+
+    def _points(self, question: str, topic: int | None = None, thing: str = "") -> list[Claim]:
+        """Those that answer it best first. One on a compared thing names it."""
+        points = [claim for each in self._within(topic, thing) for claim in each.points]
+        named = [claim for claim in points if not thing or thing in things_in(self._state, claim.text, "")]
+        return unspent(self._research, best_of(self._research, named, question))
 
 
-def _answer(research: Research, question: str, is_whole: bool, earlier: Sequence[Claim]) -> Step[list[Claim]]:
-    """To the user's question from all sections, or to a part of it from its own. A part that is a gap has none."""
-    is_planned = question in research.state.topics and not is_whole
-    findings = _by_section(research).get(question, []) if is_planned else _on_the_whole(research)
-    if answer := listed(research, question, findings[:LISTED]):
-        return [answer]
-    return (yield from _answered(research, question, findings, earlier, IN_SHORT if is_whole else 1, is_lead=True))
-
-
-def _on_the_whole(research: Research) -> list[Claim]:
-    """The sections' best findings in turns, with the background's."""
-    findings = in_turns(list(_by_section(research).values()))
-    if openings := _openings(research):
-        return best_of(research, [*findings[:KEY_FINDINGS], *openings]) + findings[KEY_FINDINGS:]
-    return findings
-
-
-def _paragraphs(state: RunState) -> list[list[Claim]]:
-    return [claims for section in state.sections if section.part == "analysis" for claims in section.paragraphs]
-
-
-def _findings(state: RunState) -> list[Claim]:
-    return [claim for claims in _paragraphs(state) for claim in claims if claim.verdict == "supported"]
-
-
-def _openings(research: Research) -> list[Claim]:
-    """What papers begin with stands in the background, but is often the field's own answer if it plainly matters."""
-    state, needed = research.state, research.tuning.reports.bears_from
-    key = {each.quotes[-1] for point in state.points or () for each in point.excerpts if each.relevance >= needed}
-    background = (claim for section in state.sections if section.part == "background" for claim in claims_in(section))
-    return [
-        c for c in background if c.verdict == "supported" and c.quotes[0] in key and is_a_study(state, c.sources[0])
-    ]
-
-
-def _by_section(research: Research) -> dict[str, list[Claim]]:
-    """By their questions, the fullest first, and last what fitted none."""
-    state, findings = research.state, _findings(research.state)
-    own = {
-        section.topic: best_of(research, [claim for claim in claims_in(section) if claim in findings])
-        for section in state.sections
-        if section.topic is not None and section.paragraphs
-    }
-    ordered = sorted(own, key=lambda topic: (takes_the_rest(state, topic), -len(own[topic])))
-    return {question_for(state, topic): own[topic] for topic in ordered}
-
-
-def by_thing(research: Research, findings: Sequence[Claim]) -> dict[str, list[Claim]]:
-    """In a comparison, the best first, less the topic sentences."""
-    state = research.state
-    detailed = [claim for claim in findings if not state.is_a_statement(claim)]
-    sides = {
-        thing: best_of(research, [claim for claim in detailed if things_of(state, claim)[:1] == (thing,)])
-        for thing in (state.compared.things if state.compared else ())
-    }
-    return {thing: side for thing, side in sides.items() if side}
+def concluder_for(research: Research, framer: Framer) -> Step[Concluder]:
+    state, paragraphs = research.state, list[Paragraph]()
+    for section in (each for each in state.sections if each.part == "analysis"):
+        for claims in section.paragraphs:
+            findings = [claim for claim in claims if claim.verdict == "supported" and not state.is_a_statement(claim)]
+            if findings and section.topic is not None:
+                points, thing = (yield from framer.points_of(section.topic, claims)), things_of(state, findings[0])
+                paragraphs.append(Paragraph(section.topic, "".join(thing[:1]), findings, points))
+    return Concluder(research, paragraphs)
 
 
 def claims_in(section: WrittenSection) -> list[Claim]:

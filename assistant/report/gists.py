@@ -1,12 +1,12 @@
 """A finding in short, with its figures: for a table's cell, the summary, and compared things side by side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from assistant.language.terms import words
-from assistant.language.text import capitalised, is_whole_sentence, join_sentences
+from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import follows, inference, is_its_own
+from assistant.report.grounds import as_a_sentence, follows, inference, is_its_own
 from assistant.report.importance import counterparts
 from assistant.report.things import loses_its_things
 from assistant.run.types import Claim
@@ -47,15 +47,13 @@ GISTS = Task(
 )
 
 
-def contrast(research: Research, sides: Iterable[Sequence[Claim]], is_lead: bool = False) -> Step[Claim | None]:
-    """The gist of a finding on each thing, side by side. Asked to weigh them, the model ranks what no source has.
-    Only the lead may say a finding again as it stands."""
-    said, shown_as = list[Claim](), "answer" if is_lead else "sentence"
-    for finding in counterparts(research, list(sides)):
-        short = yield from gists(research, [finding], 1, shown_as=shown_as, may_copy=is_lead)
-        said += short or ([finding] if is_lead else [])
-    text = join_sentences([f"“{each.text}”" if each.verbatim else each.text for each in said])
-    return inference(text, said) if len(said) > 1 else None
+def contrast(research: Research, sides: Sequence[Sequence[Claim]]) -> Step[list[Claim]]:
+    """The gist of a finding on each thing, or that finding. Asked to weigh them, the model ranks what no source has."""
+    said = list[Claim]()
+    for finding in counterparts(research, sides):
+        short = yield from gists(research, [finding], 1, shown_as="answer", may_copy=True)
+        said += short or [finding.model_copy(update={"text": f"“{finding.text}”"}) if finding.verbatim else finding]
+    return said
 
 
 def gists(
@@ -65,7 +63,6 @@ def gists(
     said: Sequence[str] = (),
     shown_as: str = "sentence",
     may_copy: bool = False,
-    longest: float = BRIEFER,
 ) -> Step[list[Claim]]:
     """A short sentence for each of the first premises that yield one, checked against that premise. If a premise may
     be copied, a general one stands where the model's gist fails."""
@@ -76,12 +73,12 @@ def gists(
             break
         prompt = GISTS.prompt(f"- {as_text(premise.text)}{in_language(research.state.language)}", opening)
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
-        is_brief = may_copy or len(gist) < longest * len(premise.text)
+        gist = as_a_sentence(research, gist, [premise])
+        is_brief = may_copy or len(gist) < BRIEFER * len(premise.text)
         is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research.state, gist, premise.text)
         if not (is_apt and is_whole_sentence(gist) and follows(research, gist, premise)):
             is_plain = may_copy and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
-        gist = capitalised(gist)
         if gist and is_its_own(research, gist, [*said, *(claim.text for claim in written)], may_copy):
             written.append(inference(gist, [premise]))
     return written

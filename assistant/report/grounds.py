@@ -9,6 +9,7 @@ from assistant.language.identification import language_of
 from assistant.language.terms import coverage, holds_phrase, terms, words
 from assistant.language.text import capitalised, join_sentences
 from assistant.report.things import things_in
+from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.steps.prose import DANGLING, is_of_one_study, leans_on_the_unnamed
 from assistant.steps.research import Research
@@ -22,6 +23,7 @@ from assistant.trust.fidelity import (
     widens_its_subject,
 )
 from assistant.trust.hedges import hardens
+from assistant.trust.modifiers import with_its_modifiers
 from assistant.trust.numbers import changes_a_bound
 
 BENDS = (
@@ -43,8 +45,19 @@ def inference(text: str, premises: Sequence[Claim]) -> Claim:
     return Claim(text=text, verdict="inference", quotes=quotes)
 
 
+def standing_findings(state: RunState) -> list[Claim]:
+    return [each.claim for each in state.findings if each.claim.holds and not each.withdrawn]
+
+
 def makes_a_point(text: str, question: str) -> bool:
     return bool(set(terms(text)) - set(terms(question))) and VAGUE.isdisjoint(terms(text))
+
+
+def as_a_sentence(research: Research, clause: str, premises: Sequence[Claim]) -> str:
+    """With the modifiers of the premise that has most of its words. Its first word may lose its capital again."""
+    research.common_words.update(clause.split()[:1])
+    nearest = max((each.text for each in premises), key=lambda said: coverage(clause, said))
+    return with_its_modifiers(capitalised(clause), nearest)
 
 
 def is_bent(text: str, premise: str) -> bool:
@@ -55,6 +68,11 @@ def follows(research: Research, text: str, premise: Claim) -> bool:
     tuning = research.tuning.reports
     if coverage(text, premise.text) < tuning.grounded_from or is_bent(text, premise.text):
         return False
+    if (
+        coverage(text, " ".join([premise.text, research.state.question, *research.state.topics]))
+        < tuning.accounted_from
+    ):
+        return False  # The rest may be another finding's.
     named = set(things_in(research.state, premise.text, ""))
     if not all(each in named or holds_phrase(premise.text, each) for each in things_in(research.state, text, "")):
         return False  # The checker lets a thing pass for its cause or its effect.

@@ -113,7 +113,7 @@ def _support_for(research: Research, text: str, thing: str) -> list[Excerpt]:
     def holds(excerpt: Excerpt) -> bool:
         quote = excerpt.quotes[-1]
         judgement = research.checker.judge(text, quote.text)
-        is_entailed = judgement.verdict == "supported" and judgement.support >= tuning.bears_out_from
+        is_entailed = judgement.verdict == "supported" and judgement.support >= tuning.follows_from
         return is_entailed and (not thing or touches(research, thing, quote))
 
     near = [each for each in sorted(read, key=share, reverse=True) if share(each) >= tuning.grounded_from]

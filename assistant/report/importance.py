@@ -13,6 +13,8 @@ from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
+from assistant.report.scope import touches
+from assistant.report.sections import in_setting
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
@@ -41,15 +43,22 @@ def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
     """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself."""
     tuning, quote = research.tuning.reports, excerpt.quotes[-1]
     fullness = math.log(min(len(words(quote.text)), tuning.full_words) / tuning.full_words)
+    if excerpt.things and (compared := research.state.compared) and compared.setting and not quote.row:
+        subject = in_setting(research.state, excerpt.things[0], compared.setting)
+        matters -= 0 if touches(research, subject, quote) else tuning.off_setting_penalty
     return round(matters + tuning.fullness_weight * fullness + tuning.fit_weight * excerpt.relevance, 2)
 
 
-def best_of(research: Research, claims: Sequence[Claim]) -> list[Claim]:
+def best_of(research: Research, claims: Sequence[Claim], question: str = "") -> list[Claim]:
     """By the standing of their evidence. Those that are most like the rest sum it up best, and a general statement
-    does so better than one study's result or what someone suggests."""
+    does so better than one study's result or what someone suggests. To answer a question, it counts how well they do,
+    and how many sentences bear them out."""
     tuning, excerpts = research.tuning.reports, map(research.state.excerpt_of, claims)
     worth = np.array([each.relevance if each else 0.0 for each in excerpts])
     worth -= tuning.particular_penalty * np.array([_is_particular(research.state, claim.quotes[0]) for claim in claims])
+    if question and claims:
+        fits = np.array(research.evidence.relevance(question, [claim.text for claim in claims]))
+        worth += tuning.answer_weight * fits + tuning.support_weight * np.log([len(claim.quotes) for claim in claims])
     if len(claims) > 2:
         vectors = research.embedder.embed([claim.text for claim in claims])
         likeness = ((vectors @ vectors.T).sum(axis=1) - 1) / (len(claims) - 1)
@@ -83,6 +92,10 @@ def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequen
         return alike - tuning.rank_penalty * fmean(ranks[n] for n in chosen)
 
     return [claims[n] for n in max(product(*(map(claims.index, side) for side in offered)), key=worth)]
+
+
+def measured_alike(research: Research, sides: Sequence[Sequence[Claim]]) -> bool:
+    return bool(set.intersection(*(measures_in(claim.text) for claim in counterparts(research, sides))))
 
 
 def shown(research: Research, quote: Quote) -> str:

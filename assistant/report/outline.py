@@ -8,14 +8,14 @@ from itertools import islice
 
 import numpy as np
 
-from assistant.language.terms import coverage, words
+from assistant.language.terms import coverage, terms, words
 from assistant.language.text import is_forecast
 from assistant.report.belonging import Sorter
 from assistant.report.guesses import Guess
 from assistant.report.importance import importance, standing
 from assistant.report.points import points_of
 from assistant.report.scope import Scope, aboutness, touches
-from assistant.report.searching import candidates, promising
+from assistant.report.searching import candidates, promising, rebuttal_of
 from assistant.report.sections import about, aspect_of, takes_the_rest, thing_of, was_asked, what_is
 from assistant.report.studies import Studies
 from assistant.report.things import things_about, things_in
@@ -135,6 +135,9 @@ class Outline:
         other = self._studies.partner_of(excerpt.quotes[-1])
         if other and self._is_new(partner := excerpt.model_copy(update={"quotes": (other,)})):
             self._placed.append(Placed(partner, "analysis", topic, guess))
+        denial = rebuttal_of(self._research, excerpt.quotes[-1], self._searches())
+        if denial and not any(denial.text == each.excerpt.quotes[-1].text for each in self._placed):
+            self._placed.append(Placed(excerpt.model_copy(update={"quotes": (denial,)}), "analysis", topic, guess))
 
     def _move(self, excerpt: Excerpt, topic: int) -> None:
         account = self._placed_with(excerpt)
@@ -181,9 +184,12 @@ class Outline:
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})
 
-    def _if_apt(self, excerpt: Excerpt) -> Excerpt | None:
+    def _if_apt(self, excerpt: Excerpt, is_an_aside: bool = False) -> Excerpt | None:
         """With the things that it is about. These tests cost a tenth of the language model's."""
-        if not (self._is_telling(excerpt) and self._is_new(excerpt)):
+        if not ((is_an_aside or self._is_telling(excerpt)) and self._is_new(excerpt)):
+            return None
+        is_a_review = len(self._studies) >= self._tuning.surveyed and not self._state.compared
+        if is_a_review and not self._scope.takes_in(excerpt.quotes[-1].source):
             return None
         things = things_about(self._research, excerpt.quotes[-1])
         is_apt = (things or not self._state.compared) and self._scope.holds(excerpt.quotes[-1])
@@ -195,8 +201,7 @@ class Outline:
             return True
         if not (study := self._studies.get(quote.source)):  # Outside a paper, “our climate” is everyone's.
             return not is_of_one_study([quote]) or "we" in words(quote.text)
-        is_on_the_subject = self._scope.is_named_by(quote.source, self._studies)
-        return is_on_the_subject and len(excerpt.quotes) == 1 and study.is_telling(quote)
+        return len(excerpt.quotes) == 1 and study.is_telling(quote)
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
         """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""
@@ -269,19 +274,23 @@ class Outline:
             self._take("background", state.rounds[0], most - len(self._placed), self._opens_a_paper)
 
     def _defines(self, subject: str, quote: Quote) -> bool:
+        """The checker grants that of any definition in which it is named."""
+        if set(terms(subject)).isdisjoint(terms(quote.text)[:2]):
+            return False
         sure = self._research.checker.entailment(f"This is a definition of {subject}.", quote.text)
         return sure >= self._tuning.about_from
 
     def _opens_a_paper(self, quote: Quote) -> bool:
-        return not quote.before and quote.source in self._studies
+        return not quote.before and quote.source in self._studies and not self._studies.opening_of(quote)
 
     def _take(self, part: ReportPart, round_: SearchRound, most: int, suits: Callable[[Quote], bool]) -> None:
         """The round's best general statements that matter, and that no section has taken."""
         research = self._research
-        found = (each for each in candidates(research, round_) if not is_of_one_study(each.quotes))
-        general = [each for each in found if not self._studies.opening_of(each.quotes[-1])]
+        general = [each for each in candidates(research, round_) if not is_of_one_study(each.quotes)]
         suited = (each for each in general[: self._tuning.passages] if suits(each.quotes[-1]))
-        for excerpt in islice(filter(None, map(self._if_apt, suited)), round(self._tuning.tries * most)):
+        for excerpt in islice(
+            filter(None, (self._if_apt(each, True) for each in suited)), round(self._tuning.tries * most)
+        ):
             matters = importance(research, research.transcript.question(None), excerpt)
             if matters >= self._tuning.aside_from:
                 self._placed.append(Placed(self._with_standing(excerpt, matters), part))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from math import sqrt
 
 import numpy as np
 
@@ -44,9 +43,27 @@ def _accounts(excerpts: Sequence[Excerpt], studies: Studies) -> list[list[Excerp
     return list(by_opening.values())
 
 
-def _by_meaning(research: Research, accounts: Sequence[list[Excerpt]]) -> Iterator[tuple[Excerpt, ...]]:
-    vectors = [research.embedder.embed([each.quotes[-1].text for each in own]).mean(axis=0) for own in accounts]
-    # A paragraph on papers has fewer of them, but is longer.
-    size = round(research.tuning.reports.paragraph * sqrt(len(accounts) / sum(map(len, accounts))))
-    for group in grouped(np.array(vectors), size):
-        yield tuple(each for n in group for each in accounts[n])
+def _titled(research: Research, excerpt: Excerpt) -> str:
+    """What a source says under one heading belongs together."""
+    quote = excerpt.quotes[-1]
+    return ": ".join(filter(None, [research.state.sources[quote.source].title, quote.place, quote.text]))
+
+
+def _by_meaning(research: Research, accounts: Sequence[list[Excerpt]]) -> list[tuple[Excerpt, ...]]:
+    """A paper's work is a point by itself, and takes in a lone sentence that is nearer to it than to any other. The
+    best come first."""
+    size, groups = research.tuning.reports.paragraph, [list(own) for own in accounts]
+    vectors = np.array([research.embedder.embed([_titled(research, e) for e in own]).mean(axis=0) for own in accounts])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    cosines = vectors @ vectors.T - 2 * np.eye(len(accounts))
+    nearest, needed = cosines.argmax(axis=1), research.tuning.reports.goes_with_from
+    alone = list[int]()
+    for n in (n for n, own in enumerate(accounts) if len(own) == 1):
+        is_near = research.embedder.calibrated(float(cosines[n].max())) >= needed
+        if is_near and len(accounts[nearest[n]]) > 1 and len(groups[nearest[n]]) <= size:
+            groups[nearest[n]] += accounts[n]
+        else:
+            alone.append(n)
+    found = [tuple(accounts[alone[n]][0] for n in group) for group in grouped(vectors[alone], size - 1)]
+    found += [tuple(group) for group in groups if len(group) > 1]
+    return sorted(found, key=lambda group: -max(each.relevance for each in group))

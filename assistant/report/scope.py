@@ -1,12 +1,12 @@
 """What a report is about: its subject, or the setting in which it compares things ("as sources of electricity")."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
 from itertools import dropwhile, takewhile
+from statistics import fmean
 
-from assistant.language.terms import FUNCTION_WORDS, coverage, is_verbatim
+from assistant.language.terms import FUNCTION_WORDS, coverage, terms
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import RunState
@@ -14,6 +14,7 @@ from assistant.run.types import Quote
 from assistant.steps.research import Research
 
 SPEAK_FOR_A_SOURCE = 4  # Its best sentences.
+NEAREST_TITLES = 5
 SUBJECT_TOKENS = 8
 SUBJECT = Task(
     "Name the subject of the question in one or two of its own words: the thing that the whole answer must be about.",
@@ -87,20 +88,22 @@ class Scope:
             for each in self._best_of(quote.source)
         )
 
-    def is_named_by(self, paper: int, papers: Iterable[int]) -> bool:
-        """The checker finds a paper about the subject of any other in its field. But papers keep to their field's
-        words, so one that never has the subject's is on something else."""
-        state, said = self._research.state, defaultdict[int, str](str)
-        if state.compared or not self.has_many_sources:
-            return True
-        short = abbreviations(state)
-        for quote in {quote for round_ in state.rounds for quote in round_.relevant}:
-            said[quote.source] += f" {quote.text}"
-        shares = {n: coverage(self.subject, spelt_out(f"{state.sources[n].title} {said[n]}", short)) for n in papers}
-        # What a field abbreviates is a fixed term, and half of it is another.
-        is_fixed = any(is_verbatim(self.subject, phrase) for phrase in short.values())
-        naming = [n for n, share in shares.items() if (share == 1 if is_fixed else share)]
-        return paper in naming or len(naming) < self._research.tuning.reports.named_by
+    def takes_in(self, paper: int) -> bool:
+        """The checker finds a paper about the subject of any other in its field, and the model finds any result
+        important. Its title tells better, unless that is a word or two, as a file's name is."""
+        tuning, likeness = self._research.tuning.reports, self._titles_likeness
+        needed = tuning.titled_like * fmean(nlargest(NEAREST_TITLES, likeness.values()))
+        is_mute = len(terms(self._research.state.sources[paper].title)) <= 2
+        is_near = is_mute or likeness.get(paper, needed) >= needed
+        return is_near or any(quote.relevance >= tuning.answers_from for quote in self._best_of(paper))
+
+    @cached_property
+    def _titles_likeness(self) -> dict[int, float]:
+        """To the question, by source."""
+        embedder, state, short = self._research.embedder, self._research.state, abbreviations(self._research.state)
+        titles = embedder.embed([spelt_out(each.title, short) for each in state.sources.values()])
+        cosines = titles @ embedder.embed([state.question], "query")[0]
+        return dict(zip(state.sources, map(embedder.calibrated, cosines.tolist()), strict=True))
 
     def _titled(self, quote: Quote) -> Quote:
         return quote.model_copy(

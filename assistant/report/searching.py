@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from assistant.language.terms import coverage
 from assistant.report.studies import Studies
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
-from assistant.run.types import Excerpt
+from assistant.run.types import Excerpt, Quote
 from assistant.search.excerpts import Allowance
 from assistant.search.ranking import best_first, fuse, in_turns
 from assistant.steps.prose import can_be_reported, tells_of_inquiry
 from assistant.steps.research import Research, Step
+from assistant.trust.fidelity import OPINION
 
 TOKENS_A_PASSAGE = 300  # Only the ranker reads these, so there is room for most sentences.
 
@@ -53,3 +55,16 @@ def promising(research: Research, rounds: Sequence[SearchRound]) -> list[Excerpt
     best = {each.quotes[-1].text: each for each in sorted(offered, key=lambda each: each.relevance)}
     told = [q.text for study in Studies(research, rounds).values() for q in (study.result, study.opening) if q]
     return [best[text] for text in dict.fromkeys([*told, *(e.quotes[-1].text for e in offered)]) if text in best]
+
+
+def rebuttal_of(research: Research, quote: Quote, rounds: Sequence[SearchRound]) -> Quote | None:
+    """What someone claims must not stand without what its source says against that. Other sources are heard when the
+    findings are cross-checked."""
+    if not (opinion := OPINION.search(quote.text)):
+        return None
+    claimed = quote.text[opinion.end() :].strip().removeprefix("that ")
+    read = (each.quotes for round_ in rounds for each in candidates(research, round_) if len(each.quotes) == 1)
+    own = {each.text: each for [each] in read if each.source == quote.source and each.text != quote.text}
+    near = sorted(own.values(), key=lambda each: -coverage(quote.text, each.text))
+    tried = near[: research.tuning.reports.tried_sentences]
+    return next((each for each in tried if research.checker.opposes(claimed, each.text)), None)

@@ -42,7 +42,7 @@ class Study:
     def is_telling(self, quote: Quote) -> bool:
         """A step of the procedure is not, nor a result where nothing says what was done."""
         is_a_result = self.is_own_work(quote) and _states_a_result(quote)
-        is_titled = self._share_of_title(quote) >= self._research.tuning.overlap.related
+        is_titled = not self.opening and self._share_of_title(quote) >= self._research.tuning.overlap.related
         return is_a_result or is_titled or self.opens_with(quote) or quote.text in self._background
 
     def _share_of_title(self, quote: Quote) -> float:

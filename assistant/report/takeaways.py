@@ -6,10 +6,17 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from assistant.language.terms import FUNCTION_WORDS, words
-from assistant.language.text import capitalised, is_whole_sentence
+from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import grounds_for, inference, is_its_own, makes_a_point
+from assistant.report.grounds import (
+    as_a_sentence,
+    grounds_for,
+    inference,
+    is_its_own,
+    makes_a_point,
+    standing_findings,
+)
 from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
@@ -56,28 +63,24 @@ Question: Why are the herring declining?""",
 
 
 def takeaways(
-    research: Research,
-    question: str,
-    findings: Sequence[Claim],
-    tries: int,
-    said: Sequence[str] = (),
-    is_lead: bool = False,
+    research: Research, question: str, findings: Sequence[Claim], tries: int, said: Sequence[str] = ()
 ) -> Step[list[Claim]]:
     """Of the first findings, the best borne out first. Each cites all that it follows from, wherever in the report."""
     # The model goes down the list, and must not spend its tries on one paper.
     listed = "".join(f"- {as_text(claim.text)}\n" for claim in in_turns(accounts(research.state, findings))[:SHOWN])
     request = f"{listed}Question: {as_text(question)}{in_language(research.state.language)}"
-    others = (each.claim for each in research.state.findings if each.claim.holds and not each.withdrawn)
-    premises, kept = list({claim.text: claim for claim in [*others, *findings]}.values()), list[Claim]()
+    premises, kept = (
+        list({claim.text: claim for claim in [*standing_findings(research.state), *findings]}.values()),
+        list[Claim](),
+    )
     opening, lines = f"- {IN_GENERAL}" if research.state.language == "en" else "-", list[str]()
-    shown_as = "answer" if is_lead else "sentence"
     for _ in range(min(tries, len(findings))):
         prompt = TAKEAWAYS.prompt(request, "".join(f"{opening} {line}\n" for line in lines) + opening)
-        line = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
+        line = yield from research.model.fill(prompt, research.budget.query, "sentence", one_sentence=False)
         lines.append(_with_its_subject(line, lines[0], question) if lines else line)
-        text, earlier = capitalised(lines[-1]), [*said, *(claim.text for claim in kept)]
+        text, earlier = as_a_sentence(research, lines[-1], findings), [*said, *(claim.text for claim in kept)]
         is_whole = is_whole_sentence(text) and len(words(text)) >= SHORTEST
-        if is_whole and makes_a_point(text, question) and is_its_own(research, text, earlier, is_lead):
+        if is_whole and makes_a_point(text, question) and is_its_own(research, text, earlier):
             claim = inference(text, grounds_for(research, text, premises))
             if drawn_from(claim, findings) and all(set(claim.quotes) != set(each.quotes) for each in kept):
                 kept.append(claim)

@@ -29,7 +29,7 @@ def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
     worded = [t for t in state.compared.things if t in things_in(state, quote.text, "") or holds_phrase(quote.text, t)]
     said = {thing: sure for thing in worded if (sure := aboutness(research, thing, quote)) >= tuning.touches_from}
     about = said or {thing: aboutness(research, thing, quote) for thing in state.compared.things}
-    found = [t for t in about if about[t] >= (tuning.touches_from if t in (*said, *named) else tuning.likely_from)]
+    found = [t for t in about if about[t] >= (tuning.touches_from if t in (*said, *named) else tuning.about_from)]
     by_title = things_in(state, "", state.sources[quote.source].name)
     ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or by_title
     return ordered if said and COMPARING.search(quote.text) else ordered[:1]
@@ -42,5 +42,9 @@ def things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
 
 
 def loses_its_things(state: RunState, text: str, original: str) -> bool:
-    """In rewording or shortening, the model may keep only the clause that is on none of them."""
-    return bool(things_in(state, original, "")) and not things_in(state, text, "")
+    """In rewording or shortening, the model may keep only the clause that is on none of them. “Cloudiness” keeps
+    “clouds”."""
+    things = state.compared.things if state.compared else ()
+    named = [thing for thing in things if thing in things_in(state, original, "") or holds_phrase(original, thing)]
+    is_kept = any(word.startswith(term) for thing in named for term in terms(thing)[-1:] for word in terms(text))
+    return bool(named) and not (is_kept or things_in(state, text, ""))

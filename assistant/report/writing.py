@@ -162,7 +162,9 @@ def _by_its_title(source: Source, state: RunState, point: int) -> str:
     texts = [finding.claim.text.lower() for finding in state.findings if not finding.withdrawn]
     if len(named) <= LONGEST_TITLE and terms(source.title.strip(digits)) and not any(named.lower() in t for t in texts):
         return named
-    is_next = any(ONE_STUDY.search(claim.text) for claim in _just_before(state, point))
+    points = state.points or ()
+    section = [n for n, each in enumerate(points) if each.topic == points[point].topic] or [point]
+    is_next = any(ONE_STUDY.search(claim.text) for n in section for claim in _just_before(state, n))
     return "another study" if is_next else "one study"
 
 

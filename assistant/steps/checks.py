@@ -16,13 +16,17 @@ from assistant.steps.prose import (
     FIRST_PERSON,
     POINTER,
     first_clause,
+    in_third_person,
     is_of_one_study,
     leans_on_the_unnamed,
+    unconnected,
+    without_pointers,
 )
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
 from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted, splits_a_figure
 from assistant.trust.hedges import hardens
+from assistant.trust.modifiers import with_its_modifiers
 from assistant.trust.numbers import changes_a_bound
 
 COMMON_WORD = regex.compile(r"(?<![A-Za-z])[a-z]{5,}")
@@ -104,6 +108,13 @@ SENTENCE_CHECKS: dict[Callable[[Research, Brief, Claim], bool], str] = {
     is_translated_whole: Message("A word of it was left untranslated."),
     keeps_the_sense: Message("It does not keep the source's sense."),
 }
+
+
+def in_own_voice(brief: Brief, text: str, quote: Quote, known: str) -> str:
+    """A draft as it is checked. A report's reader does not see the quotation, and so needs all that narrows it."""
+    text = in_third_person(text, known)
+    is_prose = brief.is_for_a_report and not quote.row
+    return with_its_modifiers(text, unconnected(without_pointers(quote.text))) if is_prose else text
 
 
 def checked(research: Research, brief: Brief, text: str, excerpts: Sequence[Excerpt]) -> Claim:

@@ -12,6 +12,7 @@ from assistant.models.prompts import Task
 from assistant.run import events as ev
 from assistant.run.state import Finding
 from assistant.run.types import Quote
+from assistant.steps.prose import is_of_one_study
 from assistant.steps.research import Research, Step
 from assistant.trust.numbers import dimension_of, missing_figures
 
@@ -147,7 +148,16 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
         return "opposing" if _clashes(research, finding, said) else "unrelated"
     if not any(research.checker.opposes(wording, quote.text if leaning else said, leaning) for wording in wordings):
         return "distinct" if _has_another_figure(research, text, quote.text) else "unrelated"
+    if finding.point is not None and not _differ(research, finding.claim.quotes[-1], quote):
+        return "unrelated"
     return "opposing" if not asks_model or _clashes(research, finding, said) else "unrelated"
+
+
+def _differ(research: Research, own: Quote, other: Quote) -> bool:
+    """A report has many sentences on one subject. Between those that do not differ, a contradiction runs one way only.
+    And what two papers each did is no disagreement, though what they found may be."""
+    are_deeds = all(is_of_one_study([each]) and not REPORTING.match(each.text) for each in (own, other))
+    return not are_deeds and research.checker.opposes(other.text, own.text)
 
 
 def _has_another_figure(research: Research, text: str, other: str) -> bool:

@@ -12,8 +12,8 @@ from assistant.run import events as ev
 from assistant.run.gate import probability
 from assistant.run.state import SearchRound
 from assistant.run.types import Claim, Excerpt, Quote, quoted
-from assistant.steps.checks import Brief, checked
-from assistant.steps.prose import can_stand_alone, in_third_person, is_fresh, without_pointers
+from assistant.steps.checks import Brief, checked, in_own_voice
+from assistant.steps.prose import can_stand_alone, is_fresh, without_pointers
 from assistant.steps.research import Research, Step
 
 REVISE = Task(
@@ -100,7 +100,7 @@ def _written_again(research: Research, brief: Brief, draft: str, quote: Quote) -
     prompt = REVISE.prompt(f"Draft: {draft}\nSource: {source}{in_language(research.state.language)}", "Sentence:")
     is_able = not research.tuning.is_weak
     if is_able and (text := (yield from research.model.sentence(prompt, research.budget.sentence, "sentence"))):
-        claim = checked(research, brief, in_third_person(text, quote.text), [Excerpt(quotes=(quote,))])
+        claim = checked(research, brief, in_own_voice(brief, text, quote, quote.text), [Excerpt(quotes=(quote,))])
         if claim.holds:
             return claim
     is_convincing = quote.relevance >= research.tuning.retrieval.convincing_from

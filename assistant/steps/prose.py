@@ -35,12 +35,15 @@ CONNECTIVE = regex.compile(
 THESE_RESULTS = regex.compile(r"^These(?= (results|findings|experiments) (\w+ly )?\w+ that )")
 # A wiki's editors leave these in its text: "[citation needed]", "[who?]", "[note 3]".
 EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
+# Raised numbers of references, as they are left in a paper's plain text: "structures20,21".
+FOOTNOTES = regex.compile(r"(?<=\b\p{Ll}{4,30})\d{1,3}(?:[,–]\d{1,3})+\b")
 # Where a source points to another part of itself.
 POINTER = regex.compile(
     r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?"
     r"(?:[A-Z]?\d|(?<= )[IVX]{1,4}\b)"
     r"|(?i:\b(?:supplementary|supporting) (?:information|materials?|notes?)\b|\bappendix\b)"
-    r"|\b(?:shown|see|described|discussed|mentioned|listed|presented)(?: further)? (?:above|below|here|Methods)\b"
+    r"|\b(?:shown|see|described|discussed|mentioned|listed|presented|demonstrated)"
+    r"(?: further)? (?:above|below|here|Methods)\b"
     r"|[图表] ?\d|附录"
 )
 # A paper tells what it or others looked into, and not what came of it.
@@ -52,9 +55,10 @@ INQUIRY = regex.compile(
 LOOKS_AHEAD = regex.compile(r"(?i)\bfuture (?:work|research)\b")
 RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat|discover)\w*")
 FIRST_PERSON = regex.compile(r"^(?:We|Our)(?= \p{Ll})|\b(?:we|our)(?= \w)")
+US = regex.compile(r"(?<= )us\b")
 THIRD = {"we": "they", "our": "their"}
 THIS_WORK = regex.compile(r" in this (?:paper|work|study|article|letter)\b")
-IN_QUOTATION_MARKS = regex.compile(r'["“][^"”]*(?:["”]|$)|^[^"“]*”')
+IN_QUOTATION_MARKS = regex.compile(r'["“][^"”]*(?:["”]|$)|^[^"“]*(?:”|"$)')
 ADDITION = regex.compile(r", (?=(?:which|where|with|as|thereby|\w{2,20}ing) )")
 RESUMING = regex.compile(r", (?!and |or )[^,]*$")
 SECOND_CLAUSE = regex.compile(r", (?=(?:and|but|while|whereas|then|yet|so) )")
@@ -136,7 +140,7 @@ def without_pointers(text: str) -> str:
     """Less the source's own citations, its editors' tags, and its asides that point elsewhere in it."""
     return ASIDE.sub(
         lambda aside: "" if POINTER.search(aside[0]) or CITED_WORK.search(aside[0]) else aside[0],
-        CITATION_MARK.sub("", EDITORS_TAG.sub("", text).lstrip()),
+        CITATION_MARK.sub("", FOOTNOTES.sub("", EDITORS_TAG.sub("", text)).lstrip()),
     )
 
 
@@ -156,6 +160,7 @@ def in_third_person(text: str, source: str = "") -> str:
     if any(map(FIRST_PERSON.search, (each.strip('"“') for each in IN_QUOTATION_MARKS.findall(text)))):
         return text
     text = THIS_WORK.sub("", text)
+    text = US.sub("them", text) if FIRST_PERSON.search(text) else text
     if text.startswith("Our ") and f" our {text.split()[1]}" in source:
         return "The authors'" + FIRST_PERSON.sub(lambda match: THIRD[match[0]], text.removeprefix("Our"))
     return FIRST_PERSON.sub(reworded, text)

@@ -54,6 +54,7 @@ class Research:
         self.earlier = earlier  # The runs that this one follows up, oldest first.
         self.hurry = hurry  # "Write it now".
         self.doubt = 0.0  # The model's, in the last sentence that failed.
+        self.common_words = set[str]()  # With which the model has begun a clause. A name has its capital here.
         self.clock = Clock(meter)
         self.rater = Rater(
             state, workspace.ratings.everything(), settings.credibility_threshold, workspace.public_ratings.everything()

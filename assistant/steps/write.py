@@ -16,13 +16,12 @@ from assistant.models.interface import Prompt
 from assistant.models.prompts import in_language
 from assistant.run.types import FACTUAL, Claim, Excerpt, Quote, quoted
 from assistant.search.ranking import best_first
-from assistant.steps.checks import Brief, checked, drawn_on
+from assistant.steps.checks import Brief, checked, drawn_on, in_own_voice
 from assistant.steps.commands import commands_for, is_about_a_command
 from assistant.steps.prose import (
     DANGLING,
     FIRST_PERSON,
     can_stand_alone,
-    in_third_person,
     is_fresh,
     unconnected,
     without_last_clause,
@@ -161,7 +160,7 @@ def _claims(
         # An organisation's "we" is not its report's authors, so its own words are shown.
         fresh = [claim for claim in _quotations(research, brief, text, quotes) if claim.text not in said]
         return fresh[:1]
-    text = _without_preamble(in_third_person(text, known), known)
+    text = in_own_voice(brief, _without_preamble(text, known), quotes[-1], known)
     claims = []
     is_sentence = is_whole_sentence(text) and len(words(text)) > 2
 
@@ -194,6 +193,7 @@ def _without_preamble(text: str, known: str) -> str:
     """An opening phrase that shares no word with the passages or the question is talk about them, and no point."""
     opening, comma, rest = text.partition(", ")
     is_empty = comma and len(opening) < len(rest) and terms(opening) and not coverage(opening, known)
+    is_empty = is_empty and not FIRST_PERSON.search(opening)  # “We show,” is the sentence's main clause.
     return capitalised(rest) if is_empty and language_of(text) == language_of(known) else text
 
 

@@ -12,6 +12,7 @@ HEDGE = regex.compile(
 )
 # These too keep a statement short of a fact.
 GUARD = regex.compile(r"\b(?:can|risks?|threat\w*|believed|thought|expected|projected|estimated)\b")
+RESERVE = regex.compile(rf"{HEDGE.pattern}|\b(?:appear(?:s|ed)?|seem(?:s|ed)?|attributed|believed|thought) to\b")
 HEDGED_WORDS = 3
 
 
@@ -24,7 +25,7 @@ def drops_a_hedge(claim: str, evidence: str) -> bool:
 def hardens(claim: str, quotation: str) -> bool:
     """Whether it takes up the very words that are hedged, with no hedge of its own. One that it has from the quotation
     does not count: “may threaten” is not “threatens”."""
-    if HEDGE.search(claim) or any(guard[:5] not in quotation for guard in GUARD.findall(claim)):
+    if RESERVE.search(claim) or any(guard[:5] not in quotation for guard in GUARD.findall(claim)):
         return False
-    hedged = (terms(quotation[hedge.end() :])[:HEDGED_WORDS] for hedge in HEDGE.finditer(quotation))
+    hedged = (terms(quotation[hedge.end() :])[:HEDGED_WORDS] for hedge in RESERVE.finditer(quotation))
     return any(set(each) & set(terms(claim)) for each in hedged)

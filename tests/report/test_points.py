@@ -1,10 +1,20 @@
 """Topic sentences, and the conclusions that are drawn from them."""
 
+import random
+from types import SimpleNamespace
+
 import pytest
 from homes import ask, stock
 
 from assistant.language.joining import joined
+from assistant.language.terms import terms
+from assistant.run.types import Quote
+from assistant.steps.comparing import _differ
+from assistant.steps.prose import in_third_person, without_pointers
+from assistant.steps.write import _without_preamble
+from assistant.trust.checking import Checker
 from assistant.trust.hedges import hardens
+from assistant.trust.modifiers import with_its_modifiers
 
 QUESTION = "What has harmed the herring?"
 SILT = {
@@ -50,8 +60,8 @@ def test_what_a_source_only_supposes_bears_out_no_guess(open_home, said):
 
 
 def test_a_paragraph_opens_with_what_its_findings_share(open_home):
-    closing, topic = "Fishing has reduced the herring stock.", "Pollution has killed some eggs of the herring."
-    workspace = open_home(plan=[QUESTION], sums={"Question: What": [closing, topic]})
+    fishing, pollution = "Fishing has reduced the herring stock.", "Pollution has killed some eggs of the herring."
+    workspace = open_home(plan=[QUESTION], sums={"Question: What": [fishing, pollution]})
     documents = {
         "Boats": "Fishing by trawlers has reduced the herring stock by half.",
         "Nets": "The herring stock was reduced when fishing with finer nets began to take the young.",
@@ -61,13 +71,103 @@ def test_a_paragraph_opens_with_what_its_findings_share(open_home):
     stock(workspace, documents)
     [section] = (state := written(workspace, "the herring")).sections
     first = section.paragraphs[0][0]
-    assert {claim.text: titles(state, claim) for claim in (first, section.closing)} == {
-        closing: {"Boats", "Nets"},
-        topic: {"Town", "Spill"},
+    assert (first.text, titles(state, first)) in [(fishing, {"Boats", "Nets"}), (pollution, {"Town", "Spill"})]
+    assert titles(state, section.closing) == set(documents)
+    assert all(each[1:-1] in section.closing.text for each in (fishing, pollution))
+
+
+def test_a_takeaway_takes_no_words_from_another_finding(open_home):
+    mixed = "Warm water may have harmed the herring in shallow northern bays."
+    workspace = open_home(plan=[QUESTION], sums={"Question": [mixed]})
+    documents = {
+        "Heat": "Warm water may have harmed the herring in many places along the coast.",
+        "Nets": "Trawlers have harmed the herring in shallow northern bays.",
     }
+    stock(workspace, documents)
+    assert not any(mixed[1:-1] in claim.text for claim in written(workspace, QUESTION).said())
 
 
-def test_a_comparison_concludes_what_its_things_share_and_where_they_part(open_home):
+def test_a_papers_paragraph_opens_with_what_it_shows_and_like_papers_share_one(open_home):
+    shows = {
+        "zinc": "zinc wax can stop rust.",
+        "anodes": "aluminium anodes can stop rust.",
+        "tar": "tar lasts for ever.",
+    }
+    workspace = open_home(plan=[question := "How are steel piers protected?"], shows=shows)
+    documents = {
+        "A zinc wax for steel piers": "Here we introduce a zinc wax that divers brush on to steel piers. "
+        "We find that zinc wax can stop rust for thirty years, even in the warm lagoons of the south.",
+        "Anodes protect steel piers": "We bolt cheap aluminium anodes to steel piers in a busy ferry port. "
+        "We show that aluminium anodes can stop rust, as they corrode in place of the pile.",
+        "Tar on steel piers": "We revive the old craft of boiling tar for steel piers. "
+        "We observe that the tar peeled from half of the protected piles in a single winter.",
+    }
+    stock(workspace, documents)
+    state = written(workspace, question, "deep")
+    paragraphs = [claims for each in state.sections if each.part == "analysis" for claims in each.paragraphs]
+    [(first, *support)] = [claims for claims in paragraphs if claims[0].verdict == "inference" and claims[1:]]
+    assert first.text in (
+        "Zinc wax and aluminium anodes can stop rust.",
+        "Aluminium anodes and zinc wax can stop rust.",
+    )
+    assert titles(state, first) == {title for claim in support for title in titles(state, claim)}
+    assert len(first.sources) == 2
+    assert not any("for ever" in claim.text for claim in state.said())
+
+
+def test_what_someone_claims_comes_with_its_rebuttal_and_is_not_concluded(open_home):
+    claimed = "Some fishers argue that seals have harmed the herring by eating their young."
+    denied = "Seals have not harmed the herring, and never eat their young."
+    workspace = open_home(plan=[QUESTION], minor=["have not"])
+    stock(workspace, {"Seals": f"{claimed} {denied}", **SILT})
+    state = written(workspace, QUESTION)
+    assert {claimed, denied} <= {each.quotes[-1].text for point in state.points for each in point.excerpts}
+    assert not any("argue" in claim.text for claim in state.said() if claim.verdict == "inference")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "do_differ"),
+    [
+        ("We find that silt kills the eggs of herring.", "We find that silt does not kill the eggs of herring.", True),
+        ("We demonstrate full control of one large barge.", "We demonstrate control of a pair of small barges.", False),
+        ("Barges carry grain down to the ports.", "Barges carry grain down, but also bring coal up.", False),
+    ],
+)
+def test_only_sentences_that_deny_each_other_differ(open_home, one, other, do_differ):
+    checker = Checker(open_home().models.entailer(), 0.5)
+    assert (
+        _differ(SimpleNamespace(checker=checker), Quote(source=1, text=one), Quote(source=2, text=other)) == do_differ
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "expected"),
+    [
+        ("If barges leak, they sink.", "If old barges leak they will sink.", "If old barges leak, they sink."),
+        ("Barges can leak.", "In frost, the wooden barges may leak.", "Wooden barges can leak."),
+        ("A barge sank.", "In 1990, an unladen barge sank.", "An unladen barge sank."),
+        ("Dams have a warming effect.", "Dams bring some local warming.", "Dams have a local warming effect."),
+        ("Barges leak if old.", "Old barges leak.", "Barges leak if old."),
+        ("It says that silt kills.", "It says that because silt kills, eggs are few.", "It says that silt kills."),
+        ("Barges can have leaks.", "We have found leaks in barges.", "Barges can have leaks."),
+        ("The barges sank.", "The old barges and the new barges sank.", "The barges sank."),
+        ("淤泥掩埋了鱼卵。", "Fine silt buried the eggs.", "淤泥掩埋了鱼卵。"),
+    ],
+)
+def test_a_modifier_that_was_left_out_is_put_back(text, source, expected):
+    assert with_its_modifiers(text, source) == expected
+
+
+def test_putting_modifiers_back_only_adds_the_sources_words():
+    pick, vocabulary = random.Random(0), "the a an if old local barges leak, silt have 40 (eggs) é of".split()  # noqa: SIM905
+    for _ in range(2000):
+        text, source = (" ".join(pick.choices(vocabulary, k=pick.randrange(8))) for _ in range(2))
+        restored = terms(with_its_modifiers(text, source))
+        assert [term for term in restored if term in terms(text)] == terms(text)
+        assert set(restored) <= set(terms(f"{text} {source}"))
+
+
+def test_a_comparison_concludes_how_its_things_stand_in_each_respect(open_home):
     expects = {
         "barges\nOnly on its: fuel": ["Barges burn diesel as their fuel."],
         "trains\nOnly on its: fuel": ["Trains burn coal as their fuel."],
@@ -85,8 +185,7 @@ def test_a_comparison_concludes_what_its_things_share_and_where_they_part(open_h
     state = written(workspace, "Compare barges and trains in fuel", "deep")
     [conclusions] = [section for section in state.sections if section.part == "conclusions"]
     assert {claim.text: titles(state, claim) for claim in conclusions.paragraphs[0]} == {
-        "Barges carry grain, and the same holds of trains.": {"Loads", "Wagons"},
-        "As for fuel, barges burn diesel as their fuel, while trains burn coal as their fuel.": {"Engines", "Steam"},
+        "In terms of fuel, barges burn diesel as their fuel, and trains burn coal as their fuel.": {"Engines", "Steam"},
     }
 
 
@@ -99,6 +198,8 @@ def test_a_comparison_concludes_what_its_things_share_and_where_they_part(open_h
         (["Silt is deadly.", "Silt can be dredged."], "Silt is deadly and can be dredged."),
         (["Silt is not deadly.", "Nets are not deadly."], "Silt is not deadly, and nets are not deadly."),
         (["Silt kills eggs.", "Silt levels rise."], "Silt kills eggs, and silt levels rise."),
+        (["Silt kills, it seems.", "Nets tear."], "Silt kills, it seems; and nets tear."),
+        (["Silt is fine.", "Orlen has a dam.", "Nets are fine."], "Silt and nets are fine, and Orlen has a dam."),
     ],
 )
 def test_joined_sentences_say_once_what_they_share(sentences, expected):
@@ -112,7 +213,22 @@ def test_joined_sentences_say_once_what_they_share(sentences, expected):
         ("Silt kills herring eggs.", "Silt could kill herring eggs.", True),
         ("Silt can kill herring eggs.", "Silt could kill herring eggs.", False),
         ("Silt buried the gravel.", "Silt buried the gravel, which may kill eggs.", False),
+        ("The decline was caused by silt.", "The decline is often attributed to silt.", True),
+        ("Silt is the chief cause.", "Silt appears to be the chief cause.", True),
     ],
 )
 def test_what_is_hedged_stays_so(claim, quotation, is_hardened):
     assert hardens(claim, quotation) == is_hardened
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We show, for the first time, how to steer.", "The authors show, for the first time, how to steer."),
+        ("We built a lock, enabling us to sail.", "The authors built a lock, enabling them to sail."),
+        ("Barges are used on canals20,21,22 and rivers5–7.", "Barges are used on canals and rivers."),
+        ("Barges are steered by python3 scripts.", "Barges are steered by python3 scripts."),
+    ],
+)
+def test_a_papers_sentence_stays_whole_in_the_reports_voice(text, expected):
+    assert in_third_person(_without_preamble(without_pointers(text), "steering barges")) == expected

@@ -15,7 +15,7 @@ from assistant.report import (
     gists,
     guesses,
     importance,
-    openings,
+    lessons,
     planning,
     scope,
     takeaways,
@@ -37,7 +37,7 @@ class ScriptedModel:
     its takeaways of findings that hold some words. `asks` has the next question for a sentence that holds
     some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
     one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
-    `opens` has the opening of the answer to a question, and the item for a finding, that hold some words, and
+    `shows` has the lesson of a paper whose findings hold some words, and
     `expects` its guesses on a matter that does."""
 
     name = "scripted"
@@ -46,12 +46,12 @@ class ScriptedModel:
     def __init__(
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
-        asks=None, opens=None, beside=("frescoes",), setting=" none", minor=(), themes="", expects=None,
+        asks=None, shows=None, beside=("frescoes",), setting=" none", minor=(), themes="", expects=None,
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
         self.compares, self.sums, self.asks = compares, sums or {}, asks or {}
-        self.opens, self.setting, self.minor, self.themes = opens or {}, setting, minor, themes
+        self.shows, self.setting, self.minor, self.themes = shows or {}, setting, minor, themes
         self.steps, self.unsure, self.beside, self.expects = steps, unsure, beside, expects or {}
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
@@ -191,8 +191,9 @@ class ScriptedModel:
             return self._cell(prompt) or cells.NOT_STATED
         if prompt.system == write_examples.REPORTING:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
-        if prompt.system in (openings.OPENING, openings.ITEM):
-            return next((said for words, said in self.opens.items() if words in prompt.request.splitlines()[-1]), "")
+        if prompt.system == lessons.LESSON.system:
+            line = next((said for words, said in self.shows.items() if words in prompt.request), "Whales are to blame.")
+            return f" {line}".removeprefix(reply.removeprefix(gists.KNOWN))
         if prompt.system == gists.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
         if prompt.system == guesses.GUESSES.system:
