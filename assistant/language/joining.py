@@ -37,16 +37,16 @@ def _reduced(said: Sequence[Sequence[str]]) -> str:
     predicates = {" ".join([PLURAL.get(w[n], w[n]), *w[n + 1 :]]) for w, n in zip(said, verbs, strict=True)}
     subjects = [" ".join(words[:n]) for words, n in zip(said, verbs, strict=True)]
     if all(verbs) and len(predicates) == 1:
-        return f"{enumerated(subjects)} {predicates.pop()}"
+        return f"{_enumerated(subjects)} {predicates.pop()}"
     opening = _shared([[word.lower() for word in words[:-1]] for words in said])
     if (link := max((n for n, word in enumerate(opening) if word in LINKS), default=0)) > 1:
-        return f"{' '.join(said[0][:link])} {enumerated([' '.join(words[link:]) for words in said])}"
+        return f"{' '.join(said[0][:link])} {_enumerated([' '.join(words[link:]) for words in said])}"
     if all(verbs) and len({subject.lower() for subject in subjects}) == 1:
-        return f"{subjects[0]} {enumerated([' '.join(words[verbs[0] :]) for words in said])}"
+        return f"{subjects[0]} {_enumerated([' '.join(words[verbs[0] :]) for words in said])}"
     return ""
 
 
-def enumerated(items: Sequence[str]) -> str:
+def _enumerated(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 

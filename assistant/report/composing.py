@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from assistant.language.terms import coverage
 from assistant.language.text import join_sentences
 from assistant.report.concluding import claims_in, concluder_for
-from assistant.report.framing import Framer
+from assistant.report.framing import framed
+from assistant.report.main_points import MainPoints
 from assistant.report.sections import aspect_of
 from assistant.report.things import things_of
 from assistant.run import events as ev
@@ -16,16 +17,16 @@ from assistant.steps.research import Research, Step
 
 
 def compose(research: Research) -> Step[None]:
-    state, framer = research.state, Framer(research)
+    state, main = research.state, MainPoints(research)
     is_full = state.options.depth == "deep"
     yield ev.Phase(name="write")
     sections: list[tuple[ReportPart, int | None, Step[list[ev.Wrote]]]] = []
     if is_full:
         sections.append(("background", None, _plain(_paragraphs(state, "background", None))))
-    sections += [("analysis", topic, _analysis(research, framer, topic)) for topic in range(len(state.topics))]
+    sections += [("analysis", topic, _analysis(research, main, topic)) for topic in range(len(state.topics))]
     if is_full:
-        sections.append(("conclusions", None, _conclusions(research, framer)))
-        sections.append(("summary", None, _summary(research, framer)))
+        sections.append(("conclusions", None, _conclusions(research, main)))
+        sections.append(("summary", None, _summary(research, main)))
     for part, topic, writing in sections:
         begun = next((each for each in state.sections if (each.part, each.topic) == (part, topic)), None)
         if begun and begun is not state.sections[-1]:  # By a run that is carried on.
@@ -35,7 +36,7 @@ def compose(research: Research) -> Step[None]:
         written = [claim.text for claim in claims_in(state.sections[-1])]
         yield from (wrote for wrote in (yield from writing) if wrote.claim.text not in written)
     if not is_full:
-        yield from (yield from concluder_for(research, framer)).lead()
+        yield from (yield from concluder_for(research, main)).lead()
 
 
 def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[list[Claim]]:
@@ -74,23 +75,23 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
     return [ev.Wrote(claim=claim, new_paragraph=not n) for claims in paragraphs for n, claim in enumerate(claims)]
 
 
-def _conclusions(research: Research, framer: Framer) -> Step[list[ev.Wrote]]:
-    concluded = yield from (yield from concluder_for(research, framer)).conclusions()
+def _conclusions(research: Research, main: MainPoints) -> Step[list[ev.Wrote]]:
+    concluded = yield from (yield from concluder_for(research, main)).conclusions()
     return (yield from _plain([*concluded, *_paragraphs(research.state, "conclusions", None)]))
 
 
-def _summary(research: Research, framer: Framer) -> Step[list[ev.Wrote]]:
-    return (yield from _plain((yield from (yield from concluder_for(research, framer)).summary())))
+def _summary(research: Research, main: MainPoints) -> Step[list[ev.Wrote]]:
+    return (yield from _plain((yield from (yield from concluder_for(research, main)).summary())))
 
 
-def _analysis(research: Research, framer: Framer, topic: int) -> Step[list[ev.Wrote]]:
+def _analysis(research: Research, main: MainPoints, topic: int) -> Step[list[ev.Wrote]]:
     state, paragraphs = research.state, _paragraphs(research.state, "analysis", topic)
     everything = [claim for claims in paragraphs for claim in claims]
-    paragraphs, closing = yield from framer.framed(topic, paragraphs)
+    opened, closing = yield from framed(research, main, topic, paragraphs)
     if topic in state.supposed and topic not in state.revised:
         yield ev.Revised(topic=topic, claim=_tested(research, state.supposed[topic], everything))
     ending = [ev.Wrote(claim=claim, new_paragraph=not n, sums_up=True) for n, claim in enumerate(closing)]
-    return (yield from _plain(paragraphs)) + ending
+    return (yield from _plain(opened)) + ending
 
 
 def _tested(research: Research, guess: str, findings: Sequence[Claim]) -> Claim:

@@ -7,11 +7,11 @@ from itertools import chain
 from assistant.language.terms import holds_phrase
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
-from assistant.report.framing import TRIES, Framer
 from assistant.report.gists import contrast, gists
 from assistant.report.grounds import inference
 from assistant.report.grouping import grouped
 from assistant.report.importance import best_of, measured_alike
+from assistant.report.main_points import TRIES, MainPoints
 from assistant.report.sections import aspect_of, known_of, takes_the_rest
 from assistant.report.takeaways import takeaways
 from assistant.report.things import things_in, things_of
@@ -60,16 +60,12 @@ class Concluder:
         asked = [topic for topic in sorted(self._topics) if state.topics[topic] in parts]
         room = IN_CONCLUSION - ON_A_THEME * (len(self._topics) - len(asked))
         for topic in asked:
-            points = unspent(self._research, self._points(state.topics[topic], topic), spent)[
-                : max(JOINED, room // len(asked))
-            ]
-            paragraphs.append(self._by_meaning(points) + (yield from self._figures(self._findings(topic), points, 1)))
+            points = self._unsaid(topic, spent)[: max(JOINED, room // len(asked))]
+            paragraphs.append(self._by_meaning(points) + (yield from self._figure(self._findings(topic), points)))
             spent += points
         themes = list[list[Claim]]()
         for topic in (topic for topic in sorted(self._topics) if topic not in asked):
-            points = unspent(self._research, self._points(state.topics[topic], topic), spent)[
-                : ON_A_THEME if asked else JOINED
-            ]
+            points = self._unsaid(topic, spent)[: ON_A_THEME if asked else JOINED]
             theme = state.themes.get(state.topics[topic])
             is_unnamed = theme and not any(holds_phrase(claim.text, theme) for claim in points[:1])
             themes.append(together(self._research, points, Message("In terms of {},", theme) if is_unnamed else ""))
@@ -85,14 +81,13 @@ class Concluder:
         alike = [claim for claim in drawn if len(things_in(state, claim.text, "")) > 1]
         first, spent = list(alike), list(alike)
         for topic in (topic for topic in sorted(self._topics) if aspect_of(state, topic)):
-            own = (self._points(state.topics[topic], topic, thing) for thing in self._things)
-            if len(points := [claim for each in own for claim in unspent(self._research, each, spent)[:1]]) > 1:
+            if len(points := [claim for thing in self._things for claim in self._unsaid(topic, spent, thing)[:1]]) > 1:
                 first += together(self._research, points, Message("In terms of {},", aspect_of(state, topic)))
                 spent += points
         paragraphs = [first]
         for thing, points in sides.items():
             fresh = unspent(self._research, points, spent)[:JOINED]
-            figures = yield from self._figures(self._findings(thing=thing), spent + fresh, 1)
+            figures = yield from self._figure(self._findings(thing=thing), spent + fresh)
             paragraphs.append(together(self._research, fresh) + figures)
             spent += paragraphs[-1]
         return paragraphs
@@ -108,7 +103,7 @@ class Concluder:
             groups = [self._findings(topic) for topic in self._topics]
         figures, spent = list[Claim](), [*filter(None, [state.answer]), *concluded]
         for findings in groups[: IN_SHORT + 1]:
-            figures += (yield from self._figures(findings, spent + figures, 1)) if len(figures) < IN_SHORT else []
+            figures += (yield from self._figure(findings, spent + figures)) if len(figures) < IN_SHORT else []
         return [figures]
 
     def lead(self) -> Step[None]:
@@ -149,14 +144,17 @@ class Concluder:
         groups = grouped(self._research.embedder.embed([claim.text for claim in points]), 2) if points else []
         return [claim for group in groups for claim in together(self._research, [points[n] for n in group])]
 
-    def _figures(self, findings: Sequence[Claim], spent: Sequence[Claim], most: int) -> Step[list[Claim]]:
-        """The gists of the best findings that have one, and that no sentence has given. A paper's mean little away
+    def _figure(self, findings: Sequence[Claim], spent: Sequence[Claim]) -> Step[list[Claim]]:
+        """The gist of the best finding with a figure that no sentence has given. A paper's figures mean little away
         from its experiment."""
         said = " ".join(claim.text for claim in spent)
         own = [each for each in findings if measures_in(each.text) and missing_figures(each.text, said)]
         own = [each for each in own if not is_a_study(self._state, each.sources[0])]
-        short = yield from gists(self._research, own[:TRIES], most, [claim.text for claim in spent])
+        short = yield from gists(self._research, own[:TRIES], 1, [claim.text for claim in spent])
         return [claim for claim in short if missing_figures(claim.text, said)]
+
+    def _unsaid(self, topic: int, spent: Sequence[Claim], thing: str = "") -> list[Claim]:
+        return unspent(self._research, self._points(self._state.topics[topic], topic, thing), spent)
 
     def _within(self, topic: int | None, thing: str) -> list[Paragraph]:
         return [each for each in self._paragraphs if topic in (None, each.topic) and thing in ("", each.thing)]
@@ -172,13 +170,13 @@ class Concluder:
         return unspent(self._research, best_of(self._research, named, question))
 
 
-def concluder_for(research: Research, framer: Framer) -> Step[Concluder]:
+def concluder_for(research: Research, main: MainPoints) -> Step[Concluder]:
     state, paragraphs = research.state, list[Paragraph]()
     for section in (each for each in state.sections if each.part == "analysis"):
         for claims in section.paragraphs:
             findings = [claim for claim in claims if claim.verdict == "supported" and not state.is_a_statement(claim)]
             if findings and section.topic is not None:
-                points, thing = (yield from framer.points_of(section.topic, claims)), things_of(state, findings[0])
+                points, thing = (yield from main.of(section.topic, claims)), things_of(state, findings[0])
                 paragraphs.append(Paragraph(section.topic, "".join(thing[:1]), findings, points))
     return Concluder(research, paragraphs)
 

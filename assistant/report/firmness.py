@@ -86,7 +86,7 @@ def principal_sources(state: RunState) -> Iterator[Block]:
         return
     counts = len(topics), len(_independent(state, quotes))
     yield Paragraph(
-        [Span(_("The analysis cites {} sources (independent origins: {}). It rests most on these.", *counts))]
+        [Span(_("Sources cited in the analysis: {} (independent origins: {}). It rests most on these.", *counts))]
     )
     rows = [[_("Source"), _("Year"), _("Credibility"), _("Statements"), _("Sections")]]
     for n in sorted(topics, key=lambda n: -len(topics[n]))[:PRINCIPAL]:

@@ -11,6 +11,7 @@ from assistant.language.text import capitalised, join_sentences
 from assistant.report.things import things_in
 from assistant.run.state import RunState
 from assistant.run.types import Claim
+from assistant.steps import checks
 from assistant.steps.prose import DANGLING, is_of_one_study, leans_on_the_unnamed
 from assistant.steps.research import Research
 from assistant.trust.fidelity import (
@@ -18,24 +19,11 @@ from assistant.trust.fidelity import (
     adds_a_comparison,
     adopts_an_opinion,
     cuts_a_qualifier,
-    drops_a_standard,
-    drops_its_year,
     widens_its_subject,
 )
-from assistant.trust.hedges import hardens
 from assistant.trust.modifiers import with_its_modifiers
-from assistant.trust.numbers import changes_a_bound
 
-BENDS = (
-    adds_a_comparison,
-    adopts_an_opinion,
-    cuts_a_qualifier,
-    drops_a_standard,
-    hardens,
-    changes_a_bound,
-    drops_its_year,
-    widens_its_subject,
-)
+BENDS = (*checks.BENDS, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, widens_its_subject)
 VAGUE = frozenset(terms("affect alter impact influence"))  # True of any finding, and no news.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:same )?(?:authors|researchers|study|paper)\b(?! of| by| “)")
 
@@ -98,7 +86,7 @@ def _held_by(research: Research, text: str, premise: Claim) -> list[Claim]:
     """A paper's result is read with the sentence that says what was done."""
     if follows(research, text, premise):
         return [premise]
-    own = (f.claim for f in research.state.findings if f.claim.sources[:1] == premise.sources[:1] and not f.withdrawn)
+    own = (claim for claim in standing_findings(research.state) if claim.sources[:1] == premise.sources[:1])
     opening = next((claim for claim in own if is_of_one_study(claim.quotes)), premise)
     both = inference(join_sentences([opening.text, premise.text]), [opening, premise])
     is_needed = opening.text != premise.text and not follows(research, text, opening)

@@ -56,7 +56,7 @@ class Guess:
 
 def guess(research: Research, matter: Matter, earlier: Sequence[str] = ()) -> Step[str]:
     """The next on its list. It is made from the question alone, and so may go to the web."""
-    request = f"Subject: {as_text(matter.subject)}" if matter.thing else as_text(matter.subject)
+    request = ("Subject: " if matter.thing else "") + research.transcript.clipped(matter.subject)
     request += f"\nOnly on its: {as_text(matter.aspect)}" if matter.aspect else ""
     reply = "".join(f"- {line}\n" for line in earlier) + "-"
     prompt = GUESSES.prompt(request + in_language(research.state.language), reply)
@@ -80,7 +80,7 @@ def borne_out(
         if is_apt and "web" not in research.state.options.sources:  # A search engine would turn so many queries away.
             opening = ev.Searched(thought="", query=text, purpose="belief")
             yield from search(research, opening, tuning.for_a_guess, is_whole=not matter.thing)
-        held = if_it_holds(research, text, matter.thing) if is_apt else None
+        held = _if_it_holds(research, text, matter.thing) if is_apt else None
         if held and not any(map(held.repeats, [*known, *kept])):
             kept.append(held)
         else:
@@ -90,7 +90,7 @@ def borne_out(
     return kept
 
 
-def if_it_holds(research: Research, text: str, thing: str) -> Guess | None:
+def _if_it_holds(research: Research, text: str, thing: str) -> Guess | None:
     support, cited = _support_for(research, text, thing), dict[int, Quote]()
     for quote in (each.quotes[-1] for each in support):
         if (not thing or holds_phrase(quote.text, thing)) and not is_bent(text, quote.text):
@@ -100,11 +100,12 @@ def if_it_holds(research: Research, text: str, thing: str) -> Guess | None:
 
 def _support_for(research: Research, text: str, thing: str) -> list[Excerpt]:
     """Of all that was read. The entailment model grants a general statement to any sentence on its subject, so the
-    sentence must have its rarer words too. It also takes a supposition for a fact."""
+    sentence must have the rarer words of what is said of that. It also takes a supposition for a fact."""
     tuning, rounds = research.tuning.reports, research.state.rounds
     read = list({each.quotes[-1].text: each for round_ in rounds for each in candidates(research, round_)}.values())
     held = Counter(term for each in read for term in set(terms(each.quotes[-1].text)))
-    rarity = {term: math.log((len(read) + tuning.passages) / (1 + held[term])) for term in terms(text)}
+    stated = set(terms(text)) - set(terms(thing))
+    rarity = {term: math.log((len(read) + tuning.passages) / (1 + held[term])) for term in stated}
 
     def share(excerpt: Excerpt) -> float:
         said = set(terms(research.premise(excerpt.quotes[-1])))
@@ -116,7 +117,7 @@ def _support_for(research: Research, text: str, thing: str) -> list[Excerpt]:
         is_entailed = judgement.verdict == "supported" and judgement.support >= tuning.follows_from
         return is_entailed and (not thing or touches(research, thing, quote))
 
-    near = [each for each in sorted(read, key=share, reverse=True) if share(each) >= tuning.grounded_from]
+    near = [each for each in sorted(read, key=share, reverse=True) if share(each) >= research.tuning.overlap.related]
     near = [each for each in near if "if" not in words(each.quotes[-1].text)][: 2 * tuning.tried_sentences]
     fits = research.evidence.relevance(text, [each.quotes[-1].text for each in near]) if near else []
     best = sorted(zip(near, fits, strict=True), key=lambda pair: -pair[1])[: tuning.tried_sentences]

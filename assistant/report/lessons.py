@@ -17,7 +17,9 @@ from assistant.report.grounds import (
     makes_a_point,
     standing_findings,
 )
+from assistant.run.state import RunState
 from assistant.run.types import Claim
+from assistant.steps.prose import is_a_study
 from assistant.steps.research import Research, Step
 
 POSSIBLE = "it is possible to"  # What a paper did is true in general after these words.
@@ -45,8 +47,13 @@ LESSON = Task(
 )
 
 
+def is_a_papers(state: RunState, claim: Claim) -> bool:
+    """Only in English, as the checker of other languages grants a general statement too readily."""
+    return state.language == "en" and is_a_study(state, claim.sources[0])
+
+
 def lesson(research: Research, findings: Sequence[Claim], said: Sequence[str]) -> Step[Claim | None]:
-    """From that paper's findings, in English. It also cites any other that it follows from."""
+    """From that paper's findings. It also cites any other that it follows from."""
     state, request = research.state, "\n".join(f"- {as_text(claim.text)}" for claim in findings)
     for opening in ("", f" {POSSIBLE}"):
         prompt = LESSON.prompt(request, KNOWN)

@@ -23,7 +23,7 @@ from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart
 from assistant.search.ranking import best_first
-from assistant.steps.prose import is_fresh, is_of_one_study
+from assistant.steps.prose import is_fresh, is_of_one_study, unconnected
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import measures_in
 from assistant.trust.numbers import missing_figures
@@ -200,8 +200,8 @@ class Outline:
         if not self._scope.has_many_sources:
             return True
         if not (study := self._studies.get(quote.source)):  # Outside a paper, “our climate” is everyone's.
-            return not is_of_one_study([quote]) or "we" in words(quote.text)
-        return len(excerpt.quotes) == 1 and study.is_telling(quote)
+            return not is_of_one_study([quote]) or "we" in words(unconnected(quote.text))
+        return study.is_telling(excerpt.quotes)
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
         """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from assistant.language.terms import coverage
+from assistant.language.joining import DENIALS
+from assistant.language.terms import coverage, words
 from assistant.report.studies import Studies
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
@@ -53,7 +54,12 @@ def promising(research: Research, rounds: Sequence[SearchRound]) -> list[Excerpt
             orders.append(fuse([found, [found[n] for n in best_first(nearness)]]))
     offered = in_turns(orders)
     best = {each.quotes[-1].text: each for each in sorted(offered, key=lambda each: each.relevance)}
-    told = [q.text for study in Studies(research, rounds).values() for q in (study.result, study.opening) if q]
+    told = [
+        q.text
+        for study in Studies(research, rounds).values()
+        for q in (study.result or study.sequel, study.opening)
+        if q
+    ]
     return [best[text] for text in dict.fromkeys([*told, *(e.quotes[-1].text for e in offered)]) if text in best]
 
 
@@ -65,6 +71,7 @@ def rebuttal_of(research: Research, quote: Quote, rounds: Sequence[SearchRound])
     claimed = quote.text[opinion.end() :].strip().removeprefix("that ")
     read = (each.quotes for round_ in rounds for each in candidates(research, round_) if len(each.quotes) == 1)
     own = {each.text: each for [each] in read if each.source == quote.source and each.text != quote.text}
-    near = sorted(own.values(), key=lambda each: -coverage(quote.text, each.text))
+    denying = [each for each in own.values() if DENIALS.intersection(words(each.text))]
+    near = sorted(denying, key=lambda each: -coverage(quote.text, each.text))
     tried = near[: research.tuning.reports.tried_sentences]
     return next((each for each in tried if research.checker.opposes(claimed, each.text)), None)

@@ -10,7 +10,7 @@ from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import SearchRound
 from assistant.run.types import Quote
 from assistant.search.ranking import best_first
-from assistant.steps.prose import RESULT, can_be_reported, is_of_one_study, tells_of_inquiry
+from assistant.steps.prose import RESULT, can_be_reported, is_of_one_study, tells_of_inquiry, unconnected
 from assistant.steps.research import Research
 from assistant.trust.fidelity import COMPARING, measures_in
 from assistant.trust.hedges import HEDGE
@@ -24,13 +24,17 @@ class Study:
         self._title, self._short = state.sources[passages[0][0].source].title, short
         quotes = [q for passage in passages for q in passage if state.is_usable(q) and can_be_reported(q, state)]
         titled = (quote for quote in quotes if self._share_of_title(quote) >= research.tuning.reports.titled_from)
-        told = [quote for quote in titled if "we" in words(quote.text) and is_of_one_study([quote])]
+        told = [quote for quote in titled if "we" in words(unconnected(quote.text)) and is_of_one_study([quote])]
         self.opening = self._nearest(self._title, told)  # What was done, without which no result is understood.
         leading = (takewhile(lambda q: not is_of_one_study([q]), each) for each in passages if self.opening in each)
         self._background = {quote.text for lead in leading for quote in lead}
         found = [q for q in quotes if self.is_own_work(q) and not self.opens_with(q) and _states_a_result(q)]
         firm = [quote for quote in found if not HEDGE.search(quote.text)]
         self.result = self._nearest(f"{self._title}. {state.question}", firm or found)
+        # A short abstract has its result in a sentence that leans on the opening: “This method halves the noise.”
+        behind = (q for passage in passages for q in passage if self.opening and q.before == self.opening.text)
+        leaning = (q for q in behind if q not in quotes and can_be_reported(q, state, q.before))
+        self.sequel = None if self.result else next((q for q in leaning if not tells_of_inquiry(q.text)), None)
 
     def opens_with(self, quote: Quote) -> bool:
         return self.opening is not None and self.opening.text == quote.text
@@ -39,11 +43,14 @@ class Study:
         """Whether it belongs behind the opening. What a paper says before its first “we” is others' work."""
         return self.opening is not None and quote.text not in self._background
 
-    def is_telling(self, quote: Quote) -> bool:
+    def is_telling(self, quotes: Sequence[Quote]) -> bool:
         """A step of the procedure is not, nor a result where nothing says what was done."""
-        is_a_result = self.is_own_work(quote) and _states_a_result(quote)
-        is_titled = not self.opening and self._share_of_title(quote) >= self._research.tuning.overlap.related
-        return is_a_result or is_titled or self.opens_with(quote) or quote.text in self._background
+        first, *behind = quotes
+        if self.opens_with(first):
+            return [each.text for each in behind] == ([self.sequel.text] if self.sequel else [])
+        is_a_result = self.is_own_work(first) and _states_a_result(first)
+        is_titled = not self.opening and self._share_of_title(first) >= self._research.tuning.overlap.related
+        return not behind and (is_a_result or is_titled or first.text in self._background)
 
     def _share_of_title(self, quote: Quote) -> float:
         return coverage(self._title, spelt_out(quote.text, self._short))

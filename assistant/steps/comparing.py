@@ -131,7 +131,7 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
     if _is_of_another_year(research, finding, said):
         return "distinct" if coverage(_wording(text), said) >= research.tuning.overlap.related else "unrelated"
     if research.checker.judge(text, said).verdict == "supported":
-        return "agreeing"
+        return "agreeing" if finding.point is None or _says_the_same(research, text, said) else "unrelated"
     # A quotation that says no more than the finding may clash where the model's wording of it does not.
     wordings = [text, *(q.text for q in finding.claim.quotes if coverage(q.text, text) >= research.tuning.overlap.same)]
     # "A study shows that A" is contradicted by nothing that only denies A, and yet A is what the reader takes away.
@@ -151,6 +151,12 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
     if finding.point is not None and not _differ(research, finding.claim.quotes[-1], quote):
         return "unrelated"
     return "opposing" if not asks_model or _clashes(research, finding, said) else "unrelated"
+
+
+def _says_the_same(research: Research, text: str, said: str) -> bool:
+    """A report cites it for the whole sentence, and the checker takes any like result for the same."""
+    is_worded_so = language_of(text) != language_of(said) or coverage(text, said) >= research.tuning.overlap.most
+    return is_worded_so and research.checker.judge(text, said).support >= research.tuning.reports.follows_from
 
 
 def _differ(research: Research, own: Quote, other: Quote) -> bool:

@@ -33,6 +33,12 @@ CONNECTIVE = regex.compile(
 )
 # What follows says all that the reader needs of them.
 THESE_RESULTS = regex.compile(r"^These(?= (results|findings|experiments) (\w+ly )?\w+ that )")
+# An abstract may say this for “we”.
+THIS_PAPER = regex.compile(
+    r"^(?:This|The present) (?:paper|study|work|article|review|letter) (?P<adverb>(?:also|\w+ly) )?"
+    r"(?!is |was |has |as )(?P<verb>\p{Ll}+(?:s|ed))(?= )"
+)
+THIRD_PERSON_S = regex.compile(r"(?<=ss|ch|sh|x|cus)es$|s$")
 # A wiki's editors leave these in its text: "[citation needed]", "[who?]", "[note 3]".
 EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
 # Raised numbers of references, as they are left in a paper's plain text: "structures20,21".
@@ -145,7 +151,13 @@ def without_pointers(text: str) -> str:
 
 
 def unconnected(text: str) -> str:
-    return THESE_RESULTS.sub("Our", CONNECTIVE.sub(lambda match: match["first"].upper(), text.lstrip("• ")))
+    """Less what ties it to its neighbours. A paper then speaks of itself as “we”."""
+    text = CONNECTIVE.sub(lambda match: match["first"].upper(), text.lstrip("• "))
+    return THIS_PAPER.sub(_in_first_person, THESE_RESULTS.sub("Our", text))
+
+
+def _in_first_person(match: regex.Match[str]) -> str:
+    return f"We {match['adverb'] or ''}{THIRD_PERSON_S.sub('', regex.sub('ies$', 'y', match['verb']))}"
 
 
 def in_third_person(text: str, source: str = "") -> str:

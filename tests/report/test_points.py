@@ -8,6 +8,8 @@ from homes import ask, stock
 
 from assistant.language.joining import joined
 from assistant.language.terms import terms
+from assistant.report.abbreviations import abbreviations, spelt_out
+from assistant.run.state import RunState
 from assistant.run.types import Quote
 from assistant.steps.comparing import _differ
 from assistant.steps.prose import in_third_person, without_pointers
@@ -226,9 +228,38 @@ def test_what_is_hedged_stays_so(claim, quotation, is_hardened):
     [
         ("We show, for the first time, how to steer.", "The authors show, for the first time, how to steer."),
         ("We built a lock, enabling us to sail.", "The authors built a lock, enabling them to sail."),
+        ("This review discusses barges.", "The authors discuss barges."),
+        ("This study briefly applies radar.", "The authors briefly apply radar."),
+        ("This work is hard on barges.", "This work is hard on barges."),
         ("Barges are used on canals20,21,22 and rivers5–7.", "Barges are used on canals and rivers."),
         ("Barges are steered by python3 scripts.", "Barges are steered by python3 scripts."),
     ],
 )
 def test_a_papers_sentence_stays_whole_in_the_reports_voice(text, expected):
     assert in_third_person(_without_preamble(without_pointers(text), "steering barges")) == expected
+
+
+def test_an_abstract_that_says_this_paper_is_reported_with_its_result(open_home):
+    coats = ["tar", "epoxy", "lead", "vinyl", "enamel", "resin", "bitumen", "alkyd", "latex", "oil", "glass", "cement"]
+    abstract = ["This paper introduces a zinc wax for steel piers.", "This method stops rust for thirty years."]
+    others = {f"A {coat} coat for steel piers": f"We propose a coat of {coat} for steel piers." for coat in coats}
+    workspace = open_home(plan=[" What {} are known?"])
+    stock(workspace, {"A zinc wax for steel piers": " ".join(abstract), **others})
+    state = written(workspace, "How are steel piers protected?", "deep")
+    assert abstract in [[quote.text for quote in each.quotes] for point in state.points for each in point.excerpts]
+
+
+def test_a_guess_needs_more_than_its_things_name_and_common_knowledge(open_home):
+    guess = "Ice cores contain layers that represent different time periods."
+    compares = ["ice cores; corals", "none", ""]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, expects={"ice cores": [guess]})
+    said = "Direct data does not exist for periods earlier than those represented in the record of the ice cores."
+    stock(workspace, {"Gas": said, "Reefs": "Corals record the warmth of the sea in which they grew."})
+    state = written(workspace, "Compare ice cores and corals", "deep")
+    assert guess in [each.query for each in state.rounds]
+    assert not any("layers" in claim.text for claim in state.said())
+
+
+def test_the_initials_of_the_users_phrase_are_spelt_out():
+    known = abbreviations(RunState("", question="How is optical coherence tomography improved?"))
+    assert spelt_out("OCT beats US and MRI.", known) == "optical coherence tomography beats US and MRI."

@@ -703,13 +703,13 @@ def test_a_wrong_first_clause_does_not_pass_on_the_strength_of_the_rest(open_hom
 
 def test_a_summing_up_gives_no_thing_what_was_found_of_another(open_home):
     true, mixed = (
-        "Some regions of Antarctica are losing ice.",
+        "Some regions of Antarctica are now losing ice.",
         "Antarctica's most vulnerable regions are past a tipping point.",
     )
     workspace = open_home(plan=["What is happening to the ice?"], sums={"Question: What is": [mixed, true]})
     documents = {
         "North": "The glaciers of Greenland are melting, and have passed a tipping point.",
-        "South": "The most vulnerable regions of Antarctica are rapidly losing their ice.",
+        "South": "The most vulnerable regions of Antarctica are now losing their ice.",
         "Seas": "Melting ice is raising the sea level.",
     }
     stock(workspace, documents)
