@@ -14,6 +14,7 @@ from assistant.report.grounds import is_bent, is_its_own, makes_a_point
 from assistant.report.scope import touches
 from assistant.report.searching import candidates, search
 from assistant.report.sections import Matter
+from assistant.report.weighing import unspent
 from assistant.run import events as ev
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.steps.prose import ADDITION
@@ -81,13 +82,18 @@ def borne_out(
             opening = ev.Searched(thought="", query=text, purpose="belief")
             yield from search(research, opening, tuning.for_a_guess, is_whole=not matter.thing)
         held = _if_it_holds(research, text, matter.thing) if is_apt else None
-        if held and not any(map(held.repeats, [*known, *kept])):
+        if held and _is_new(research, held, [*known, *kept]):
             kept.append(held)
         else:
             misses -= 1
         lines.append(text)
         yield from research.clock.tick(0.3)
     return kept
+
+
+def _is_new(research: Research, held: Guess, others: Sequence[Guess]) -> bool:
+    said = [each.statement.model_copy(update={"quotes": ()}) for each in others if each.thing == held.thing]
+    return not any(map(held.repeats, others)) and bool(unspent(research, [held.statement], said))
 
 
 def _if_it_holds(research: Research, text: str, thing: str) -> Guess | None:

@@ -56,7 +56,7 @@ def _write_point(research: Research, number: int, point: Point) -> Step[None]:
         yield ev.Noted(round=point.round, claim=point.statement.model_copy(update={"quotes": quotes[:1]}), point=number)
         yield ev.Weighed(finding=state.findings[-1].id, agreeing=quotes[1:], opposing=(), distinct=())
     cited = [quote for claim in noted if not state.is_a_statement(claim) for quote in claim.quotes]
-    done = max((n for n, each in enumerate(point.excerpts, 1) if each.quotes[-1] in cited), default=0)
+    done = max((n for n, each in enumerate(point.excerpts, 1) if set(each.quotes) & set(cited)), default=0)
     for excerpt in point.excerpts[done:]:
         if all(map(state.is_usable, excerpt.quotes)):
             yield from _write_excerpt(research, number, point, excerpt)
@@ -71,14 +71,16 @@ def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excer
 
     def keep(claim: Claim) -> Step[None]:
         claim = claim if state.sources[claim.sources[0]].period else _reported(claim)
-        # The writer may take up only the sentence that was shown for another to lean on.
-        if not kept and excerpt.quotes[-1] in claim.quotes and reads_well(research, claim, point):
+        # The writer may take up only the sentence that was shown for another to lean on, which is no finding unless it
+        # tells what a paper did.
+        is_the_point = excerpt.quotes[-1] in claim.quotes or is_of_one_study(claim.quotes)
+        if not kept and is_the_point and reads_well(research, claim, point):
             kept.append(claim)
             yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state, number), point=number)
 
     yield from write(research, brief, keep, partial(rescue, research, round_))
-    if is_of_one_study(excerpt.quotes[-1:]):  # The paper's next sentence may lean on it.
-        yield from keep(quoted(excerpt.quotes[-1]))
+    if told := [quote for quote in excerpt.quotes if is_of_one_study([quote])]:  # Its next sentence may lean on it.
+        yield from keep(quoted(told[-1]))
     elif not (kept or research.tuning.is_weak):  # Cut down to its point, it has less room to stray.
         for gist in (yield from gists(research, [quoted(excerpt.quotes[-1])], 1, said)):
             if (claim := checked(research, brief, gist.text, [excerpt])).holds:
