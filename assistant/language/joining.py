@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from itertools import takewhile
 
+from assistant.language.terms import FUNCTION_WORDS
+
 PLURAL = {"has": "have", "is": "are", "was": "were"}
 AUXILIARIES = frozenset([*PLURAL.values(), "can", "could", "may", "will"])
 LINKS = frozenset(["by", "through", "to", "with", "from", "using"])  # What follows one can be listed.
@@ -14,7 +16,9 @@ def joined(sentences: Sequence[str], common_words: Container[str], opening: str 
     it is a common one."""
     groups = list[list[list[str]]]()
     for word, *rest in (sentence.removesuffix(".").split() for sentence in sentences):
-        words = [word.lower() if word.lower() in common_words and word[1:] == word[1:].lower() else word, *rest]
+        begins_a_name = word.lower() not in FUNCTION_WORDS and "".join(rest[:1]).istitle()
+        is_common = word.lower() in common_words and word[1:] == word[1:].lower() and not begins_a_name
+        words = [word.lower() if is_common else word, *rest]
         if group := next((each for each in groups if _reduced([*each, words])), None):
             group.append(words)
         else:

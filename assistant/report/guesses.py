@@ -81,7 +81,7 @@ def borne_out(
         if is_apt and "web" not in research.state.options.sources:  # A search engine would turn so many queries away.
             opening = ev.Searched(thought="", query=text, purpose="belief")
             yield from search(research, opening, tuning.for_a_guess, is_whole=not matter.thing)
-        held = _if_it_holds(research, text, matter.thing) if is_apt else None
+        held = _if_it_holds(research, text, matter) if is_apt else None
         if held and _is_new(research, held, [*known, *kept]):
             kept.append(held)
         else:
@@ -96,21 +96,21 @@ def _is_new(research: Research, held: Guess, others: Sequence[Guess]) -> bool:
     return not any(map(held.repeats, others)) and bool(unspent(research, [held.statement], said))
 
 
-def _if_it_holds(research: Research, text: str, thing: str) -> Guess | None:
-    support, cited = _support_for(research, text, thing), dict[int, Quote]()
+def _if_it_holds(research: Research, text: str, matter: Matter) -> Guess | None:
+    thing, support, cited = matter.thing, _support_for(research, text, matter), dict[int, Quote]()
     for quote in (each.quotes[-1] for each in support):
         if (not thing or holds_phrase(quote.text, thing)) and not is_bent(text, quote.text):
             cited.setdefault(quote.source, quote)
     return Guess(Claim(text=text, verdict="supported", quotes=tuple(cited.values())), thing, support) if cited else None
 
 
-def _support_for(research: Research, text: str, thing: str) -> list[Excerpt]:
+def _support_for(research: Research, text: str, matter: Matter) -> list[Excerpt]:
     """Of all that was read. The entailment model grants a general statement to any sentence on its subject, so the
     sentence must have the rarer words of what is said of that. It also takes a supposition for a fact."""
     tuning, rounds = research.tuning.reports, research.state.rounds
     read = list({each.quotes[-1].text: each for round_ in rounds for each in candidates(research, round_)}.values())
     held = Counter(term for each in read for term in set(terms(each.quotes[-1].text)))
-    stated = set(terms(text)) - set(terms(thing))
+    stated = set(terms(text)) - set(terms(matter.thing or matter.subject))
     rarity = {term: math.log((len(read) + tuning.passages) / (1 + held[term])) for term in stated}
 
     def share(excerpt: Excerpt) -> float:
@@ -121,7 +121,7 @@ def _support_for(research: Research, text: str, thing: str) -> list[Excerpt]:
         quote = excerpt.quotes[-1]
         judgement = research.checker.judge(text, quote.text)
         is_entailed = judgement.verdict == "supported" and judgement.support >= tuning.follows_from
-        return is_entailed and (not thing or touches(research, thing, quote))
+        return is_entailed and (not matter.thing or touches(research, matter.thing, quote))
 
     near = [each for each in sorted(read, key=share, reverse=True) if share(each) >= research.tuning.overlap.related]
     near = [each for each in near if "if" not in words(each.quotes[-1].text)][: 2 * tuning.tried_sentences]

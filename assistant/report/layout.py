@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from assistant.language.terms import coverage, is_verbatim
 from assistant.language.text import is_forecast
 from assistant.language.translation import Message, translator
 from assistant.report.charts import charts_of_claims, charts_of_table
@@ -24,7 +25,7 @@ from assistant.report.firmness import firmness, principal_sources, weighing
 from assistant.report.method import method
 from assistant.report.names import VERDICTS
 from assistant.report.references import cite_all
-from assistant.report.sections import the_rest, thing_of
+from assistant.report.sections import aspect_of, the_rest, thing_of
 from assistant.report.things import things_in
 from assistant.run.events import Disputed
 from assistant.run.state import RunState, WrittenSection
@@ -92,10 +93,13 @@ def heading_of(state: RunState, section: WrittenSection) -> str:
 
 
 def gaps(state: RunState) -> list[str]:
-    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it."""
+    """The sub-questions without evidence. A thing is none if the respects have taken all that is known of it, nor
+    is a respect of the model's own of which other sections speak."""
     analysed = {section.topic for section in state.sections if section.paragraphs}
     empty = [n for n in range(len(state.topics)) if n not in analysed and not state.kept_findings(n)]
     cited = " ".join(claim.text for claim in state.written())
+    added = {n: each for n in empty if (each := aspect_of(state, n)) and not coverage(each, state.question)}
+    empty = [n for n in empty if not (n in added and is_verbatim(added[n], cited))]
     unanswered = [state.topics[n] for n in empty if thing_of(state, n) not in things_in(state, cited, "")]
     return [question for question in unanswered if question != the_rest(state)]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
-from assistant.language.terms import FUNCTION_WORDS, words
+from assistant.language.terms import FUNCTION_WORDS, terms, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
@@ -82,7 +82,10 @@ def takeaways(
         is_whole = is_whole_sentence(text) and len(words(text)) >= SHORTEST
         if is_whole and makes_a_point(text, question) and is_its_own(research, text, earlier):
             claim = inference(text, grounds_for(research, text, premises))
-            if drawn_from(claim, findings) and all(set(claim.quotes) != set(each.quotes) for each in kept):
+            # What it adds to the question may be only filler: “a variety of techniques”.
+            added = set(terms(text)) - set(terms(question))
+            is_drawn = added & set(terms(" ".join(each.text for each in drawn_from(claim, findings))))
+            if is_drawn and all(set(claim.quotes) != set(each.quotes) for each in kept):
                 kept.append(claim)
     return sorted(kept, key=lambda claim: (-len(claim.sources), -len(claim.quotes)))
 

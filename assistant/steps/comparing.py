@@ -154,8 +154,11 @@ def _stance(research: Research, finding: Finding, quote: Quote) -> Stance:
 
 
 def _says_the_same(research: Research, text: str, said: str) -> bool:
-    """A report cites it for the whole sentence, and the checker takes any like result for the same."""
-    is_worded_so = language_of(text) != language_of(said) or coverage(text, said) >= research.tuning.overlap.most
+    """A report cites it for the whole sentence, and the checker takes any like result for the same. A translation
+    shares no words, and is never rated so high."""
+    if language_of(text) != language_of(said):
+        return True
+    is_worded_so = coverage(text, said) >= research.tuning.overlap.most
     return is_worded_so and research.checker.judge(text, said).support >= research.tuning.reports.follows_from
 
 

@@ -9,8 +9,10 @@ from homes import ask, stock
 from assistant.language.joining import joined
 from assistant.language.terms import terms
 from assistant.report.abbreviations import abbreviations, spelt_out
-from assistant.run.state import RunState
-from assistant.run.types import Quote
+from assistant.report.layout import gaps
+from assistant.run.events import Compared
+from assistant.run.state import RunState, WrittenSection
+from assistant.run.types import Claim, Quote
 from assistant.steps.comparing import _differ
 from assistant.steps.prose import in_third_person, without_pointers
 from assistant.steps.write import _without_preamble
@@ -200,6 +202,7 @@ def test_a_comparison_concludes_how_its_things_stand_in_each_respect(open_home):
         (["Silt is deadly.", "Silt can be dredged."], "Silt is deadly and can be dredged."),
         (["Silt is not deadly.", "Nets are not deadly."], "Silt is not deadly, and nets are not deadly."),
         (["Silt kills eggs.", "Silt levels rise."], "Silt kills eggs, and silt levels rise."),
+        (["Nets tear.", "Silt Watch counts eggs."], "Nets tear, and Silt Watch counts eggs."),
         (["Silt kills, it seems.", "Nets tear."], "Silt kills, it seems; and nets tear."),
         (["Silt is fine.", "Orlen has a dam.", "Nets are fine."], "Silt and nets are fine, and Orlen has a dam."),
     ],
@@ -263,3 +266,18 @@ def test_a_guess_needs_more_than_its_things_name_and_common_knowledge(open_home)
 def test_the_initials_of_the_users_phrase_are_spelt_out():
     known = abbreviations(RunState("", question="How is optical coherence tomography improved?"))
     assert spelt_out("OCT beats US and MRI.", known) == "optical coherence tomography beats US and MRI."
+
+
+def test_a_takeaway_that_adds_only_filler_to_its_question_is_left_out(open_home):
+    workspace = open_home(plan=[QUESTION], sums={"Question": ["Something has harmed the herring there."]})
+    stock(workspace, SILT)
+    assert not any("omething" in claim.text for claim in written(workspace, QUESTION).said())
+
+
+@pytest.mark.parametrize(("question", "is_a_gap"), [("Compare Arlo and Brey", False), ("Arlo or Brey: floods?", True)])
+def test_a_respect_that_nobody_asked_for_is_no_gap_if_other_sections_speak_of_it(question, is_a_gap):
+    topics = ("How do Arlo and Brey compare in floods?", "What else is known of Arlo?")
+    section = WrittenSection("analysis", 1, "", [[Claim(text="Arlo has had floods.", verdict="supported")]])
+    compared = Compared(things=("Arlo", "Brey"), aspects=("floods",))
+    state = RunState("", question=question, topics=topics, compared=compared, sections=[section])
+    assert gaps(state) == [topics[0]] * is_a_gap
