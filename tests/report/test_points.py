@@ -10,7 +10,7 @@ from assistant.language.joining import joined
 from assistant.language.terms import terms
 from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.report.layout import gaps
-from assistant.run.events import Compared
+from assistant.run.events import Compared, Planned
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim, Quote
 from assistant.steps.comparing import _differ
@@ -279,5 +279,5 @@ def test_a_respect_that_nobody_asked_for_is_no_gap_if_other_sections_speak_of_it
     topics = ("How do Arlo and Brey compare in floods?", "What else is known of Arlo?")
     section = WrittenSection("analysis", 1, "", [[Claim(text="Arlo has had floods.", verdict="supported")]])
     compared = Compared(things=("Arlo", "Brey"), aspects=("floods",))
-    state = RunState("", question=question, topics=topics, compared=compared, sections=[section])
+    state = RunState("", question=question, plan=Planned(topics=topics), compared=compared, sections=[section])
     assert gaps(state) == [topics[0]] * is_a_gap
