@@ -41,8 +41,9 @@ THIS_PAPER = regex.compile(
 THIRD_PERSON_S = regex.compile(r"(?<=ss|ch|sh|x|cus)es$|s$")
 # A wiki's editors leave these in its text: "[citation needed]", "[who?]", "[note 3]".
 EDITORS_TAG = regex.compile(r" ?\[(?:[a-z ]{1,30}(?: needed|\?)|(?:note|nb) \d+|[来來]源[请請]求|[注註] ?\d+)\]")
-# Raised numbers of references, as they are left in a paper's plain text: "structures20,21".
-FOOTNOTES = regex.compile(r"(?<=\b\p{Ll}{4,30})\d{1,3}(?:[,–]\d{1,3})+\b")
+# Raised numbers of references, as they are left in a paper's plain text: "structures20,21". But "about1,500" is a
+# figure that has lost its space.
+FOOTNOTES = regex.compile(r"(?<=\b\p{Ll}{4,30})(?!\d{1,3},\d{3}\b)\d{1,3}(?:[,–]\d{1,3})+\b")
 # Where a source points to another part of itself.
 POINTER = regex.compile(
     r"\b(?:Fig(?:ure)?s?|Tables?|Eq(?:uation|n)?s?|Sec(?:tion)?s?|Chapters?|[Rr]ef(?:erence)?s?)\.? ?[(\[]?"

@@ -22,7 +22,9 @@ def with_its_modifiers(text: str, source: str) -> str:
         if lost := _lost_before(said, n, given, kept):
             if n and said[n - 1].lower() in ARTICLES:
                 said[n - 1] = said[n - 1][0] + "n" * (given[lost.start][0].lower() in "aeiou")
-            said[n : n + 1] = [*given[lost], given[lost.stop][0] + said[n][1:]]
+            # What was the first word keeps its capital only if the source has one.
+            is_common = not n and given[lost.stop][0].islower()
+            said[n : n + 1] = [*given[lost], said[n][0].lower() + said[n][1:] if is_common else said[n]]
     restored = " ".join(said)
     return restored[:1].upper() + restored[1:] if text[:1].isupper() else restored
 

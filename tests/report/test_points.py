@@ -149,6 +149,8 @@ def test_only_sentences_that_deny_each_other_differ(open_home, one, other, do_di
     [
         ("If barges leak, they sink.", "If old barges leak they will sink.", "If old barges leak, they sink."),
         ("Barges can leak.", "In frost, the wooden barges may leak.", "Wooden barges can leak."),
+        ("The “barges” leak.", "The old barges leak.", "The old “barges” leak."),
+        ("The barges leak.", "The old “barges” leak.", "The old barges leak."),
         ("A barge sank.", "In 1990, an unladen barge sank.", "An unladen barge sank."),
         ("Dams have a warming effect.", "Dams bring some local warming.", "Dams have a local warming effect."),
         ("Barges leak if old.", "Old barges leak.", "Barges leak if old."),
@@ -163,7 +165,7 @@ def test_a_modifier_that_was_left_out_is_put_back(text, source, expected):
 
 
 def test_putting_modifiers_back_only_adds_the_sources_words():
-    pick, vocabulary = random.Random(0), "the a an if old local barges leak, silt have 40 (eggs) é of".split()  # noqa: SIM905
+    pick, vocabulary = random.Random(0), "the a an if old local barges leak, silt have eggs (eggs) 40 é of".split()  # noqa: SIM905
     for _ in range(2000):
         text, source = (" ".join(pick.choices(vocabulary, k=pick.randrange(8))) for _ in range(2))
         restored = terms(with_its_modifiers(text, source))
@@ -235,6 +237,7 @@ def test_what_is_hedged_stays_so(claim, quotation, is_hardened):
         ("This study briefly applies radar.", "The authors briefly apply radar."),
         ("This work is hard on barges.", "This work is hard on barges."),
         ("Barges are used on canals20,21,22 and rivers5–7.", "Barges are used on canals and rivers."),
+        ("Barges cost about1,500 crowns.", "Barges cost about1,500 crowns."),
         ("Barges are steered by python3 scripts.", "Barges are steered by python3 scripts."),
     ],
 )
