@@ -164,7 +164,7 @@ def _findings_on(research: Research, thing: str, topic: int) -> list[Claim]:
     """Those of a respect's section, or else any that is plainly about it. A topic sentence comes first, and then the
     best of those on this thing alone."""
     state, plainly = research.state, research.tuning.reports.about_from
-    own = [f for f in state.findings if f.claim.holds and not f.withdrawn and thing in things_of(state, f.claim)]
+    own = [f for f in state.standing_findings() if thing in things_of(state, f.claim)]
     subject = f"the {about(state, thing, aspect_of(state, topic))}"
     kept = [each.claim for each in own if each in state.kept_findings(topic)]
     kept = kept or [each.claim for each in own if aboutness(research, subject, each.claim.quotes[-1]) >= plainly]

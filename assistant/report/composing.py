@@ -43,7 +43,7 @@ def _paragraphs(state: RunState, part: ReportPart, topic: int | None) -> list[li
     """A finding that took the place of a withdrawn one has no point, and joins the last of its search."""
     points = state.points or ()
     by_point = defaultdict[int, list[Claim]](list)
-    for finding in (finding for finding in state.findings if finding.claim.holds and not finding.withdrawn):
+    for finding in state.standing_findings():
         round_ = state.rounds[finding.round]
         last = max((n for n, point in enumerate(points) if point.round == finding.round), default=-1)
         number = last if finding.point is None else finding.point

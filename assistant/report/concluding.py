@@ -1,5 +1,6 @@
 """What a report says of the whole: its lead, its conclusions and its summary, from the points of its sections."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -44,12 +45,10 @@ class Concluder:
         self._research, self._state, self._paragraphs = research, research.state, paragraphs
         self._question = research.transcript.question(None)
         things = research.state.compared.things if research.state.compared else ()
-        self._things = [thing for thing in things if self._findings(thing=thing)]
+        self._things = [thing for thing in things if self._within(None, thing)]
         # The fullest first, and last what fitted none.
-        self._topics = sorted(
-            dict.fromkeys(each.topic for each in paragraphs),
-            key=lambda topic: (takes_the_rest(self._state, topic), -len(self._findings(topic))),
-        )
+        sizes = Counter(each.topic for each in paragraphs for _ in each.findings)
+        self._topics = sorted(sizes, key=lambda topic: (takes_the_rest(self._state, topic), -sizes[topic]))
 
     def conclusions(self) -> Step[list[list[Claim]]]:
         """A paragraph for the question or each part of it, and one for the themes."""

@@ -9,7 +9,6 @@ from assistant.language.identification import language_of
 from assistant.language.terms import coverage, holds_phrase, terms, words
 from assistant.language.text import capitalised, join_sentences
 from assistant.report.things import things_in
-from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.steps import checks
 from assistant.steps.prose import DANGLING, is_of_one_study, leans_on_the_unnamed
@@ -33,10 +32,6 @@ def inference(text: str, premises: Sequence[Claim]) -> Claim:
     return Claim(text=text, verdict="inference", quotes=quotes)
 
 
-def standing_findings(state: RunState) -> list[Claim]:
-    return [each.claim for each in state.findings if each.claim.holds and not each.withdrawn]
-
-
 def makes_a_point(text: str, question: str) -> bool:
     return bool(set(terms(text)) - set(terms(question))) and VAGUE.isdisjoint(terms(text))
 
@@ -56,10 +51,8 @@ def follows(research: Research, text: str, premise: Claim) -> bool:
     tuning = research.tuning.reports
     if coverage(text, premise.text) < tuning.grounded_from or is_bent(text, premise.text):
         return False
-    if (
-        coverage(text, " ".join([premise.text, research.state.question, *research.state.topics]))
-        < tuning.accounted_from
-    ):
+    known = " ".join([premise.text, research.state.question, *research.state.topics])
+    if coverage(text, known) < tuning.accounted_from:
         return False  # The rest may be another finding's.
     named = set(things_in(research.state, premise.text, ""))
     if not all(each in named or holds_phrase(premise.text, each) for each in things_in(research.state, text, "")):
@@ -86,7 +79,7 @@ def _held_by(research: Research, text: str, premise: Claim) -> list[Claim]:
     """A paper's result is read with the sentence that says what was done."""
     if follows(research, text, premise):
         return [premise]
-    own = (claim for claim in standing_findings(research.state) if claim.sources[:1] == premise.sources[:1])
+    own = (f.claim for f in research.state.standing_findings() if f.claim.sources[:1] == premise.sources[:1])
     opening = next((claim for claim in own if is_of_one_study(claim.quotes)), premise)
     both = inference(join_sentences([opening.text, premise.text]), [opening, premise])
     is_needed = opening.text != premise.text and not follows(research, text, opening)

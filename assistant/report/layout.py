@@ -146,7 +146,7 @@ class _Layout:
         for question in state.unanswered:
             yield self.note(_("The sources do not answer: {}", question))
         if not state.sections and state.status in ("stopped", "interrupted", "failed"):
-            found = [[self.span(f.claim)] for f in state.findings if f.claim.holds and not f.withdrawn]
+            found = [[self.span(f.claim)] for f in state.standing_findings()]
             if found:
                 yield Heading(_("Found so far"))
                 yield Bullets(found)

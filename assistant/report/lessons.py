@@ -8,15 +8,7 @@ from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.gists import KNOWN
-from assistant.report.grounds import (
-    as_a_sentence,
-    follows,
-    grounds_for,
-    inference,
-    is_its_own,
-    makes_a_point,
-    standing_findings,
-)
+from assistant.report.grounds import as_a_sentence, follows, grounds_for, inference, is_its_own, makes_a_point
 from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.steps.prose import is_a_study
@@ -62,6 +54,6 @@ def lesson(research: Research, findings: Sequence[Claim], said: Sequence[str]) -
         is_general = is_whole_sentence(text) and len(words(text)) <= LONGEST and OF_THE_PAPER.isdisjoint(terms(text))
         is_apt = is_general and makes_a_point(text, state.question) and is_its_own(research, text, said)
         if is_apt and (own := grounds_for(research, text, findings)):
-            others = [claim for claim in standing_findings(state) if claim.sources[0] != findings[0].sources[0]]
+            others = [f.claim for f in state.standing_findings() if f.claim.sources[0] != findings[0].sources[0]]
             return inference(text, own + [claim for claim in others if follows(research, text, claim)])
     return None

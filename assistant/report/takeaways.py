@@ -9,14 +9,7 @@ from assistant.language.terms import FUNCTION_WORDS, terms, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import (
-    as_a_sentence,
-    grounds_for,
-    inference,
-    is_its_own,
-    makes_a_point,
-    standing_findings,
-)
+from assistant.report.grounds import as_a_sentence, grounds_for, inference, is_its_own, makes_a_point
 from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
@@ -69,10 +62,8 @@ def takeaways(
     # The model goes down the list, and must not spend its tries on one paper.
     listed = "".join(f"- {as_text(claim.text)}\n" for claim in in_turns(accounts(research.state, findings))[:SHOWN])
     request = f"{listed}Question: {as_text(question)}{in_language(research.state.language)}"
-    premises, kept = (
-        list({claim.text: claim for claim in [*standing_findings(research.state), *findings]}.values()),
-        list[Claim](),
-    )
+    others = (finding.claim for finding in research.state.standing_findings())
+    premises, kept = list({claim.text: claim for claim in [*others, *findings]}.values()), list[Claim]()
     opening, lines = f"- {IN_GENERAL}" if research.state.language == "en" else "-", list[str]()
     for _ in range(min(tries, len(findings))):
         prompt = TAKEAWAYS.prompt(request, "".join(f"{opening} {line}\n" for line in lines) + opening)

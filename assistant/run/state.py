@@ -168,6 +168,10 @@ class RunState:
     def kept_findings(self, topic: int | None = None) -> list[Finding]:
         return [finding for round_ in self.chain(topic) for finding in round_.kept]
 
+    def standing_findings(self) -> list[Finding]:
+        """Of the whole run, those that hold and were not withdrawn."""
+        return [finding for finding in self.findings if finding.claim.holds and not finding.withdrawn]
+
     def is_a_statement(self, finding: Claim) -> bool:
         """A point's topic sentence."""
         return any(point.statement and point.statement.text == finding.text for point in self.points or ())

@@ -227,8 +227,8 @@ class Reports:
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, with its topic sentence.
     follows_from: float = 0.9  # The probability that a summing-up or a guess follows from a sentence.
-    grounded_from: float = 0.4  # The share of its terms that they must have,
-    accounted_from: float = 0.65  # and that they or the report's questions must.
+    grounded_from: float = 0.4  # The share of its terms that this sentence must have,
+    accounted_from: float = 0.65  # and that it or the report's questions must.
     quoted_share: float = 0.1  # Of all sentences.
     right_from: float = 0.2  # That a value belongs in its column. The model is quicker to deny than to grant.
 

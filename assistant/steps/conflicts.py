@@ -63,7 +63,7 @@ def examine_claim(research: Research, round_: SearchRound, claim: Claim) -> Step
 def confirm(research: Research) -> Step[None]:
     """Looks up what a report has taken from the weakest web pages, so that the cross-examination has more to go on."""
     state, merit = research.state, research.rater.own_merit
-    standing = [finding for finding in state.findings if finding.claim.holds and not finding.withdrawn]
+    standing = state.standing_findings()
     weak = [finding.claim.quotes[0] for finding in standing if all(_is_weak(research, q) for q in _side_of(finding))]
     doubtful = [quote for quote in weak if not state.sources[quote.source].collection]
     for quote in sorted(doubtful, key=lambda quote: merit(quote.source))[: research.tuning.conflicts.most_confirmed]:

@@ -123,7 +123,7 @@ def _solution(state: RunState) -> str:
 
 def _verdict_on(state: RunState, answer: str) -> Claim:
     """An inference, if it stands in checked findings, or code computed it from them and the question's figures."""
-    findings = [finding.claim for finding in state.findings if finding.claim.holds and not finding.withdrawn]
+    findings = [finding.claim for finding in state.standing_findings()]
     computed = [result for step in state.steps for result in step.calculated]
     shares = [f"{100 * float(result):.10g}%" for result in computed if SHARE.fullmatch(result)]
     results = " ; ".join(computed + shares)
