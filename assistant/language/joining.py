@@ -29,10 +29,6 @@ def joined(sentences: Sequence[str], common_words: Container[str], opening: str 
     return text if opening or sentences[0][0].islower() else text[0].upper() + text[1:]
 
 
-def make_one_clause(sentences: Sequence[str]) -> bool:
-    return bool(_reduced([sentence.removesuffix(".").split() for sentence in sentences]))
-
-
 def _reduced(said: Sequence[Sequence[str]]) -> str:
     """With what they all end or begin with said once. Empty if they share neither."""
     if any(DENIALS.intersection(words) or "," in " ".join(words) for words in said):

@@ -14,8 +14,9 @@ INVISIBLE = regex.compile(
 CITATION_MARK = regex.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")
 FORECAST = regex.compile(
     r"(?i)\b((is|are) (\w+ )?(expected|projected|predicted|forecast) to|will (\w+ )?(continue|likely|probably)"
-    r"|(expects|projects|predicts|forecasts) (that|the|an?)"
-    r"|(will|could|may|might|would|likely to)\b.{0,600}\b((by|in|before) 2[01][3-9]\d|by 2100|future|century|coming))\b"
+    r"|(expects|predicts) (that|the|an?)|(projects|forecasts) (that\b[^;]{0,300}\b(will|could|may|would)|the|an?)"
+    r"|(will|could|may|might|would|likely to)\b[^;]{0,600}"
+    r"\b((by|in|before) 2[01][3-9]\d|by 2100|future|(?<!past |last )century|coming))\b"
     r"|预计|预测|将会|有望|到20[3-9]\d年"
 )
 # Units, and ordinary words, that the segmenter takes for abbreviations.

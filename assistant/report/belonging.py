@@ -1,6 +1,6 @@
 """Under which of a report's questions a sentence belongs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.importance import shown
 from assistant.report.scope import aboutness
+from assistant.report.sections import about, was_asked
 from assistant.run.types import Quote
 from assistant.steps.research import Research
 
@@ -60,10 +61,24 @@ class Sorter:
             *asked, of_none = self._asked(quote)
             odds += np.log(np.array(asked) + tuning.model_errs)
             if research.state.language == "en" and not quote.row and len(self._questions) > 1:
-                about = [aboutness(research, heading.lower(), quote) for heading in self._headings]
-                odds += tuning.about_weight * np.log(np.array(about) + 1e-3)
+                sure = [aboutness(research, heading.lower(), quote) for heading in self._headings]
+                odds += tuning.about_weight * np.log(np.array(sure) + 1e-3)
         shares = np.exp(odds - odds.max())
         return ((1 - of_none) * shares / shares.sum()).tolist()
+
+    def respect(self, quote: Quote, thing: str, respects: Mapping[int, str]) -> int | None:
+        """One that the user named and it is plainly about. Or else the nearest in meaning, if the checker agrees, which
+        alone would find most sentences about a broad respect. The language model leans to whichever is listed first."""
+        research, tuning, state = self._research, self._tuning, self._research.state
+        asked = {n: about(state, thing, aspect) for n, aspect in respects.items() if was_asked(research, aspect)}
+        plain = {n: aboutness(research, f"the {subject}", quote) for n, subject in asked.items()}
+        if max(plain.values(), default=0) >= tuning.about_from:
+            return max(plain, key=plain.__getitem__)
+        cosines = self._heading_vectors @ research.embedder.embed([quote.text])[0]
+        near = {n: research.embedder.calibrated(float(cosines[n])) for n in respects}
+        nearest = [n for n in respects if near[n] >= max(near.values()) - tuning.as_near]
+        sure = {n: max(plain.get(n, 0), aboutness(research, respects[n], quote)) for n in nearest}
+        return max(sure, key=sure.__getitem__) if max(sure.values()) >= tuning.touches_from else None
 
     def aboutness(self, n: int, quote: Quote) -> float | None:
         """Of a section's heading. None where that cannot be told."""

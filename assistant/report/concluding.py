@@ -163,9 +163,10 @@ class Concluder:
         return best_of(self._research, [claim for each in self._within(topic, thing) for claim in each.findings])
 
     def _points(self, question: str, topic: int | None = None, thing: str = "") -> list[Claim]:
-        """Those that answer it best first. One on a compared thing names it."""
+        """Those that answer it best first. Away from its section, one on a compared thing names it."""
         points = [claim for each in self._within(topic, thing) for claim in each.points]
-        named = [claim for claim in points if not thing or thing in things_in(self._state, claim.text, "")]
+        is_plain = not thing or topic is not None
+        named = [claim for claim in points if is_plain or thing in things_in(self._state, claim.text, "")]
         return unspent(self._research, best_of(self._research, named, question))
 
 

@@ -11,7 +11,7 @@ from assistant.report.guesses import Guess, borne_out, guess
 from assistant.report.outline import Outline
 from assistant.report.planning import plan
 from assistant.report.searching import search
-from assistant.report.sections import matters_of, questions_for, takes_the_rest, thing_of, what_is
+from assistant.report.sections import matters_of, questions_for, takes_the_rest, thing_of, was_asked, what_is
 from assistant.report.writing import write_points
 from assistant.run import events as ev
 from assistant.run.state import RunState
@@ -82,7 +82,9 @@ def _gather(research: Research, size: Size) -> Step[None]:
         yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), passages // 2)
     guesses = dict[Guess, int]()
     for topic in sorted(topics, key=lambda topic: takes_the_rest(state, topic)):
-        for matter in matters_of(state, topic):
+        for matter in (
+            each for each in matters_of(state, topic) if not each.aspect or was_asked(research, each.aspect)
+        ):
             most = size.analysis // (4 if matter.aspect else 2)
             held = yield from borne_out(research, matter, most, research.tuning.reports.misses, list(guesses))
             guesses |= dict.fromkeys(held, topic)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from assistant.language.joining import make_one_clause
 from assistant.language.terms import coverage
 from assistant.language.translation import Message
 from assistant.report.gists import gists
@@ -12,7 +11,6 @@ from assistant.report.main_points import TRIES, MainPoints
 from assistant.report.sections import aspect_of, question_for
 from assistant.report.takeaways import accounts, drawn_from
 from assistant.report.weighing import JOINED, together, unspent
-from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.steps.research import Research, Step
 
@@ -25,37 +23,16 @@ def framed(
 ) -> Step[tuple[Paragraphs, Sequence[Claim]]]:
     """A section's paragraphs, and its closing. One paragraph that has but one point ends in that."""
     opened = []
-    for claims, points in (yield from _gathered(research.state, main, topic, paragraphs)):
-        main.keep(claims, points)
-        opened.append([*_topic_sentence(research, main, claims, points), *claims])
+    for claims in paragraphs:
+        points = yield from main.of(topic, claims)
+        first = _topic_sentence(research, main, claims, points)
+        if first and not any(is_a_papers(research.state, each) for each in claims):  # Those refer to each other.
+            claims = sorted(claims, key=lambda claim: not drawn_from(first[0], [claim]))
+        opened.append([*first, *claims])
     closing = yield from _closing(research, main, topic, opened)
     if not closing and len(opened) == 1 and opened[0][0].verdict == "inference":
         return [opened[0][1:]], opened[0][:1]
     return opened, closing
-
-
-def _gathered(
-    state: RunState, main: MainPoints, topic: int, paragraphs: Paragraphs
-) -> Step[list[tuple[list[Claim], list[Claim]]]]:
-    """With their points. Papers that show the same, or things that can be said in one clause, come together."""
-    groups = list[tuple[list[Claim], list[Claim]]]()
-    for claims in paragraphs:
-        theirs = yield from main.of(topic, claims)
-        for findings, points in groups:
-            is_shared = len(points) == 1 and drawn_from(points[0], claims)
-            is_alike = points and theirs and make_one_clause([each.text for each in (*points, *theirs)])
-            if (is_shared or is_alike) and _are_a_few_papers(state, [*findings, *claims]):
-                findings += claims
-                points += [] if is_shared else theirs
-                break
-        else:
-            groups.append((list(claims), list(theirs)))
-    return groups
-
-
-def _are_a_few_papers(state: RunState, findings: Sequence[Claim]) -> bool:
-    are_papers = all(is_a_papers(state, each) and not state.is_a_statement(each) for each in findings)
-    return are_papers and len(accounts(state, findings)) <= JOINED
 
 
 def _topic_sentence(
@@ -74,7 +51,8 @@ def _topic_sentence(
     if len(own) != 1:
         return together(research, own)[:1] if len(claims) > len(own) else []
     is_new = len(own[0].sources) > 1 or coverage(own[0].text, claims[0].text) < research.tuning.overlap.repeats
-    return own if is_new and is_a_papers(state, own[0]) and claims[0].sources[0] in own[0].sources else []
+    is_the_first_papers = is_a_papers(state, own[0]) and claims[0].sources[0] in own[0].sources
+    return own if is_new and (is_the_first_papers or state.compared) else []
 
 
 def _closing(research: Research, main: MainPoints, topic: int, paragraphs: Paragraphs) -> Step[list[Claim]]:

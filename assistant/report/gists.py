@@ -14,6 +14,7 @@ from assistant.steps.prose import is_of_one_study
 from assistant.steps.research import Research, Step
 
 BRIEFER = 0.85  # Of a finding's length, at most, for its gist.
+SHORT = 140  # Characters. A longer finding is never said again whole.
 KNOWN = "We know that"  # After these words the model writes a clause, and not a headline.
 _RUST = (
     "- One study reports a 70% cut in the corrosion of test piles with a zinc wax.\n"
@@ -74,10 +75,11 @@ def gists(
         prompt = GISTS.prompt(f"- {as_text(premise.text)}{in_language(research.state.language)}", opening)
         gist = yield from research.model.fill(prompt, research.budget.query, shown_as, one_sentence=False)
         gist = as_a_sentence(research, gist, [premise])
-        is_brief = may_copy or len(gist) < BRIEFER * len(premise.text)
+        is_short = may_copy and len(premise.text) <= SHORT
+        is_brief = is_short or len(gist) < BRIEFER * len(premise.text)
         is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research.state, gist, premise.text)
         if not (is_apt and is_whole_sentence(gist) and follows(research, gist, premise)):
-            is_plain = may_copy and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
+            is_plain = is_short and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""
         if gist and is_its_own(research, gist, [*said, *(claim.text for claim in written)], may_copy):
             written.append(inference(gist, [premise]))

@@ -18,11 +18,12 @@ from assistant.trust.fidelity import (
     adds_a_comparison,
     adopts_an_opinion,
     cuts_a_qualifier,
+    keeps_a_concession,
     widens_its_subject,
 )
 from assistant.trust.modifiers import with_its_modifiers
 
-BENDS = (*checks.BENDS, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, widens_its_subject)
+BENDS = (*checks.BENDS, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, keeps_a_concession, widens_its_subject)
 VAGUE = frozenset(terms("affect alter impact influence"))  # True of any finding, and no news.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:same )?(?:authors|researchers|study|paper)\b(?! of| by| “)")
 
@@ -47,11 +48,12 @@ def is_bent(text: str, premise: str) -> bool:
     return any(bends(text, premise) for bends in BENDS)
 
 
-def follows(research: Research, text: str, premise: Claim) -> bool:
-    tuning = research.tuning.reports
-    if coverage(text, premise.text) < tuning.grounded_from or is_bent(text, premise.text):
+def follows(research: Research, text: str, premise: Claim, beside: str = "") -> bool:
+    """It may take words from the findings `beside`, which have the same subject."""
+    tuning, worded = research.tuning.reports, f"{premise.text} {beside}"
+    if coverage(text, worded) < tuning.grounded_from or is_bent(text, premise.text):
         return False
-    known = " ".join([premise.text, research.state.question, *research.state.topics])
+    known = " ".join([worded, research.state.question, *research.state.topics])
     if coverage(text, known) < tuning.accounted_from:
         return False  # The rest may be another finding's.
     named = set(things_in(research.state, premise.text, ""))
@@ -59,6 +61,14 @@ def follows(research: Research, text: str, premise: Claim) -> bool:
         return False  # The checker lets a thing pass for its cause or its effect.
     judgement = research.checker.judge(text, premise.text)
     return judgement.verdict == "supported" and judgement.support >= tuning.follows_from
+
+
+def grounds_within(research: Research, text: str, findings: Sequence[Claim]) -> list[Claim]:
+    """Of a paragraph on one compared thing. It must follow from them all together too."""
+    whole = join_sentences([each.text for each in findings])
+    if research.checker.entailment(text, whole) < research.tuning.reports.follows_from:
+        return []
+    return [each for each in findings if follows(research, text, each, whole)]
 
 
 def grounds_for(research: Research, text: str, premises: Sequence[Claim]) -> list[Claim]:

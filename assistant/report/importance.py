@@ -13,8 +13,7 @@ from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
-from assistant.report.scope import touches
-from assistant.report.sections import in_setting
+from assistant.report.things import nearness
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
@@ -33,9 +32,13 @@ def importance(research: Research, question: str, excerpt: Excerpt) -> float:
     quote = excerpt.quotes[-1]
     if research.tuning.is_weak or research.hurry.is_set():
         return min(quote.relevance - research.tuning.retrieval.relevant_from, _log_odds(1))
-    # The question comes last. Asked first, the model grants any sentence on its subject.
-    asked = f'Would this sentence be an important point in a report on "{question}"? Answer yes or no.'
-    prompt = MATTERS.prompt(f"Sentence: {shown(research, quote)}\n\n{asked}")
+    asked = f'Would this sentence be an important point in a report on "{question}"?'
+    return granted(research, f"Sentence: {shown(research, quote)}", asked)
+
+
+def granted(research: Research, text: str, asked: str) -> float:
+    """In log-odds. The question comes last. Asked first, the model grants any text on its subject."""
+    prompt = MATTERS.prompt(f"{text}\n\n{asked} Answer yes or no.")
     return _log_odds(research.model.choose(prompt, ["Yes", "No"])[0])
 
 
@@ -43,9 +46,8 @@ def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
     """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself."""
     tuning, quote = research.tuning.reports, excerpt.quotes[-1]
     fullness = math.log(min(len(words(quote.text)), tuning.full_words) / tuning.full_words)
-    if excerpt.things and (compared := research.state.compared) and compared.setting and not quote.row:
-        subject = in_setting(research.state, excerpt.things[0], compared.setting)
-        matters -= 0 if touches(research, subject, quote) else tuning.off_setting_penalty
+    if excerpt.things and not quote.row:
+        matters += tuning.setting_weight * (nearness(research, excerpt.things[0], quote) - tuning.usually_near)
     return round(matters + tuning.fullness_weight * fullness + tuning.fit_weight * excerpt.relevance, 2)
 
 

@@ -12,7 +12,6 @@ from assistant.report.things import things_of
 from assistant.report.weighing import unspent
 from assistant.run.state import RunState
 from assistant.run.types import Claim
-from assistant.steps.prose import is_of_one_study
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import OPINION, measures_in
 
@@ -37,20 +36,18 @@ class MainPoints:
             yield from self._research.clock.tick(2)
         return self._made.get(findings, [])
 
-    def keep(self, paragraph: Sequence[Claim], points: list[Claim]) -> None:
-        """For one that was made of others."""
-        self._made[_findings(paragraph)] = points
-
     def _drawn_from(self, topic: int, findings: Sequence[Claim]) -> Step[list[Claim]]:
         research, state, drawn = self._research, self._state, list[Claim]()
         best, said = best_of(research, findings), [claim.text for points in self._made.values() for claim in points]
         for own in accounts(state, findings):
-            if is_a_papers(state, own[0]) and any(is_of_one_study(claim.quotes) for claim in own):
+            if is_a_papers(state, own[0]):
                 drawn += filter(None, [(yield from lesson(research, own, [*said, *(each.text for each in drawn)]))])
         self.in_general.update(zip(drawn, drawn, strict=True))
         if not drawn and len(findings) > 1:
             question = _question_of(state, topic, findings[0])
-            for claim in (yield from takeaways(research, question, best, TRIES, [*said, *(c.text for c in findings)])):
+            # After its first on a thing, the model makes that the subject of any stray fact.
+            tries = 1 if state.compared else TRIES
+            for claim in (yield from takeaways(research, question, best, tries, [*said, *(c.text for c in findings)])):
                 drawn.append((yield from self._with_its_figure(claim, drawn_from(claim, best)[0])))
         drawn.sort(key=lambda claim: (-len(claim.sources), best.index(drawn_from(claim, best)[0])))
         wanted = min(len(accounts(state, findings)), FEWEST + (state.options.depth != "deep"))

@@ -14,16 +14,17 @@ from assistant.report.belonging import Sorter
 from assistant.report.guesses import Guess
 from assistant.report.importance import importance, standing
 from assistant.report.points import points_of
-from assistant.report.scope import Scope, aboutness, touches
+from assistant.report.review import Review
+from assistant.report.scope import Scope
 from assistant.report.searching import candidates, promising, rebuttal_of
-from assistant.report.sections import about, aspect_of, takes_the_rest, thing_of, was_asked, what_is
+from assistant.report.sections import aspect_of, takes_the_rest, thing_of, what_is
 from assistant.report.studies import Studies
 from assistant.report.things import things_about, things_in
 from assistant.run.state import SearchRound
 from assistant.run.tuning import Size
 from assistant.run.types import Excerpt, Point, Quote, ReportPart
 from assistant.search.ranking import best_first
-from assistant.steps.prose import is_fresh, is_of_one_study, unconnected
+from assistant.steps.prose import is_a_paper, is_fresh, is_of_one_study, unconnected
 from assistant.steps.research import Research, Step
 from assistant.trust.fidelity import measures_in
 from assistant.trust.numbers import missing_figures
@@ -49,6 +50,7 @@ class Outline:
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
         self._scope = Scope(research)
+        self._review = Review(research, self._searches(), self._studies)
         headings = [aspect_of(state, n) or state.themes.get(state.topics[n], "") for n in self._asking]
         self._sorter = Sorter(research, questions, headings)
 
@@ -62,7 +64,7 @@ class Outline:
             for guess, topic in guesses.items():
                 self._back(guess, self._section_of(guess, topic), more)
         wanted = max(self._wanted - (len(self._placed) - introduced), self._wanted // 3)
-        rated = yield from self._rated(wanted)
+        rated = yield from (self._review.sentences if self._review.is_one else self._rated)(wanted)
         goal = len(self._placed) + wanted
         # The most important first. A source that has been heard must offer something better.
         while rated and len(self._placed) < goal:
@@ -74,9 +76,7 @@ class Outline:
                 yield from self._research.clock.tick(0.2)
 
     def thin_topics(self) -> list[int]:
-        """Less the respects that the model added, for which the plan has searched already."""
-        added = [n for n in self._asking if (each := aspect_of(self._state, n)) and not was_asked(self._research, each)]
-        return [n for n in self._asking if n not in added and 3 * self._count(n) < self._size.analysis]
+        return [n for n in self._asking if self._lacking(n) or 3 * self._count(n) < self._size.analysis]
 
     def fill(self, topic: int) -> Step[None]:
         """What matters to a section may not matter to the question, and a section that is nearer to the question wins
@@ -84,6 +84,8 @@ class Outline:
         research, tuning, wanted = self._research, self._tuning, self._size.analysis // 2
         goal, question = self._count(topic) + wanted, research.transcript.question(topic)
         for excerpt, sure in self._most_about(topic)[: round(tuning.tries * wanted)]:
+            if self._state.compared and self._section_for(excerpt) != topic:
+                continue
             matters = importance(research, question, excerpt)
             is_plain = sure >= tuning.touches_from and matters >= tuning.bears_from and not self._state.compared
             if is_plain and any(each.excerpt == excerpt for each in self._placed):
@@ -157,6 +159,10 @@ class Outline:
         movable = [] if self._state.compared else [each for each in self._placed if not each.guess]
         spare = [each.excerpt for each in movable if each.topic in full]
         offered = promising(self._research, [*self._state.chain(topic)[::-1], *self._searches()])
+        if lacking := self._lacking(topic):
+            offered = [each for each in offered if lacking & set(things_in(self._state, each.quotes[-1].text, ""))]
+        if self._state.compared:  # It takes the checker to tell what each is on.
+            offered = offered[: self._tuning.passages]
         unplaced = islice(filter(None, map(self._if_apt, offered)), round(self._tuning.tries * self._wanted))
         n = self._asking.index(topic)
         about = [(each, self._sorter.aboutness(n, each.quotes[-1]) or 0) for each in [*unplaced, *spare]]
@@ -182,26 +188,29 @@ class Outline:
         return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
+        if self._state.compared and not self._scope.is_set_in(excerpt.quotes[-1]):
+            matters -= self._tuning.off_setting_penalty
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})
 
     def _if_apt(self, excerpt: Excerpt, is_an_aside: bool = False) -> Excerpt | None:
         """With the things that it is about. These tests cost a tenth of the language model's."""
         if not ((is_an_aside or self._is_telling(excerpt)) and self._is_new(excerpt)):
             return None
-        is_a_review = len(self._studies) >= self._tuning.surveyed and not self._state.compared
-        if is_a_review and not self._scope.takes_in(excerpt.quotes[-1].source):
-            return None
-        things = things_about(self._research, excerpt.quotes[-1])
-        is_apt = (things or not self._state.compared) and self._scope.holds(excerpt.quotes[-1])
+        quote, review = excerpt.quotes[-1], self._review
+        things = things_about(self._research, quote)
+        is_apt = things or not self._state.compared
+        is_apt = is_apt and (review.takes_in(quote.source) if review.is_one else self._scope.holds(quote))
         return excerpt.model_copy(update={"things": things}) if is_apt else None
 
     def _is_telling(self, excerpt: Excerpt) -> bool:
         quote = excerpt.quotes[-1]
+        if is_of_one_study([quote]) and is_a_paper(self._state.sources[quote.source]) is False:
+            return False
         if not self._scope.has_many_sources:
             return True
         if not (study := self._studies.get(quote.source)):  # Outside a paper, “our climate” is everyone's.
             return not is_of_one_study([quote]) or "we" in words(unconnected(quote.text))
-        return study.is_telling(excerpt.quotes)
+        return study.is_telling(excerpt.quotes, self._review.is_one)
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
         """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""
@@ -212,45 +221,45 @@ class Outline:
         best = self._best_for(excerpt, bool(own))
         if self._scope.has_many_sources and self._studies.is_background(excerpt.quotes[-1]):
             own = []  # It tells how things stood before its paper, and so may belie the answer.
+        if self._state.compared and not self._scope.is_set_in(excerpt.quotes[-1]):
+            own = []
         if best is None and not begun and (opening := self._studies.opening_of(excerpt.quotes[-1])):
             best = self._best_for(excerpt.model_copy(update={"quotes": (opening,)}), bool(own))
         chosen = [] if best is None else [best]
         return next((topic for topic in [*chosen, *own] if self._has_room(topic, excerpt)), None)
 
     def _best_for(self, excerpt: Excerpt, may_stay: bool) -> int | None:
-        """The checker speaks first on a respect. Where the sentence has another place, it must agree with the model."""
-        research, state, quote = self._research, self._state, excerpt.quotes[-1]
+        """Where the sentence has another place, its section must be sure."""
+        state, tuning, quote = self._state, self._tuning, excerpt.quotes[-1]
         if (n := self._sorter.limitation(quote)) is not None and not self._studies.opening_of(quote):
             return self._asking[n]
         is_told = state.language == "en" and not quote.row
-        respects = {n: aspect for n in self._asking if is_told and (aspect := aspect_of(state, n))}
-        plain = {
-            n: aboutness(research, f"the {about(state, excerpt.things[0], a)}", quote) for n, a in respects.items()
+        respects = {
+            n: aspect for n, topic in enumerate(self._asking) if is_told and (aspect := aspect_of(state, topic))
         }
-        others = [(n, topic) for n, topic in enumerate(self._asking) if topic not in respects]
-        open_ = [topic for n, topic in others if not may_stay or self._sorter.may_be_about(n, quote)]
-        for topic in sorted(respects, key=lambda topic: -plain[topic]):
-            is_plain, is_asked = plain[topic] >= self._tuning.about_from, was_asked(research, respects[topic])
-            if is_plain and is_asked:
-                return topic
-            is_touched = plain[topic] >= self._tuning.touches_from or touches(research, respects[topic], quote)
-            if is_plain or (is_touched and (is_asked or not may_stay)):
-                open_.append(topic)
+        if respects and (n := self._sorter.respect(quote, excerpt.things[0], respects)) is not None:
+            return self._asking[n]
+        others = (n for n in range(len(self._asking)) if n not in respects)
+        open_ = [n for n in others if not may_stay or self._sorter.may_be_about(n, quote)]
         chances = self._sorter.chances(quote) if open_ else [0]
         # Sections that overlap share its chances, which must not cost it its only place.
         n = best_first(chances)[0]
-        is_sure = chances[n] >= self._tuning.sure_from if may_stay else sum(chances) >= self._tuning.belongs_from
-        return self._asking[n] if is_sure and self._asking[n] in open_ else None
+        is_sure = chances[n] >= tuning.sure_from if may_stay else sum(chances) >= tuning.belongs_from
+        return self._asking[n] if is_sure and n in open_ else None
 
-    def _count(self, topic: int) -> int:
-        return sum(each.topic == topic for each in self._placed)
+    def _count(self, topic: int, thing: str = "") -> int:
+        return sum(each.topic == topic and thing in ("", *each.excerpt.things[:1]) for each in self._placed)
+
+    def _lacking(self, topic: int) -> set[str]:
+        """The things on which a respect has nothing."""
+        things = self._state.compared.things if self._state.compared and aspect_of(self._state, topic) else ()
+        return {thing for thing in things if not self._count(topic, thing)}
 
     def _has_room(self, topic: int, excerpt: Excerpt) -> bool:
         """What one section cannot fill the others may have, up to half as much again. In a respect, each thing has a
         paragraph."""
-        alike = sum((each.topic, each.excerpt.things[:1]) == (topic, excerpt.things[:1]) for each in self._placed)
         if aspect_of(self._state, topic):
-            return 2 * alike < 3 * self._tuning.paragraph
+            return 2 * self._count(topic, excerpt.things[0]) < 3 * self._tuning.paragraph
         is_the_answer = self._state.topics[topic] == self._state.question
         return is_the_answer or 2 * self._count(topic) * len(self._topics) < 3 * self._wanted
 
@@ -281,7 +290,7 @@ class Outline:
         return sure >= self._tuning.about_from
 
     def _opens_a_paper(self, quote: Quote) -> bool:
-        return not quote.before and quote.source in self._studies and not self._studies.opening_of(quote)
+        return not quote.before and self._studies.is_background(quote)
 
     def _take(self, part: ReportPart, round_: SearchRound, most: int, suits: Callable[[Quote], bool]) -> None:
         """The round's best general statements that matter, and that no section has taken."""

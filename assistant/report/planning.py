@@ -10,6 +10,7 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.belonging import LIMITATIONS
 from assistant.report.comparison import FEWEST, plan_comparison
 from assistant.report.importance import shown
+from assistant.report.review import Review
 from assistant.report.scope import setting_of
 from assistant.report.sections import the_rest
 from assistant.report.studies import Studies
@@ -115,6 +116,9 @@ def _proposed(research: Research, headings: list[str], parts: list[str], count: 
 def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], Rest]]:
     """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
     question, is_full = research.transcript.question(None), count > FEWEST
+    is_a_review = Review(research, [found], Studies(research, [found])).is_one
+    if parts and is_a_review:  # Any theme would take its papers from the user's own questions.
+        return [], None
     if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
         return [], "last" if is_full and not parts else None
     if parts and len(key) < SHOWN:  # Themes would leave the user's own questions with too little.
@@ -132,7 +136,7 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
     if parts or 2 * share >= 1:
         return narrow, None if parts else "last"
     # The model's broad themes of papers all mean the same, so the question itself takes what these leave.
-    if is_full and len(Studies(research, [found])) >= research.tuning.reports.surveyed:
+    if is_full and is_a_review:
         return [*narrow[: count - 2], capitalised(LIMITATIONS)], "first"
     # Where each narrow theme has a sentence or two, a few broad ones take them all.
     return (yield from named("Three broad themes:")), None

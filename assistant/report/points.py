@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from statistics import fmean
 
 import numpy as np
 
@@ -36,11 +37,11 @@ def points_of(
 
 def _accounts(excerpts: Sequence[Excerpt], studies: Studies) -> list[list[Excerpt]]:
     """What a paper did is followed by what it found."""
-    by_opening = defaultdict[str, list[Excerpt]](list)
+    by_account = defaultdict[int | str, list[Excerpt]](list)
     for each in excerpts:
-        account = by_opening[opening := studies.account_of(each.quotes[-1]).text]
-        account.insert(0 if opening == each.quotes[-1].text else len(account), each)
-    return list(by_opening.values())
+        account, opening = by_account[studies.account_of(each.quotes[-1])], studies.opening_of(each.quotes[-1])
+        account.insert(0 if opening and opening.text == each.quotes[0].text else len(account), each)
+    return list(by_account.values())
 
 
 def _titled(research: Research, excerpt: Excerpt) -> str:
@@ -50,20 +51,13 @@ def _titled(research: Research, excerpt: Excerpt) -> str:
 
 
 def _by_meaning(research: Research, accounts: Sequence[list[Excerpt]]) -> list[tuple[Excerpt, ...]]:
-    """A paper's work is a point by itself, and takes in a lone sentence that is nearer to it than to any other. The
-    best come first."""
-    size, groups = research.tuning.reports.paragraph, [list(own) for own in accounts]
-    vectors = np.array([research.embedder.embed([_titled(research, e) for e in own]).mean(axis=0) for own in accounts])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    cosines = vectors @ vectors.T - 2 * np.eye(len(accounts))
-    nearest, needed = cosines.argmax(axis=1), research.tuning.reports.goes_with_from
-    alone = list[int]()
-    for n in (n for n, own in enumerate(accounts) if len(own) == 1):
-        is_near = research.embedder.calibrated(float(cosines[n].max())) >= needed
-        if is_near and len(accounts[nearest[n]]) > 1 and len(groups[nearest[n]]) <= size:
-            groups[nearest[n]] += accounts[n]
-        else:
-            alone.append(n)
-    found = [tuple(accounts[alone[n]][0] for n in group) for group in grouped(vectors[alone], size - 1)]
-    found += [tuple(group) for group in groups if len(group) > 1]
+    """A long account is a point by itself, and short ones share theirs with those most like them. The best come
+    first."""
+    size = research.tuning.reports.paragraph
+    found, short = [tuple(own) for own in accounts if len(own) >= size], [own for own in accounts if len(own) < size]
+    if short:
+        vectors = np.array([research.embedder.embed([_titled(research, e) for e in own]).mean(axis=0) for own in short])
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        together = max(2, round((size - 1) / fmean(map(len, short))))
+        found += [tuple(each for n in group for each in short[n]) for group in grouped(vectors, together)]
     return sorted(found, key=lambda group: -max(each.relevance for each in group))

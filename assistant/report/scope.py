@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
 from itertools import dropwhile, takewhile
-from statistics import fmean
 
-from assistant.language.terms import FUNCTION_WORDS, coverage, terms
+from assistant.language.terms import FUNCTION_WORDS, coverage
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import RunState
@@ -14,7 +13,6 @@ from assistant.run.types import Quote
 from assistant.steps.research import Research
 
 SPEAK_FOR_A_SOURCE = 4  # Its best sentences.
-NEAREST_TITLES = 5
 SUBJECT_TOKENS = 8
 SUBJECT = Task(
     "Name the subject of the question in one or two of its own words: the thing that the whole answer must be about.",
@@ -88,22 +86,9 @@ class Scope:
             for each in self._best_of(quote.source)
         )
 
-    def takes_in(self, paper: int) -> bool:
-        """The checker finds a paper about the subject of any other in its field, and the model finds any result
-        important. Its title tells better, unless that is a word or two, as a file's name is."""
-        tuning, likeness = self._research.tuning.reports, self._titles_likeness
-        needed = tuning.titled_like * fmean(nlargest(NEAREST_TITLES, likeness.values()))
-        is_mute = len(terms(self._research.state.sources[paper].title)) <= 2
-        is_near = is_mute or likeness.get(paper, needed) >= needed
-        return is_near or any(quote.relevance >= tuning.answers_from for quote in self._best_of(paper))
-
-    @cached_property
-    def _titles_likeness(self) -> dict[int, float]:
-        """To the question, by source."""
-        embedder, state, short = self._research.embedder, self._research.state, abbreviations(self._research.state)
-        titles = embedder.embed([spelt_out(each.title, short) for each in state.sources.values()])
-        cosines = titles @ embedder.embed([state.question], "query")[0]
-        return dict(zip(state.sources, map(embedder.calibrated, cosines.tolist()), strict=True))
+    def is_set_in(self, quote: Quote) -> bool:
+        """By its own words. Its source may tell of anything else about a compared thing."""
+        return bool(quote.row) or not self.subject or touches(self._research, self.subject, quote)
 
     def _titled(self, quote: Quote) -> Quote:
         return quote.model_copy(

@@ -10,7 +10,7 @@ from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.run.state import SearchRound
 from assistant.run.types import Quote
 from assistant.search.ranking import best_first
-from assistant.steps.prose import RESULT, can_be_reported, is_of_one_study, tells_of_inquiry, unconnected
+from assistant.steps.prose import RESULT, can_be_reported, is_a_paper, is_of_one_study, tells_of_inquiry, unconnected
 from assistant.steps.research import Research
 from assistant.trust.fidelity import COMPARING, measures_in
 from assistant.trust.hedges import HEDGE
@@ -43,14 +43,18 @@ class Study:
         """Whether it belongs behind the opening. What a paper says before its first “we” is others' work."""
         return self.opening is not None and quote.text not in self._background
 
-    def is_telling(self, quotes: Sequence[Quote]) -> bool:
-        """A step of the procedure is not, nor a result where nothing says what was done."""
+    def is_chief(self, quote: Quote) -> bool:
+        return any(each and each.text == quote.text for each in (self.opening, self.result, self.sequel))
+
+    def is_telling(self, quotes: Sequence[Quote], is_chosen: bool = False) -> bool:
+        """A step of the procedure is not. Where nothing says what was done, a sentence must be near the title, unless
+        the paper as a whole is chosen."""
         first, *behind = quotes
         if self.opens_with(first):
             return [each.text for each in behind] == ([self.sequel.text] if self.sequel else [])
         is_a_result = self.is_own_work(first) and _states_a_result(first)
-        is_titled = not self.opening and self._share_of_title(first) >= self._research.tuning.overlap.related
-        return not behind and (is_a_result or is_titled or first.text in self._background)
+        is_titled = is_chosen or self._share_of_title(first) >= self._research.tuning.overlap.related
+        return not behind and (is_a_result or (is_titled and not self.opening) or first.text in self._background)
 
     def _share_of_title(self, quote: Quote) -> float:
         return coverage(self._title, spelt_out(quote.text, self._short))
@@ -71,10 +75,12 @@ class Studies(dict[int, Study]):
         for passage in (passage for round_ in rounds for passage in round_.excerpts):
             read[passage.quotes[0].source].append(passage.quotes)
         for number, passages in read.items():
+            source = research.state.sources[number]
             told = {quote.text for passage in passages for quote in passage if is_of_one_study([quote])}
-            study = Study(research, passages, short) if told and not research.state.sources[number].period else None
-            if study and (study.opening or len(told) > 1):
-                self[number] = study
+            if (is_known := is_a_paper(source)) or (told and is_known is None and not source.period):
+                study = Study(research, passages, short)
+                if is_known or study.opening or len(told) > 1:
+                    self[number] = study
 
     def opening_of(self, quote: Quote) -> Quote | None:
         study = self.get(quote.source)
@@ -84,9 +90,9 @@ class Studies(dict[int, Study]):
         study = self.get(quote.source)
         return bool(study and study.opening and not study.is_own_work(quote))
 
-    def account_of(self, quote: Quote) -> Quote:
-        """The first of the sentences with which it must stay."""
-        return self.opening_of(quote) or quote
+    def account_of(self, quote: Quote) -> int | str:
+        """The same for sentences that must stay together: those on a paper's own work."""
+        return quote.source if quote.source in self and not self.is_background(quote) else quote.text
 
     def partner_of(self, quote: Quote) -> Quote | None:
         """A result needs what was done, and that its result."""

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from assistant.report.grouping import grouped
-from assistant.report.guesses import borne_out
 from assistant.report.importance import importance, standing
+from assistant.report.review import Review
 from assistant.report.scope import Scope, aboutness
 from assistant.report.searching import candidates, promising, search
 from assistant.report.sections import Matter, about
+from assistant.report.studies import Studies
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt, Quote
@@ -39,8 +40,11 @@ def typical(research: Research, round_: SearchRound) -> list[Excerpt]:
 def key_sentences(research: Research, round_: SearchRound, sections: int) -> Step[list[Quote]]:
     """Those that matter most to the question, best first."""
     question, stands, scope = research.transcript.question(None), dict[Quote, float](), Scope(research)
+    most = sections * research.tuning.reports.surveyed_for_a_section
+    if (review := Review(research, [round_], Studies(research, [round_]))).is_one:
+        return [each.quotes[-1] for each in (yield from review.sentences(most)) if _may_be_shown(research, each)]
     apt = (e for e in promising(research, [round_]) if _may_be_shown(research, e) and scope.holds(e.quotes[-1]))
-    for excerpt in islice(apt, sections * research.tuning.reports.surveyed_for_a_section):
+    for excerpt in islice(apt, most):
         if (matters := importance(research, question, excerpt)) >= 0:
             stands[excerpt.quotes[-1]] = standing(research, excerpt, matters)
         yield from research.clock.tick(0)
@@ -68,7 +72,7 @@ def comparable(research: Research, matters: Sequence[Matter]) -> Step[bool]:
     for left, matter in reversed(list(enumerate(matters, 1))):
         if known == 2 or known + left < 2:
             break
-        known += bool((yield from borne_out(research, matter, 1, misses=1))) or (yield from _is_known(research, matter))
+        known += yield from _is_known(research, matter)
     return known >= 2
 
 

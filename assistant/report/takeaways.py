@@ -9,7 +9,8 @@ from assistant.language.terms import FUNCTION_WORDS, terms, words
 from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.grounds import as_a_sentence, grounds_for, inference, is_its_own, makes_a_point
+from assistant.report.grounds import as_a_sentence, grounds_for, grounds_within, inference, is_its_own, makes_a_point
+from assistant.report.things import things_of
 from assistant.run.state import RunState
 from assistant.run.types import Claim
 from assistant.search.ranking import in_turns
@@ -72,7 +73,9 @@ def takeaways(
         text, earlier = as_a_sentence(research, lines[-1], findings), [*said, *(claim.text for claim in kept)]
         is_whole = is_whole_sentence(text) and len(words(text)) >= SHORTEST
         if is_whole and makes_a_point(text, question) and is_its_own(research, text, earlier):
-            claim = inference(text, grounds_for(research, text, premises))
+            is_on_one = len({things_of(research.state, each)[:1] for each in findings} - {()}) == 1
+            within = grounds_within(research, text, findings) if is_on_one else []
+            claim = inference(text, within + grounds_for(research, text, premises))
             # What it adds to the question may be only filler: “a variety of techniques”.
             added = set(terms(text)) - set(terms(question))
             is_drawn = added & set(terms(" ".join(each.text for each in drawn_from(claim, findings))))

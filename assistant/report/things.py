@@ -1,7 +1,10 @@
 """Which of the things that a report compares a sentence speaks of."""
 
+from itertools import islice
+
 from assistant.language.terms import holds_phrase, terms
 from assistant.report.scope import aboutness
+from assistant.report.sections import in_setting
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Quote
 from assistant.steps.research import Research
@@ -30,9 +33,17 @@ def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
     said = {thing: sure for thing in worded if (sure := aboutness(research, thing, quote)) >= tuning.touches_from}
     about = said or {thing: aboutness(research, thing, quote) for thing in state.compared.things}
     found = [t for t in about if about[t] >= (tuning.touches_from if t in (*said, *named) else tuning.about_from)]
-    by_title = things_in(state, "", state.sources[quote.source].name)
-    ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or by_title
+    titled = things_in(state, "", state.sources[quote.source].name)
+    near = (thing for thing in (*worded, *titled) if nearness(research, thing, quote) >= tuning.named_from)
+    ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or tuple(islice(near, 1))
     return ordered if said and COMPARING.search(quote.text) else ordered[:1]
+
+
+def nearness(research: Research, thing: str, quote: Quote) -> float:
+    """To that thing in its setting."""
+    embedder, compared = research.embedder, research.state.compared
+    subject = in_setting(research.state, thing, compared.setting if compared else "")
+    return embedder.calibrated(float(embedder.embed([quote.text])[0] @ embedder.embed([subject], "query")[0]))
 
 
 def things_of(state: RunState, finding: Claim) -> tuple[str, ...]:

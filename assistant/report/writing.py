@@ -22,9 +22,10 @@ from assistant.steps.prose import (
     POINTER,
     can_stand_alone,
     in_third_person,
-    is_a_study,
+    is_a_paper,
     is_of_one_study,
     leans_on_the_unnamed,
+    speaks_of_its_work,
     unconnected,
     without_pointers,
 )
@@ -85,6 +86,7 @@ def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excer
         for gist in (yield from gists(research, [quoted(excerpt.quotes[-1])], 1, said)):
             if (claim := checked(research, brief, gist.text, [excerpt])).holds:
                 yield from keep(claim)
+        yield from keep(quoted(excerpt.quotes[-1]))
 
 
 def _reported(claim: Claim) -> Claim:
@@ -126,7 +128,8 @@ def attributed(claim: Claim, state: RunState, point: int) -> Claim:
     if any(last.sources == claim.sources and is_of_one_study(last.quotes) for last in _just_before(state, point)[-1:]):
         study = "the same study"
     # A source that itself tells of one study is not that study.
-    if ONE_STUDY.search(text) and not any(ONE_STUDY.search(quote.text) for quote in claim.quotes):
+    tells_of_one = is_a_paper(source) is False or any(ONE_STUDY.search(quote.text) for quote in claim.quotes)
+    if ONE_STUDY.search(text) and not tells_of_one:
         named = {"One study": capitalised(study), "一项研究": f"{author} 的研究" if author else "一项研究"}
         text = ONE_STUDY.sub(lambda match: named.get(match[0], study), text, 1)
     elif state.language == "en" and _introduces_a_study(claim, state, point):
@@ -149,7 +152,8 @@ def _introduces_a_study(claim: Claim, state: RunState, point: int) -> bool:
     is_named = state.sources[number].title.partition(": ")[0] in claim.text and "the authors" not in claim.text.lower()
     if is_named or state.sources[number].period or any(number in last.sources for last in earlier):
         return False
-    return is_of_one_study([quote for quote in claim.quotes if quote.source == number]) or is_a_study(state, number)
+    own = [quote for quote in claim.quotes if quote.source == number]
+    return is_of_one_study(own) or speaks_of_its_work(state, number)
 
 
 def _author(source: Source) -> str:

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 
 import regex
 
+from assistant.language.addresses import host_of
 from assistant.language.cells import ASIDE
 from assistant.language.terms import coverage, terms, words
 from assistant.language.text import CITATION_MARK, announces, is_whole_sentence
 from assistant.run.state import RunState
 from assistant.run.tuning import Overlap
-from assistant.run.types import Claim, Quote
+from assistant.run.types import Claim, Quote, Source
+from assistant.trust.authority import site_rating
 
 # A sentence that opens like this leans on one that the reader has not seen.
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
     r"|.*\b(in|during|of|at|by) that (year|month|day|time|period)\b"
     r"|(in|for|by|with)( \S+){1,3}, (it|its|they|their)\b"
-    r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
+    r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it(?! is possible to)|his|her|its)\b"
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
 )
@@ -26,7 +28,8 @@ DEMONSTRATIVE = regex.compile(r"\b(?:this|these) (\w+(?: \w+)?)")
 # These tie a sentence to its neighbour in the source, which is not its neighbour in the report.
 CONNECTIVE = regex.compile(
     r"^(However|Further(more)?|Moreover|Additionally|Also|Thus|Therefore|Hence|Meanwhile|Similarly|Conversely|Nevertheless"
-    r"|Consequently|Finally|Instead|Overall|Simultaneously|(First|Second|Third)(ly)?|As a result|For (example|instance)"
+    r"|Consequently|Finally|Next|Instead|Overall|Simultaneously"
+    r"|(First|Second|Third)(ly)?|As a result|For (example|instance)"
     r"|Specifically|Notably|Remarkably|Interestingly|Surprisingly|Importantly|Here(?=,? we )|Taken together"
     r"|In this (paper|work|study|article|review|[Ll]etter)"
     r"|In (addition|fact|contrast|turn|particular|conclusion|summary)|On the other hand)(,|(?= we )) (?P<first>\w)"
@@ -56,7 +59,7 @@ POINTER = regex.compile(
 # A paper tells what it or others looked into, and not what came of it.
 INQUIRY = regex.compile(
     r"(?i)\b(?:we|(?:this|our) (?:paper|work|study|article|review))(?: \w+)? (?:investigat|examin|stud[yi]|explor"
-    r"|conduct|evaluat|review|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
+    r"|conduct|evaluat|review|describ|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
     r"|\b(?:be|been|is|are)(?: \w+ly)? (?:studied|investigated|explored|examined|quantified)\b"
 )
 LOOKS_AHEAD = regex.compile(r"(?i)\bfuture (?:work|research)\b")
@@ -132,9 +135,20 @@ def is_of_one_study(quotes: Sequence[Quote]) -> bool:
     return any(map(FIRST_PERSON.search, said))
 
 
-def is_a_study(state: RunState, source: int) -> bool:
+def is_a_paper(source: Source) -> bool | None:
+    """None where its address does not tell. In an encyclopedia or a newspaper, “we” is said by someone quoted."""
+    kind, _ = site_rating(host_of(source.url)) or ("", 0)
+    return {"journal": True, "preprint": True, "reference": False, "newsroom": False}.get(kind)
+
+
+def speaks_of_its_work(state: RunState, source: int) -> bool:
     """An article may say “we” once, of everyone."""
-    return sum(is_of_one_study([quote]) for quote in state.evidence() if quote.source == source) > 1
+    said = sum(is_of_one_study([quote]) for quote in state.evidence() if quote.source == source)
+    return said > 1 and is_a_paper(state.sources[source]) is not False
+
+
+def is_a_study(state: RunState, source: int) -> bool:
+    return is_a_paper(state.sources[source]) or speaks_of_its_work(state, source)
 
 
 def with_subject(claim: Claim, state: RunState) -> str:

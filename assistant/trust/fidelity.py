@@ -5,7 +5,7 @@ from itertools import pairwise
 import regex
 
 from assistant.language.figures import dates_in, figures_in
-from assistant.language.terms import terms, words
+from assistant.language.terms import coverage, terms, words
 
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
 AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
@@ -15,6 +15,9 @@ COMPARING = regex.compile(r"(?i)\b(?:than|compared|versus|vs|exceed\w*|outperfor
 CAUSING = regex.compile(
     r"(?i)\b(?:because|since(?! \d)|due to|owing to|caus\w+|(?:leads?|leading|led) to|result\w* (?:in|from|of)|thereby"
     r"|thus|therefore|so that|attribut\w+|contribut\w+)\b"
+)
+CONCESSION = regex.compile(
+    r"(?:Although|Though|Despite) (?P<granted>[^,]*), (?P<point>.*)|(?P<granted>.*?), (?:but|yet) (?P<point>.*)"
 )
 OPINION = regex.compile(r"\b(?:claim|alleg|argu|assert|speculat)(?:e|s|es|ed|ing|ion|ation)?\b")
 STANDARD = regex.compile(r"(?<!\b(?:rather|other)) than (?!\S*\d|half\b|a (?:third|quarter)\b)| compared (?:to|with) ")
@@ -47,6 +50,13 @@ def drops_a_qualifier(claim: str, quotation: str) -> bool:
         if is_lost and len(kept & set(terms(quotation[match.end() :])) - set(terms(quotation[: match.start()]))) > 0:
             return True
     return False
+
+
+def keeps_a_concession(claim: str, quotation: str) -> bool:
+    """Whether it has only what the quotation grants before it makes its point."""
+    if not (match := CONCESSION.match(quotation)):
+        return False
+    return 2 * coverage(claim, match["point"]) < coverage(claim, match["granted"])
 
 
 def cuts_a_qualifier(claim: str, quotation: str) -> bool:

@@ -8,13 +8,14 @@ from homes import ask, stock
 
 from assistant.language.joining import joined
 from assistant.language.terms import terms
+from assistant.language.text import is_forecast
 from assistant.report.abbreviations import abbreviations, spelt_out
 from assistant.report.layout import gaps
 from assistant.run.events import Compared, Planned
 from assistant.run.state import RunState, WrittenSection
-from assistant.run.types import Claim, Quote
+from assistant.run.types import Claim, Quote, Source
 from assistant.steps.comparing import _differ
-from assistant.steps.prose import in_third_person, without_pointers
+from assistant.steps.prose import in_third_person, is_a_paper, without_pointers
 from assistant.steps.write import _without_preamble
 from assistant.trust.checking import Checker
 from assistant.trust.hedges import hardens
@@ -105,6 +106,8 @@ def test_a_papers_paragraph_opens_with_what_it_shows_and_like_papers_share_one(o
         "We show that aluminium anodes can stop rust, as they corrode in place of the pile.",
         "Tar on steel piers": "We revive the old craft of boiling tar for steel piers. "
         "We observe that the tar peeled from half of the protected piles in a single winter.",
+        "Hot tar for steel piers": "We try the old craft of boiling tar on steel piers by the estuary. "
+        "We found that tar blistered on a third of the protected piles in one summer.",
     }
     stock(workspace, documents)
     state = written(workspace, question, "deep")
@@ -117,6 +120,55 @@ def test_a_papers_paragraph_opens_with_what_it_shows_and_like_papers_share_one(o
     assert titles(state, first) == {title for claim in support for title in titles(state, claim)}
     assert len(first.sources) == 2
     assert not any("for ever" in claim.text for claim in state.said())
+
+
+def test_what_a_paper_did_is_concluded_to_be_possible(open_home):
+    possible = "it is possible to brush zinc wax on to steel piers under water."
+    workspace = open_home(plan=[question := "How are steel piers protected?"], shows={"zinc": possible})
+    text = "Here we brush zinc wax on to steel piers under water. We find that the wax lasts for thirty years."
+    stock(workspace, {"Zinc wax for steel piers": text})
+    assert written(workspace, question).answer.text == f"I{possible[1:]}"
+
+
+@pytest.mark.parametrize(
+    ("url", "is_one"),
+    [("https://arxiv.org/abs/1", True), ("https://en.wikipedia.org/wiki/Pier", False), ("file:///pier.pdf", None)],
+)
+def test_an_address_may_tell_whose_we_it_is(url, is_one):
+    assert is_a_paper(Source(title="Pier", url=url)) is is_one
+
+
+@pytest.mark.parametrize(
+    ("text", "is_one"),
+    [
+        ("The agency projects that the bay will warm.", True),
+        ("The bay could warm by the end of the century.", True),
+        ("The fund pays for projects that cut emissions.", False),
+        ("The bay is warmer than it would be; and it has warmed in this century.", False),
+        ("Silt may explain why the catch fell over the past century.", False),
+    ],
+)
+def test_a_forecast_looks_ahead_within_its_own_clause(text, is_one):
+    assert is_forecast(text) == is_one
+
+
+def test_a_respect_that_the_model_added_takes_what_is_nearest(open_home):
+    compares = ["barges; trains", "none", "fuel; accidents"]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares)
+    documents = {
+        "Engines": "Barges burn 11 g of diesel fuel for each tonne that they carry a kilometre.",
+        "Steam": "Trains still burn coal as their fuel on the northern lines.",
+        "Wrecks": "Barges collided in twelve accidents last year, in which two sailors drowned.",
+        "Rails": "Trains derailed in four accidents last year, which injured thirty passengers.",
+    }
+    stock(workspace, documents)
+    state = written(workspace, "Compare barges and trains", "deep")
+    cited = {
+        state.topics[section.topic].split()[-1]: {t for claims in section.paragraphs for t in titles(state, claims[0])}
+        for section in state.sections
+        if section.part == "analysis" and section.paragraphs
+    }
+    assert cited == {"fuel?": {"Engines", "Steam"}, "accidents?": {"Wrecks", "Rails"}}
 
 
 def test_what_someone_claims_comes_with_its_rebuttal_and_is_not_concluded(open_home):

@@ -35,7 +35,14 @@ from assistant.steps.prose import (
     without_pointers,
 )
 from assistant.steps.write_examples import REPORTING
-from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, splits_a_figure, widens_its_subject
+from assistant.trust.fidelity import (
+    adds_a_cause,
+    drops_a_standard,
+    drops_its_year,
+    keeps_a_concession,
+    splits_a_figure,
+    widens_its_subject,
+)
 from assistant.trust.numbers import changes_a_bound
 from benchmarks.loopback import Page
 
@@ -190,7 +197,7 @@ def test_code_says_whose_finding_it_is(authors, text, expected):
 
 @pytest.mark.parametrize(("text", "is_credited"), [("The probe finds silt.", True), ("A bay holds silt.", False)])
 def test_what_a_paper_says_of_things_in_general_is_not_called_its_finding(monkeypatch, text, is_credited):
-    monkeypatch.setattr(writing, "is_a_study", lambda *_: True)
+    monkeypatch.setattr(writing, "speaks_of_its_work", lambda *_: True)
     state = RunState("", sources={1: Source(title="Eggs", url="")})
     claim = Claim(text=text, verdict="supported", quotes=[Quote(source=1, text=text)])
     assert ("the study" in attributed(claim, state, 0).text) == is_credited
@@ -281,12 +288,16 @@ def test_the_model_is_shown_in_full_what_the_user_spelt_out(open_home):
     assert (abbreviations(state), documents["Trials"] in placed_in(state, 0)) == ({"CP": "cathodic protection"}, True)
 
 
-def test_a_paper_that_never_has_the_subjects_word_is_on_something_else(open_home):
-    workspace = open_home(plan=[" What {} are known?"], named="coat")
-    stock_papers(workspace, **{"A fender for steel piers": "We propose a rubber fender that shields steel piers."})
-    state = workspace.run(ask(workspace, "Which coat protects steel piers?", depth="deep", sources=["library"])["id"])
+def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_home):
+    workspace = open_home(plan=[" What {} are known?"], minor=["Paper: A fender"])
+    others = {
+        "A fender for steel piers": "We propose a rubber fender that protects steel piers.",
+        "What is on my pier?": "We find that half of all steel piers are protected by paint alone. Our survey is open.",
+    }
+    stock_papers(workspace, **others)
+    state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
     placed = " ".join(placed_in(state, 0))
-    assert ("a coat of" in placed, "fender" in placed) == (True, False)
+    assert ("a coat of" in placed, "paint alone" in placed, "fender" in placed) == (True, True, False)
 
 
 @pytest.mark.parametrize(
@@ -441,6 +452,10 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (splits_a_figure, "Of 154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", True),
         (splits_a_figure, "Of 3,154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", False),
         (splits_a_figure, "154 barges sank.", "In 1990, 154 barges sank.", False),
+        (keeps_a_concession, "The bay was cold in 2011.", "The bay was cold in 2011, but has warmed overall.", True),
+        (keeps_a_concession, "The bay has warmed.", "The bay was cold in 2011, but the bay has warmed.", False),
+        (keeps_a_concession, "Barges are cheap.", "Although barges are cheap, drought often halts them.", True),
+        (keeps_a_concession, "Drought halts barges.", "Although barges are cheap, drought halts barges.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Diesel barges carry 60% of grain.", True),
         (widens_its_subject, "Diesel barges carry 60%.", "Diesel barges carry 60% of grain.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Despite locks, barges carry 60% of grain.", False),

@@ -1,0 +1,86 @@
+"""A review chooses its papers, and only then their sentences. Of a sentence alone, the model finds any result
+important, and the checker finds it about the subject of any other paper in its field."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from heapq import nlargest
+from itertools import islice
+from statistics import fmean
+
+from assistant.language.terms import terms
+from assistant.models.bounded import as_text
+from assistant.report.abbreviations import abbreviations, spelt_out
+from assistant.report.importance import granted, importance, shown
+from assistant.report.searching import promising
+from assistant.report.studies import Studies
+from assistant.run.state import SearchRound
+from assistant.run.types import Excerpt
+from assistant.search.ranking import in_turns
+from assistant.steps.research import Research, Step
+
+BEST = 5  # Papers, against which the others are held.
+TOLD = 2  # Sentences: what a paper did, and what it found.
+
+
+class Review:
+    def __init__(self, research: Research, rounds: Sequence[SearchRound], studies: Studies) -> None:
+        self._research, self._rounds, self._studies = research, rounds, studies
+        self._tuning, self._question = research.tuning.reports, research.transcript.question(None)
+        self.is_one = len(studies) >= self._tuning.surveyed and not research.state.compared
+
+    def takes_in(self, source: int) -> bool:
+        return source in self._papers
+
+    def sentences(self, wanted: int) -> Step[list[Excerpt]]:
+        """The papers take turns. Each stands as high as its paper, less for each sentence that this has given."""
+        tuning, offered, told = self._tuning, promising(self._research, self._rounds), list[list[Excerpt]]()
+        papers = list(self._papers)[: wanted // TOLD]
+        for n, paper in enumerate(papers):
+            most = min(tuning.most_of_a_study, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
+            told.append(self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most))
+            yield from self._research.clock.tick(0.4)
+        return in_turns(told)
+
+    def _of(self, paper: int, offered: Sequence[Excerpt], most: int) -> list[Excerpt]:
+        """What it did and found, and then what the model rates best."""
+        study = self._studies.get(paper)
+        apt = [each for each in offered if not study or study.is_telling(each.quotes, is_chosen=True)]
+        apt = [each for each in apt if not self._studies.is_background(each.quotes[-1])]
+        chief = [each for each in apt if study and study.is_chief(each.quotes[-1])]
+        room = most - len(chief)
+        tried = islice((each for each in apt if each not in chief), room and room + 1)
+        rated = {each: importance(self._research, self._question, each) for each in tried}
+        best = nlargest(room, (each for each in rated if rated[each] >= 0), key=rated.__getitem__)
+        stands = self._papers[paper] * self._tuning.paper_weight
+        return [each.model_copy(update={"relevance": round(stands, 2)}) for each in [*chief, *best]]
+
+    @cached_property
+    def _papers(self) -> dict[int, float]:
+        """Those that bear on the question, with the log-odds of that, the best first."""
+        research, tuning, best = self._research, self._tuning, dict[int, Excerpt]()
+        for passage in (passage for round_ in self._rounds for passage in round_.excerpts):
+            if research.state.is_usable(passage.quotes[0]):
+                best.setdefault(passage.quotes[0].source, passage)
+        texts = [
+            f"{research.state.sources[source].title}\n{' '.join(quote.text for quote in passage.quotes)}"
+            for source, passage in best.items()
+        ]
+        fits = {
+            source: research.evidence.relevance(self._question, [text])[0]
+            for source, text in zip(best, texts, strict=True)
+        }
+        tried = nlargest(tuning.papers, fits, key=fits.__getitem__)
+        odds = {source: self._by_title(best[source]) + tuning.passage_weight * fits[source] for source in tried}
+        leading = nlargest(BEST, odds.values()) or [0]
+        needed = min(leading[-1], max(tuning.reviewed_from, fmean(leading) - tuning.behind_the_best_papers))
+        return {source: odds[source] for source in sorted(odds, key=lambda n: -odds[n]) if odds[source] >= needed}
+
+    def _by_title(self, passage: Excerpt) -> float:
+        """A word or two, as a file's name is, tell nothing, and get the passage's best sentence."""
+        research, quote = self._research, max(passage.quotes, key=lambda quote: quote.relevance)
+        if research.tuning.is_weak or research.hurry.is_set():
+            return 0
+        title = spelt_out(research.state.sources[quote.source].title, abbreviations(research.state))
+        paper = research.model.clip(as_text(title), research.budget.quote)
+        paper += f": {shown(research, quote)}" if len(terms(title)) <= 2 else ""
+        return granted(research, f"Paper: {paper}", f'Is this paper about the question "{self._question}"?')
