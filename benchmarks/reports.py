@@ -26,8 +26,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are nanoparticles used to deliver drugs to tumours?"),
-    "comparison": ("climate", "deep", "Compare forests, soils and oceans as carbon sinks"),
+    "review": ("scholarqa", "deep", "How are language models aligned with human preferences?"),
+    "comparison": ("climate", "deep", "Compare rainfall, snow and storms under global warming"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }

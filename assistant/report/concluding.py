@@ -167,6 +167,8 @@ class Concluder:
         points = [claim for each in self._within(topic, thing) for claim in each.points]
         is_plain = not thing or topic is not None
         named = [claim for claim in points if is_plain or thing in things_in(self._state, claim.text, "")]
+        if not (named or is_plain):  # No thing is left out because its findings could not be shortened.
+            named = [inference(each.text, [each]) for each in self._findings(thing=thing) if not each.verbatim][:1]
         return unspent(self._research, best_of(self._research, named, question))
 
 

@@ -12,6 +12,7 @@ from assistant.report.sections import aspect_of, question_for
 from assistant.report.takeaways import accounts, drawn_from
 from assistant.report.weighing import JOINED, together, unspent
 from assistant.run.types import Claim
+from assistant.steps.prose import is_of_one_study, speaks_of_its_work
 from assistant.steps.research import Research, Step
 
 FEWEST = 3  # Findings. Fewer speak for themselves.
@@ -22,11 +23,12 @@ def framed(
     research: Research, main: MainPoints, topic: int, paragraphs: Paragraphs
 ) -> Step[tuple[Paragraphs, Sequence[Claim]]]:
     """A section's paragraphs, and its closing. One paragraph that has but one point ends in that."""
-    opened = []
+    state, opened = research.state, []
     for claims in paragraphs:
         points = yield from main.of(topic, claims)
         first = _topic_sentence(research, main, claims, points)
-        if first and not any(is_a_papers(research.state, each) for each in claims):  # Those refer to each other.
+        # What studies did is told in an order on which “another study” and “the authors” depend.
+        if first and not any(is_of_one_study(c.quotes) or speaks_of_its_work(state, c.sources[0]) for c in claims):
             claims = sorted(claims, key=lambda claim: not drawn_from(first[0], [claim]))
         opened.append([*first, *claims])
     closing = yield from _closing(research, main, topic, opened)
@@ -46,7 +48,7 @@ def _topic_sentence(
     general = [main.in_general[point] for point in points if point in main.in_general]
     if shared := [claim for claim in general if len(accounts(state, drawn_from(claim, claims))) > 1]:
         return shared[:1]
-    own = unspent(research, [claim for claim in general if not _copies(claim, claims)])[:JOINED]
+    own = unspent(research, [claim for claim in general if not _copies(research, claim, claims)])[:JOINED]
     own.sort(key=lambda claim: claims.index(drawn_from(claim, claims)[0]))
     if len(own) != 1:
         return together(research, own)[:1] if len(claims) > len(own) else []
@@ -76,10 +78,10 @@ def _closing(research: Research, main: MainPoints, topic: int, paragraphs: Parag
     chosen = [main.in_general.get(claim, claim) for claim in offered]
     if len(chosen) > 1:
         return together(research, chosen, Message("In sum,"))
-    if chosen and not _copies(chosen[0], written):
+    if chosen and not _copies(research, chosen[0], written):
         return chosen
     return (yield from gists(research, best_of(research, findings)[:TRIES], 1, [claim.text for claim in openings]))
 
 
-def _copies(point: Claim, written: Sequence[Claim]) -> bool:
-    return any(point.text == claim.text for claim in written)
+def _copies(research: Research, point: Claim, written: Sequence[Claim]) -> bool:
+    return any(coverage(claim.text, point.text) >= research.tuning.overlap.contains for claim in written)

@@ -97,7 +97,11 @@ def counterparts(research: Research, sides: Sequence[Sequence[Claim]]) -> Sequen
 
 
 def measured_alike(research: Research, sides: Sequence[Sequence[Claim]]) -> bool:
-    return bool(set.intersection(*(measures_in(claim.text) for claim in counterparts(research, sides))))
+    """A unit is not enough: percentages may be of anything."""
+    texts = [claim.text for claim in counterparts(research, sides)]
+    vectors = research.embedder.embed(texts)
+    are_alike = research.embedder.calibrated(float((vectors @ vectors.T).min())) >= research.tuning.reports.alike_from
+    return are_alike and bool(set.intersection(*map(measures_in, texts)))
 
 
 def shown(research: Research, quote: Quote) -> str:

@@ -268,7 +268,8 @@ class Outline:
 
     def _has_had_its_say(self, excerpt: Excerpt) -> bool:
         """Among many sources, a paper gives its findings and not every step of its experiment."""
-        is_heard = self._uses(excerpt) >= self._tuning.most_of_a_study
+        most = self._tuning.most_of_a_paper if self._review.is_one else self._tuning.most_of_a_study
+        is_heard = self._uses(excerpt) >= most
         return is_heard and self._scope.has_many_sources and excerpt.quotes[0].source in self._studies
 
     def _introduce(self) -> None:

@@ -132,12 +132,13 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
         themes = dict.fromkeys(each.strip(" .。").removeprefix("and ") for each in regex.split("[,;，；、]", line))
         return [theme for theme in themes if set(terms(theme)) - asked]
 
-    narrow, share = evidenced(research, (yield from named("Six themes:")), key) if is_full else ([], 0)
-    if parts or 2 * share >= 1:
-        return narrow, None if parts else "last"
+    fewest = research.tuning.reports.theme_from if is_a_review else 1
+    narrow, share = evidenced(research, (yield from named("Six themes:")), key, fewest) if is_full else ([], 0)
     # The model's broad themes of papers all mean the same, so the question itself takes what these leave.
     if is_full and is_a_review:
         return [*narrow[: count - 2], capitalised(LIMITATIONS)], "first"
+    if parts or 2 * share >= 1:
+        return narrow, None if parts else "last"
     # Where each narrow theme has a sentence or two, a few broad ones take them all.
     return (yield from named("Three broad themes:")), None
 

@@ -32,17 +32,17 @@ class Review:
         return source in self._papers
 
     def sentences(self, wanted: int) -> Step[list[Excerpt]]:
-        """The papers take turns. Each stands as high as its paper, less for each sentence that this has given."""
+        """The papers take turns. Where there are few, each says more. A sentence stands as high as its paper."""
         tuning, offered, told = self._tuning, promising(self._research, self._rounds), list[list[Excerpt]]()
         papers = list(self._papers)[: wanted // TOLD]
         for n, paper in enumerate(papers):
-            most = min(tuning.most_of_a_study, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
+            most = min(tuning.most_of_a_paper, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
             told.append(self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most))
             yield from self._research.clock.tick(0.4)
         return in_turns(told)
 
     def _of(self, paper: int, offered: Sequence[Excerpt], most: int) -> list[Excerpt]:
-        """What it did and found, and then what the model rates best."""
+        """What it did and found, and then what the model rates best. Any further sentence must plainly matter."""
         study = self._studies.get(paper)
         apt = [each for each in offered if not study or study.is_telling(each.quotes, is_chosen=True)]
         apt = [each for each in apt if not self._studies.is_background(each.quotes[-1])]
@@ -50,7 +50,8 @@ class Review:
         room = most - len(chief)
         tried = islice((each for each in apt if each not in chief), room and room + 1)
         rated = {each: importance(self._research, self._question, each) for each in tried}
-        best = nlargest(room, (each for each in rated if rated[each] >= 0), key=rated.__getitem__)
+        ranked = enumerate(nlargest(room, rated, key=rated.__getitem__), len(chief))
+        best = [each for n, each in ranked if rated[each] >= (0 if n < TOLD else self._tuning.bears_from)]
         stands = self._papers[paper] * self._tuning.paper_weight
         return [each.model_copy(update={"relevance": round(stands, 2)}) for each in [*chief, *best]]
 

@@ -15,6 +15,8 @@ from assistant.steps.research import Research
 from assistant.trust.fidelity import COMPARING, measures_in
 from assistant.trust.hedges import HEDGE
 
+SURVEYS = frozenset(["review", "overview"])
+
 
 class Study:
     """A paper, as far as its passages were read."""
@@ -25,7 +27,9 @@ class Study:
         quotes = [q for passage in passages for q in passage if state.is_usable(q) and can_be_reported(q, state)]
         titled = (quote for quote in quotes if self._share_of_title(quote) >= research.tuning.reports.titled_from)
         told = [quote for quote in titled if "we" in words(unconnected(quote.text)) and is_of_one_study([quote])]
-        self.opening = self._nearest(self._title, told)  # What was done, without which no result is understood.
+        # What was done, without which no result is understood. A survey has no work of its own to tell of.
+        is_a_survey = not SURVEYS.isdisjoint(words(" ".join([self._title, *(quote.text for quote in told)])))
+        self.opening = None if is_a_survey else self._nearest(self._title, told)
         leading = (takewhile(lambda q: not is_of_one_study([q]), each) for each in passages if self.opening in each)
         self._background = {quote.text for lead in leading for quote in lead}
         found = [q for q in quotes if self.is_own_work(q) and not self.opens_with(q) and _states_a_result(q)]

@@ -51,16 +51,18 @@ def key_sentences(research: Research, round_: SearchRound, sections: int) -> Ste
     return sorted(stands, key=lambda quote: -stands[quote])
 
 
-def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote]) -> tuple[list[str], float]:
-    """Those that have enough of the sentences, and their share of all. The narrowest choose first, and one that has
-    over a third of many is the question in other words."""
+def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote], sources: int) -> tuple[list[str], float]:
+    """Those that have enough of the sentences, from so many sources, and their share of all. The narrowest choose
+    first, and one that has over a third of many is the question in other words."""
     tuning, kept, taken = research.tuning.reports, list[str](), set[Quote]()
     if research.state.language != "en":
         return list(themes), 1
     about = {theme: {q for q in key if aboutness(research, theme, q) >= tuning.likely_from} for theme in themes}
     fewest = max(2, len(key) // tuning.surveyed_for_a_section)
     for theme in sorted(themes, key=lambda theme: len(about[theme])):
-        if fewest <= len(about[theme] - taken) and len(about[theme]) <= max(tuning.surveyed, len(key) // 3):
+        own = about[theme] - taken
+        is_enough = len(own) >= fewest and len({quote.source for quote in own}) >= sources
+        if is_enough and len(about[theme]) <= max(tuning.surveyed, len(key) // 3):
             kept.append(theme)
             taken |= about[theme]
     return [theme for theme in themes if theme in kept], len(taken) / len(key)

@@ -204,6 +204,8 @@ class Reports:
     full_words: int = 30  # up to this.
     reuse_penalty: float = 0.25  # In log-odds, for each sentence that a source has already given.
     most_of_a_study: int = 3  # Sentences from one paper, where there are many sources.
+    most_of_a_paper: int = 6  # In a review that has few papers.
+    theme_from: int = 3  # Papers, for a theme to have a section of a review.
     belongs_from: float = 0.55  # The probability that a sentence belongs in any section.
     sure_from: float = 0.85  # That it belongs in a particular one, where another would take it anyway.
     nearness_weight: float = 15  # Of its calibrated similarities to the section's question and heading, in log-odds.
@@ -229,6 +231,7 @@ class Reports:
     matched: int = 6  # Of each compared thing's best findings, among which counterparts are sought.
     same_unit_worth: float = 0.2  # In calibrated similarity, for two findings with figures of one kind,
     rank_penalty: float = 0.03  # and for each better finding that is passed over.
+    alike_from: float = 0.45  # In calibrated similarity, for such findings to lead a comparison.
     same_point_from: float = 0.8  # In calibrated similarity.
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, with its topic sentence.

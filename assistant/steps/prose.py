@@ -17,7 +17,7 @@ from assistant.trust.authority import site_rating
 DANGLING = regex.compile(
     r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
     r"|.*\b(in|during|of|at|by) that (year|month|day|time|period)\b"
-    r"|(in|for|by|with)( \S+){1,3}, (it|its|they|their)\b"
+    r"|(in|on|at|per|for|by|with)( \S+){1,3}, (it|its|they|their)\b"
     r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it(?! is possible to)|his|her|its)\b"
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
@@ -60,7 +60,8 @@ POINTER = regex.compile(
 INQUIRY = regex.compile(
     r"(?i)\b(?:we|(?:this|our) (?:paper|work|study|article|review))(?: \w+)? (?:investigat|examin|stud[yi]|explor"
     r"|conduct|evaluat|review|describ|discuss|analy[sz]|compar|focus|aim|seek|summari[sz]|consider|release)"
-    r"|\b(?:be|been|is|are)(?: \w+ly)? (?:studied|investigated|explored|examined|quantified)\b"
+    r"|\b(?:be|been|is|are)(?: \w+ly)? "
+    r"(?:studied|investigated|explored|examined|quantified|summari[sz]ed|reviewed|discussed)\b"
 )
 LOOKS_AHEAD = regex.compile(r"(?i)\bfuture (?:work|research)\b")
 RESULT = regex.compile(r"(?i)\b(?:find|found|show|reveal|demonstrat|observ|conclud|suggest|indicat|discover)\w*")
