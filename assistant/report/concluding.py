@@ -20,7 +20,7 @@ from assistant.report.weighing import JOINED, together, unspent
 from assistant.run import events as ev
 from assistant.run.state import WrittenSection
 from assistant.run.types import Claim
-from assistant.search.ranking import in_turns
+from assistant.search.ranking import best_first, in_turns
 from assistant.steps.prose import is_a_study
 from assistant.steps.research import Research, Step
 from assistant.steps.understand import split
@@ -29,6 +29,7 @@ from assistant.trust.numbers import missing_figures
 
 IN_CONCLUSION = 10  # Points, unless the question has many parts.
 ON_A_THEME = 2
+DIRECT = 2  # Findings that answer a question by themselves.
 IN_SHORT = 3  # Sentences, in the lead or after it.
 
 
@@ -59,8 +60,11 @@ class Concluder:
         asked = [topic for topic in sorted(self._topics) if state.topics[topic] in parts]
         room = IN_CONCLUSION - ON_A_THEME * (len(self._topics) - len(asked))
         for topic in asked:
-            points = self._unsaid(topic, spent)[: max(JOINED, room // len(asked))]
-            paragraphs.append(self._by_meaning(points) + (yield from self._figure(self._findings(topic), points)))
+            direct = unspent(self._research, (yield from self._direct(state.topics[topic], topic)), spent)
+            points = self._unsaid(topic, spent + direct)[: max(JOINED, room // len(asked)) - len(direct)]
+            figures = yield from self._figure(self._findings(topic), direct + points)
+            paragraphs.append(direct + self._by_meaning(points) + figures)
+            points += direct
             spent += points
         themes = list[list[Claim]]()
         for topic in (topic for topic in sorted(self._topics) if topic not in asked):
@@ -115,7 +119,7 @@ class Concluder:
         else:
             parts = (yield from split(research, self._question)) or [self._question]
             for part in parts:
-                answers += self._answer(part, len(parts) == 1, answers)
+                answers += yield from self._answer(part, len(parts) == 1, answers)
         text = join_sentences([claim.text for claim in answers])
         yield ev.Answered(claim=inference(text, answers) if answers else findings[0])
 
@@ -128,7 +132,7 @@ class Concluder:
             return [claim for each in points for claim in each]
         return (yield from contrast(research, sides))
 
-    def _answer(self, question: str, is_whole: bool, earlier: Sequence[Claim]) -> list[Claim]:
+    def _answer(self, question: str, is_whole: bool, earlier: Sequence[Claim]) -> Step[list[Claim]]:
         """To the user's question from all sections, or to a part of it from its own. A part that is a gap has none."""
         topics = self._state.topics
         topic = topics.index(question) if question in topics and not is_whole else None
@@ -136,7 +140,16 @@ class Concluder:
         if topic is None:  # The conclusions go section by section.
             firsts = [claim for each in self._topics for claim in self._points(question, each)[:1]]
             points.sort(key=lambda claim: claim not in firsts)
-        return together(self._research, points[: JOINED if is_whole else 2])
+        direct = unspent(self._research, (yield from self._direct(question, topic)), earlier)
+        points = unspent(self._research, points, [*earlier, *direct])
+        return direct + together(self._research, points[: (JOINED if is_whole else 2) - len(direct)])
+
+    def _direct(self, question: str, topic: int | None) -> Step[list[Claim]]:
+        """The findings that plainly answer it, in short. Their paragraphs' points may be on something else."""
+        research, findings = self._research, self._findings(topic)
+        fits = research.evidence.relevance(question, [claim.text for claim in findings]) if findings else []
+        plain = [findings[n] for n in best_first(fits)[:TRIES] if fits[n] >= research.tuning.reports.answers_from]
+        return (yield from gists(research, plain, DIRECT, may_copy=True))
 
     def _by_meaning(self, points: Sequence[Claim]) -> list[Claim]:
         """A sentence for those that are most alike."""

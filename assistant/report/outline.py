@@ -188,6 +188,8 @@ class Outline:
         return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
+        if self._review.is_one:
+            return self._review.with_standing(excerpt)
         if self._state.compared and not self._scope.is_set_in(excerpt.quotes[-1]):
             matters -= self._tuning.off_setting_penalty
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})

@@ -116,9 +116,9 @@ def _proposed(research: Research, headings: list[str], parts: list[str], count: 
 def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], Rest]]:
     """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
     question, is_full = research.transcript.question(None), count > FEWEST
-    is_a_review = Review(research, [found], Studies(research, [found])).is_one
-    if parts and is_a_review:  # Any theme would take its papers from the user's own questions.
-        return [], None
+    if Review(research, [found], Studies(research, [found])).is_one:
+        # The model's themes of papers overlap, and take their papers from the user's own questions.
+        return ([], None) if parts else ([capitalised(LIMITATIONS)] if is_full else [], "first")
     if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
         return [], "last" if is_full and not parts else None
     if parts and len(key) < SHOWN:  # Themes would leave the user's own questions with too little.
@@ -132,11 +132,7 @@ def _themes(research: Research, found: SearchRound, parts: list[str], count: int
         themes = dict.fromkeys(each.strip(" .。").removeprefix("and ") for each in regex.split("[,;，；、]", line))
         return [theme for theme in themes if set(terms(theme)) - asked]
 
-    fewest = research.tuning.reports.theme_from if is_a_review else 1
-    narrow, share = evidenced(research, (yield from named("Six themes:")), key, fewest) if is_full else ([], 0)
-    # The model's broad themes of papers all mean the same, so the question itself takes what these leave.
-    if is_full and is_a_review:
-        return [*narrow[: count - 2], capitalised(LIMITATIONS)], "first"
+    narrow, share = evidenced(research, (yield from named("Six themes:")), key) if is_full else ([], 0)
     if parts or 2 * share >= 1:
         return narrow, None if parts else "last"
     # Where each narrow theme has a sentence or two, a few broad ones take them all.

@@ -31,8 +31,13 @@ class Review:
     def takes_in(self, source: int) -> bool:
         return source in self._papers
 
+    def with_standing(self, excerpt: Excerpt) -> Excerpt:
+        """A sentence stands as high as its paper."""
+        stands = self._papers[excerpt.quotes[-1].source] * self._tuning.paper_weight
+        return excerpt.model_copy(update={"relevance": round(stands, 2)})
+
     def sentences(self, wanted: int) -> Step[list[Excerpt]]:
-        """The papers take turns. Where there are few, each says more. A sentence stands as high as its paper."""
+        """The papers take turns. Where there are few, each says more."""
         tuning, offered, told = self._tuning, promising(self._research, self._rounds), list[list[Excerpt]]()
         papers = list(self._papers)[: wanted // TOLD]
         for n, paper in enumerate(papers):
@@ -52,8 +57,7 @@ class Review:
         rated = {each: importance(self._research, self._question, each) for each in tried}
         ranked = enumerate(nlargest(room, rated, key=rated.__getitem__), len(chief))
         best = [each for n, each in ranked if rated[each] >= (0 if n < TOLD else self._tuning.bears_from)]
-        stands = self._papers[paper] * self._tuning.paper_weight
-        return [each.model_copy(update={"relevance": round(stands, 2)}) for each in [*chief, *best]]
+        return [self.with_standing(each) for each in [*chief, *best]]
 
     @cached_property
     def _papers(self) -> dict[int, float]:

@@ -5,11 +5,9 @@ from itertools import islice
 
 from assistant.report.grouping import grouped
 from assistant.report.importance import importance, standing
-from assistant.report.review import Review
 from assistant.report.scope import Scope, aboutness
 from assistant.report.searching import candidates, promising, search
 from assistant.report.sections import Matter, about
-from assistant.report.studies import Studies
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt, Quote
@@ -40,29 +38,24 @@ def typical(research: Research, round_: SearchRound) -> list[Excerpt]:
 def key_sentences(research: Research, round_: SearchRound, sections: int) -> Step[list[Quote]]:
     """Those that matter most to the question, best first."""
     question, stands, scope = research.transcript.question(None), dict[Quote, float](), Scope(research)
-    most = sections * research.tuning.reports.surveyed_for_a_section
-    if (review := Review(research, [round_], Studies(research, [round_]))).is_one:
-        return [each.quotes[-1] for each in (yield from review.sentences(most)) if _may_be_shown(research, each)]
     apt = (e for e in promising(research, [round_]) if _may_be_shown(research, e) and scope.holds(e.quotes[-1]))
-    for excerpt in islice(apt, most):
+    for excerpt in islice(apt, sections * research.tuning.reports.surveyed_for_a_section):
         if (matters := importance(research, question, excerpt)) >= 0:
             stands[excerpt.quotes[-1]] = standing(research, excerpt, matters)
         yield from research.clock.tick(0)
     return sorted(stands, key=lambda quote: -stands[quote])
 
 
-def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote], sources: int) -> tuple[list[str], float]:
-    """Those that have enough of the sentences, from so many sources, and their share of all. The narrowest choose
-    first, and one that has over a third of many is the question in other words."""
+def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote]) -> tuple[list[str], float]:
+    """Those that have enough of the sentences, and their share of all. The narrowest choose first, and one that has
+    over a third of many is the question in other words."""
     tuning, kept, taken = research.tuning.reports, list[str](), set[Quote]()
     if research.state.language != "en":
         return list(themes), 1
     about = {theme: {q for q in key if aboutness(research, theme, q) >= tuning.likely_from} for theme in themes}
     fewest = max(2, len(key) // tuning.surveyed_for_a_section)
     for theme in sorted(themes, key=lambda theme: len(about[theme])):
-        own = about[theme] - taken
-        is_enough = len(own) >= fewest and len({quote.source for quote in own}) >= sources
-        if is_enough and len(about[theme]) <= max(tuning.surveyed, len(key) // 3):
+        if fewest <= len(about[theme] - taken) and len(about[theme]) <= max(tuning.surveyed, len(key) // 3):
             kept.append(theme)
             taken |= about[theme]
     return [theme for theme in themes if theme in kept], len(taken) / len(key)

@@ -205,7 +205,6 @@ class Reports:
     reuse_penalty: float = 0.25  # In log-odds, for each sentence that a source has already given.
     most_of_a_study: int = 3  # Sentences from one paper, where there are many sources.
     most_of_a_paper: int = 6  # In a review that has few papers.
-    theme_from: int = 3  # Papers, for a theme to have a section of a review.
     belongs_from: float = 0.55  # The probability that a sentence belongs in any section.
     sure_from: float = 0.85  # That it belongs in a particular one, where another would take it anyway.
     nearness_weight: float = 15  # Of its calibrated similarities to the section's question and heading, in log-odds.
@@ -216,7 +215,7 @@ class Reports:
     papers: int = 40  # Whose titles the model rates for a review.
     passage_weight: float = 0.4  # Of the ranker's log-odds for a paper's passage, added to those for its title.
     reviewed_from: float = -4  # Their sum, for a paper to be reviewed,
-    behind_the_best_papers: float = 5  # unless it is this far below the best papers'.
+    behind_the_best_papers: float = 4  # unless it is this far below the best papers'.
     paper_weight: float = 0.5  # Of that sum, as the standing of its sentences.
     named_from: float = 0.5  # In calibrated similarity to a compared thing in its setting, for its name to be enough.
     setting_weight: float = 6  # Of that similarity, in log-odds,
@@ -227,6 +226,7 @@ class Reports:
     particular_penalty: float = 1.5  # In log-odds, among findings to sum up.
     typical_weight: float = 8  # Of a finding's mean similarity to the others, in log-odds.
     answer_weight: float = 0.25  # Of the ranker's log-odds that a point answers the question.
+    answers_from: float = 5  # Those log-odds, for a finding to be the answer itself.
     support_weight: float = 1.5  # Of the logarithm of the number of its quotations.
     matched: int = 6  # Of each compared thing's best findings, among which counterparts are sought.
     same_unit_worth: float = 0.2  # In calibrated similarity, for two findings with figures of one kind,

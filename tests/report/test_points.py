@@ -171,6 +171,19 @@ def test_a_respect_that_the_model_added_takes_what_is_nearest(open_home):
     assert cited == {"fuel?": {"Engines", "Steam"}, "accidents?": {"Wrecks", "Rails"}}
 
 
+def test_the_finding_that_plainly_answers_leads_before_any_paragraphs_point(open_home):
+    question, aside = "How are steel piers protected from rust?", "Anodes on steel piers must be replaced at times."
+    workspace = open_home(plan=[question], sums={"Question": [aside]})
+    documents = {
+        "Care": "Steel piers are protected from rust by paint and by zinc anodes.",
+        "Divers": "Divers must replace the worn anodes on steel piers every ten years.",
+        "Costs": "The anodes on steel piers must be replaced when half of their metal is gone, at great cost.",
+    }
+    stock(workspace, documents)
+    answer = written(workspace, question).answer.text
+    assert answer.startswith(documents["Care"]) and aside in answer
+
+
 def test_what_someone_claims_comes_with_its_rebuttal_and_is_not_concluded(open_home):
     claimed = "Some fishers argue that seals have harmed the herring by eating their young."
     denied = "Seals have not harmed the herring, and never eat their young."
