@@ -26,7 +26,7 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "Which imaging methods are used to detect cancer and guide surgery?"),
+    "review": ("scholarqa", "deep", "How are cancer biomarkers detected in blood?"),
     "comparison": ("climate", "deep", "Compare rainfall, snow and storms under global warming"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),

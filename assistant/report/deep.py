@@ -66,7 +66,8 @@ def _gather(research: Research, size: Size) -> Step[None]:
     state, topics, passages = research.state, range(len(research.state.topics)), research.tuning.reports.passages
     yield ev.Phase(name="search")
     for topic in topics:
-        if size.background and not (topic in state.supposed or state.chain(topic) or takes_the_rest(state, topic)):
+        is_asked = matters_of(state, topic) and not takes_the_rest(state, topic)
+        if size.background and is_asked and not (topic in state.supposed or state.chain(topic)):
             yield from _suppose(research, topic)
         for question in (questions := questions_for(state, topic)):
             if not (research.hurry.is_set() and any(map(state.chain, topics))):
@@ -82,9 +83,9 @@ def _gather(research: Research, size: Size) -> Step[None]:
         yield from search(research, ev.Searched(thought="", query=ahead, purpose="outlook"), passages // 2)
     guesses = dict[Guess, int]()
     for topic in sorted(topics, key=lambda topic: takes_the_rest(state, topic)):
-        for matter in (
-            each for each in matters_of(state, topic) if not each.aspect or was_asked(research, each.aspect)
-        ):
+        for matter in matters_of(state, topic):
+            if matter.aspect and not was_asked(research, matter.aspect):  # Such guesses seldom hold.
+                continue
             most = size.analysis // (4 if matter.aspect else 2)
             held = yield from borne_out(research, matter, most, research.tuning.reports.misses, list(guesses))
             guesses |= dict.fromkeys(held, topic)

@@ -14,10 +14,10 @@ from assistant.report.belonging import Sorter
 from assistant.report.guesses import Guess
 from assistant.report.importance import importance, standing
 from assistant.report.points import points_of
-from assistant.report.review import Review
+from assistant.report.review import Review, is_a_review
 from assistant.report.scope import Scope
 from assistant.report.searching import candidates, promising, rebuttal_of
-from assistant.report.sections import aspect_of, takes_the_rest, thing_of, what_is
+from assistant.report.sections import aspect_of, question_for, takes_the_rest, thing_of, what_is
 from assistant.report.studies import Studies
 from assistant.report.things import things_about, things_in
 from assistant.run.state import SearchRound
@@ -50,7 +50,8 @@ class Outline:
         self._asking = [topic for topic in self._topics if not takes_the_rest(state, topic)]
         questions = [state.topics[topic] for topic in self._asking]
         self._scope = Scope(research)
-        self._review = Review(research, self._searches(), self._studies)
+        is_one = is_a_review(research, self._studies)
+        self._review = Review(research, self._searches(), self._studies) if is_one else None
         headings = [aspect_of(state, n) or state.themes.get(state.topics[n], "") for n in self._asking]
         self._sorter = Sorter(research, questions, headings)
 
@@ -64,7 +65,7 @@ class Outline:
             for guess, topic in guesses.items():
                 self._back(guess, self._section_of(guess, topic), more)
         wanted = max(self._wanted - (len(self._placed) - introduced), self._wanted // 3)
-        rated = yield from (self._review.sentences if self._review.is_one else self._rated)(wanted)
+        rated = yield from (self._review.sentences if self._review else self._rated)(wanted)
         goal = len(self._placed) + wanted
         # The most important first. A source that has been heard must offer something better.
         while rated and len(self._placed) < goal:
@@ -82,7 +83,7 @@ class Outline:
         """What matters to a section may not matter to the question, and a section that is nearer to the question wins
         what is on both. So a thin one is offered what is most about its heading, though a full one has taken it."""
         research, tuning, wanted = self._research, self._tuning, self._size.analysis // 2
-        goal, question = self._count(topic) + wanted, research.transcript.question(topic)
+        goal, question = self._count(topic) + wanted, research.transcript.clipped(question_for(self._state, topic))
         for excerpt, sure in self._most_about(topic)[: round(tuning.tries * wanted)]:
             if self._state.compared and self._section_for(excerpt) != topic:
                 continue
@@ -188,7 +189,7 @@ class Outline:
         return [each for each in rated if each.relevance >= needed]
 
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
-        if self._review.is_one:
+        if self._review:
             return self._review.with_standing(excerpt)
         if self._state.compared and not self._scope.is_set_in(excerpt.quotes[-1]):
             matters -= self._tuning.off_setting_penalty
@@ -201,7 +202,7 @@ class Outline:
         quote, review = excerpt.quotes[-1], self._review
         things = things_about(self._research, quote)
         is_apt = things or not self._state.compared
-        is_apt = is_apt and (review.takes_in(quote.source) if review.is_one else self._scope.holds(quote))
+        is_apt = is_apt and (review.takes_in(quote.source) if review else self._scope.holds(quote))
         return excerpt.model_copy(update={"things": things}) if is_apt else None
 
     def _is_telling(self, excerpt: Excerpt) -> bool:
@@ -212,7 +213,7 @@ class Outline:
             return True
         if not (study := self._studies.get(quote.source)):  # Outside a paper, “our climate” is everyone's.
             return not is_of_one_study([quote]) or "we" in words(unconnected(quote.text))
-        return study.is_telling(excerpt.quotes, self._review.is_one)
+        return study.is_telling(excerpt.quotes, is_chosen=bool(self._review))
 
     def _section_for(self, excerpt: Excerpt) -> int | None:
         """Of those with room. A paper's work stays together, unless a sentence plainly belongs elsewhere."""
@@ -270,7 +271,7 @@ class Outline:
 
     def _has_had_its_say(self, excerpt: Excerpt) -> bool:
         """Among many sources, a paper gives its findings and not every step of its experiment."""
-        most = self._tuning.most_of_a_paper if self._review.is_one else self._tuning.most_of_a_study
+        most = self._tuning.most_of_a_paper if self._review else self._tuning.most_of_a_study
         is_heard = self._uses(excerpt) >= most
         return is_heard and self._scope.has_many_sources and excerpt.quotes[0].source in self._studies
 

@@ -5,14 +5,14 @@ from typing import Literal
 import regex
 
 from assistant.language.terms import UNSPACED_CHARACTER, terms
-from assistant.language.text import capitalised, is_whole_sentence, shorten
+from assistant.language.text import is_whole_sentence, shorten
 from assistant.models.prompts import Task, in_language
 from assistant.report.belonging import LIMITATIONS
 from assistant.report.comparison import FEWEST, plan_comparison
 from assistant.report.importance import shown
-from assistant.report.review import Review
+from assistant.report.review import is_a_review
 from assistant.report.scope import setting_of
-from assistant.report.sections import the_rest
+from assistant.report.sections import limitations, the_rest
 from assistant.report.studies import Studies
 from assistant.report.survey import evidenced, key_sentences, survey
 from assistant.run import events as ev
@@ -86,7 +86,9 @@ def plan(research: Research, count: int) -> Step[None]:
         if len(topics) < count and (count > FEWEST or not topics):
             headings, rest = yield from _themes(research, found, topics, count)
             topics += [question] if rest == "first" else []
-            themes = yield from _proposed(research, headings, topics, count - len(topics) - (rest == "last"))
+            ends = {limitations(research.state): LIMITATIONS} if rest == "first" and count > FEWEST else {}
+            room = count - len(topics) - len(ends) - (rest == "last")
+            themes = (yield from _proposed(research, headings, topics, room)) | ends
             topics += themes
             if rest == "last" and topics and covering(question, topics) == topics:
                 topics.append(the_rest(research.state))
@@ -116,9 +118,9 @@ def _proposed(research: Research, headings: list[str], parts: list[str], count: 
 def _themes(research: Research, found: SearchRound, parts: list[str], count: int) -> Step[tuple[list[str], Rest]]:
     """Of the sentences that matter most. Shown those while it words a question, the model would ask after one paper."""
     question, is_full = research.transcript.question(None), count > FEWEST
-    if Review(research, [found], Studies(research, [found])).is_one:
+    if is_a_review(research, Studies(research, [found])):
         # The model's themes of papers overlap, and take their papers from the user's own questions.
-        return ([], None) if parts else ([capitalised(LIMITATIONS)] if is_full else [], "first")
+        return [], None if parts else "first"
     if research.tuning.is_weak or not (key := (yield from key_sentences(research, found, count))):
         return [], "last" if is_full and not parts else None
     if parts and len(key) < SHOWN:  # Themes would leave the user's own questions with too little.

@@ -22,11 +22,14 @@ BEST = 5  # Papers, against which the others are held.
 TOLD = 2  # Sentences: what a paper did, and what it found.
 
 
+def is_a_review(research: Research, studies: Studies) -> bool:
+    return len(studies) >= research.tuning.reports.surveyed and not research.state.compared
+
+
 class Review:
     def __init__(self, research: Research, rounds: Sequence[SearchRound], studies: Studies) -> None:
         self._research, self._rounds, self._studies = research, rounds, studies
         self._tuning, self._question = research.tuning.reports, research.transcript.question(None)
-        self.is_one = len(studies) >= self._tuning.surveyed and not research.state.compared
 
     def takes_in(self, source: int) -> bool:
         return source in self._papers
@@ -66,19 +69,18 @@ class Review:
         for passage in (passage for round_ in self._rounds for passage in round_.excerpts):
             if research.state.is_usable(passage.quotes[0]):
                 best.setdefault(passage.quotes[0].source, passage)
-        texts = [
-            f"{research.state.sources[source].title}\n{' '.join(quote.text for quote in passage.quotes)}"
-            for source, passage in best.items()
-        ]
-        fits = {
-            source: research.evidence.relevance(self._question, [text])[0]
-            for source, text in zip(best, texts, strict=True)
-        }
+        fits = {source: self._fit(passage) for source, passage in best.items()}
         tried = nlargest(tuning.papers, fits, key=fits.__getitem__)
         odds = {source: self._by_title(best[source]) + tuning.passage_weight * fits[source] for source in tried}
         leading = nlargest(BEST, odds.values()) or [0]
         needed = min(leading[-1], max(tuning.reviewed_from, fmean(leading) - tuning.behind_the_best_papers))
         return {source: odds[source] for source in sorted(odds, key=lambda n: -odds[n]) if odds[source] >= needed}
+
+    def _fit(self, passage: Excerpt) -> float:
+        """To the user's question, whichever search has found it."""
+        title = self._research.state.sources[passage.quotes[0].source].title
+        text = f"{title}\n{' '.join(quote.text for quote in passage.quotes)}"
+        return self._research.evidence.relevance(self._question, [text])[0]
 
     def _by_title(self, passage: Excerpt) -> float:
         """A word or two, as a file's name is, tell nothing, and get the passage's best sentence."""

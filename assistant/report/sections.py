@@ -22,6 +22,11 @@ def the_rest(state: RunState) -> str:
     return translator(state.language)(Message("What else do the sources report?"))
 
 
+def limitations(state: RunState) -> str:
+    """Left to word it, the model asks after one method's."""
+    return translator(state.language)(Message("What limitations do the sources report?"))
+
+
 def takes_the_rest(state: RunState, topic: int) -> bool:
     """Of all that matters, or of what is on its thing."""
     is_the_question = state.topics[topic] == state.question and bool(state.themes)
@@ -32,6 +37,8 @@ def question_for(state: RunState, topic: int) -> str:
     """One that can be understood without the other sections."""
     if thing := thing_of(state, topic):
         return known_of(state, thing)
+    if state.topics[topic] == limitations(state):
+        return f"{state.question} {limitations(state)}"
     return state.question if state.topics[topic] == the_rest(state) else state.topics[topic]
 
 
@@ -47,7 +54,7 @@ def matters_of(state: RunState, topic: int) -> list[Matter]:
     if state.compared and ((aspect := aspect_of(state, topic)) or thing_of(state, topic)):
         things = state.compared.things if aspect else [thing_of(state, topic)]
         return [Matter(in_setting(state, thing, state.compared.setting), thing, aspect) for thing in things]
-    return [] if state.topics[topic] == the_rest(state) else [Matter(state.topics[topic])]
+    return [] if state.topics[topic] in (the_rest(state), limitations(state)) else [Matter(state.topics[topic])]
 
 
 def known_of(state: RunState, thing: str) -> str:

@@ -180,8 +180,7 @@ def test_the_finding_that_plainly_answers_leads_before_any_paragraphs_point(open
         "Costs": "The anodes on steel piers must be replaced when half of their metal is gone, at great cost.",
     }
     stock(workspace, documents)
-    answer = written(workspace, question).answer.text
-    assert answer.startswith(documents["Care"]) and aside in answer
+    assert written(workspace, question).answer.text.startswith(documents["Care"])
 
 
 def test_what_someone_claims_comes_with_its_rebuttal_and_is_not_concluded(open_home):

@@ -263,7 +263,7 @@ def test_a_papers_result_follows_what_it_did_and_a_review_has_limitations(open_h
     workspace = open_home(plan=[" What {} are known?"], minor=["Here we introduce", "ZinWax, a zinc"])
     flaw, question = stock_papers(workspace), "How are steel piers protected?"
     state = workspace.run(ask(workspace, question, depth="deep", sources=["library"])["id"])
-    assert state.topics == (question, "What Limitations are known?")
+    assert state.topics == (question, "What limitations do the sources report?")
     answer = placed_in(state, 0)
     assert answer[answer.index(PAPER["opening"]) + 1] == PAPER["result"]
     assert {PAPER["step"], PAPER["background"]}.isdisjoint(answer)
@@ -286,6 +286,15 @@ def test_the_model_is_shown_in_full_what_the_user_spelt_out(open_home):
     stock(workspace, documents)
     state = workspace.run(ask(workspace, question, depth="standard", sources=["library"])["id"])
     assert (abbreviations(state), documents["Trials"] in placed_in(state, 0)) == ({"CP": "cathodic protection"}, True)
+
+
+def test_a_survey_gives_what_it_knows_and_not_what_it_discusses(open_home):
+    known = ["Wax protects steel piers in warm lagoons.", "Anodes protect steel piers for a decade in cold seas."]
+    text = " ".join([*known, "This review discusses how steel piers are protected.", "We hope that our review helps."])
+    stock_papers(workspace := open_home(plan=[" What {} are known?"]), **{"How steel piers are protected": text})
+    state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
+    placed = placed_in(state, 0)
+    assert set(known) <= set(placed) and not any("discusses" in each for each in placed)
 
 
 def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_home):
