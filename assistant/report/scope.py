@@ -86,9 +86,10 @@ class Scope:
             for each in self._best_of(quote.source)
         )
 
-    def is_set_in(self, quote: Quote) -> bool:
-        """By its own words. Its source may tell of anything else about a compared thing."""
-        return bool(quote.row) or not self.subject or touches(self._research, self.subject, quote)
+    def is_off_setting(self, quote: Quote) -> bool:
+        """In a comparison, by its own words. Its source may tell of anything else about a compared thing."""
+        is_told = self._research.state.compared and not quote.row and self.subject
+        return bool(is_told) and not touches(self._research, self.subject, quote)
 
     def _titled(self, quote: Quote) -> Quote:
         return quote.model_copy(
