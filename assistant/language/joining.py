@@ -8,6 +8,7 @@ from assistant.language.terms import FUNCTION_WORDS
 PLURAL = {"has": "have", "is": "are", "was": "were"}
 AUXILIARIES = frozenset([*PLURAL.values(), "can", "could", "may", "will"])
 LINKS = frozenset(["by", "through", "to", "with", "from", "using"])  # What follows one can be listed.
+SHORT = 6  # Words, of an item that a comma can set off.
 DENIALS = frozenset(["no", "not", "never", "only"])
 
 
@@ -27,6 +28,14 @@ def joined(sentences: Sequence[str], common_words: Container[str], opening: str 
     joint = "; " if any("," in each or (len(before) > 1 and " and " in each) for each in clauses) else ", "
     text = f"{opening} {joint.join([*before, f'and {last}']) if before else last}.".lstrip()
     return text if opening or sentences[0][0].islower() else text[0].upper() + text[1:]
+
+
+def listed(stem: str, endings: Sequence[str]) -> str:
+    """One sentence, in which the stem is said once."""
+    *others, last = items = [each.removesuffix(".") for each in endings]
+    if others and any("," in each or " and " in each or len(each.split()) > SHORT for each in items):
+        return f"{stem} {'; '.join(others)}; and {last}."
+    return f"{stem} {_enumerated(items)}."
 
 
 def _reduced(said: Sequence[Sequence[str]]) -> str:

@@ -1,7 +1,8 @@
 """A report that compares: a section for each respect, with a paragraph for each thing, and a table of both. Where
 there is room, each thing has a section too, since sources seldom treat all things in the same respects."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import regex
 
@@ -12,20 +13,18 @@ from assistant.models.prompts import Task, in_language
 from assistant.report.cells import cell
 from assistant.report.gists import gists
 from assistant.report.importance import best_of
-from assistant.report.scope import aboutness, whole_setting
+from assistant.report.scope import touches, whole_setting
 from assistant.report.sections import (
-    Matter,
     about,
     aspect_of,
-    in_setting,
+    known_of,
     own_heading,
     respect_heading,
     thing_of,
     was_asked,
-    what_is_known,
 )
-from assistant.report.survey import comparable, typical
-from assistant.report.things import things_of
+from assistant.report.survey import typical
+from assistant.report.things import mentions, things_of
 from assistant.run import events as ev
 from assistant.run.state import RunState, SearchRound, WrittenSection
 from assistant.run.types import Claim, Subject
@@ -100,29 +99,17 @@ def plan_comparison(research: Research, found: SearchRound, count: int) -> Step[
         if not coverage(aspect, " ".join([*aspects, *further])) and not repeats(aspect, things):
             further.append(aspect)
     things = [_as_asked(thing, question) for thing in things[: research.tuning.reports.most_things]]
-    described = things if count > FEWEST and len(aspects) + len(things) <= count else []
-    wanted = max(0, count - len(aspects) - len(described))
-    further = yield from _evidenced(research, further, things, setting, wanted, FEWEST - len(aspects) - len(described))
-    if not (aspects or described or further):
+    if "web" in state.options.sources or research.tuning.is_weak or state.language != "en":
+        described = things if count > FEWEST and len(aspects) + len(things) <= count else []
+        headed = [*aspects, *(further := further[: max(0, count - len(aspects) - len(described))])]
+    else:  # A library seldom treats the things in a respect of the model's, which then heads a stray sentence.
+        described = things if not aspects or (count > FEWEST and len(aspects) + len(things) <= count) else []
+        headed, further = aspects, further[: research.tuning.reports.spare_aspects] if described else []
+    if not (headed or described):
         return []
     yield ev.Compared(things=tuple(things), aspects=(*aspects, *further), setting=setting)
-    headings = [respect_heading(state, aspect) for aspect in (*aspects, *further)]
-    return [*headings, *(own_heading(state, thing) if headings else what_is_known(state, thing) for thing in described)]
-
-
-def _evidenced(
-    research: Research, aspects: list[str], things: list[str], setting: str, most: int, fewest: int
-) -> Step[list[str]]:
-    """The first respects in which a library has something to compare. The web has something on any."""
-    state, kept = research.state, list[str]()
-    if "web" in state.options.sources or research.tuning.is_weak or state.language != "en":
-        return aspects[:most]
-    for aspect in aspects[: most + research.tuning.reports.spare_aspects]:
-        matters = [Matter(in_setting(state, thing, setting), thing, aspect) for thing in things]
-        if len(kept) < most and (yield from comparable(research, matters)):
-            kept.append(aspect)
-    kept += [aspect for aspect in aspects if aspect not in kept][: max(0, min(fewest, most) - len(kept))]
-    return [aspect for aspect in aspects if aspect in kept]
+    headings = [respect_heading(state, aspect) for aspect in headed]
+    return [*headings, *((own_heading if headings else known_of)(state, thing) for thing in described)]
 
 
 def _as_asked(thing: str, question: str) -> str:
@@ -136,11 +123,8 @@ def tabulate(research: Research) -> Step[None]:
     if not state.compared or (state.table and not state.compared.things[0].endswith(state.table.rows[0].name)):
         return
     yield ev.Phase(name="compare")
-    things, topics = state.compared.things, {aspect_of(state, n): n for n in range(len(state.topics))}
-
-    evidence = cache(lambda thing, aspect: _findings_on(research, thing, topics[aspect]))
-    # A respect in which one thing alone is known compares nothing.
-    columns = [aspect for aspect in topics if aspect and sum(bool(evidence(thing, aspect)) for thing in things) > 1]
+    things, evidence = state.compared.things, cache(partial(_findings_on, research))
+    columns = list(state.table.columns) if state.table else _columns(research, state.compared, evidence)
     if columns and not state.table:
         yield ev.Framed(
             columns=tuple(columns), rows=tuple(Subject(name=thing.removeprefix("the ")) for thing in things)
@@ -160,14 +144,37 @@ def tabulate(research: Research) -> Step[None]:
                 yield from research.clock.tick(1)
 
 
-def _findings_on(research: Research, thing: str, topic: int) -> list[Claim]:
-    """Those of a respect's section, or else any that is plainly about it. A topic sentence comes first, and then the
-    best of those on this thing alone."""
-    state, plainly = research.state, research.tuning.reports.about_from
+def _columns(research: Research, compared: ev.Compared, evidence: Callable[[str, str], list[Claim]]) -> list[str]:
+    """A respect in which one thing alone is known compares nothing. Nor does one without a section, if most of its
+    cells would say what another's do."""
+    state, columns, said = research.state, list[str](), set[Claim]()
+    cells = {
+        each: [found[0] for thing in compared.things if (found := evidence(thing, each))] for each in compared.aspects
+    }
+    headed = [aspect_of(state, n) for n in range(len(state.topics))]
+    for aspect in sorted(
+        cells, key=lambda aspect: (aspect not in headed, -len(cells[aspect]) * (aspect not in headed))
+    ):
+        is_wanted = aspect in headed or (
+            len(columns) < FEWEST and 3 * len(set(cells[aspect]) - said) >= 2 * len(compared.things)
+        )
+        if len(cells[aspect]) > 1 and is_wanted:
+            columns.append(aspect)
+            said.update(cells[aspect])
+    return columns
+
+
+def _findings_on(research: Research, thing: str, aspect: str) -> list[Claim]:
+    """Those of a respect's section: a topic sentence, and then the best on this thing alone. Or else any that
+    mentions it."""
+    state, subject = research.state, f"the {about(research.state, thing, aspect)}"
     own = [f for f in state.standing_findings() if thing in things_of(state, f.claim)]
-    subject = f"the {about(state, thing, aspect_of(state, topic))}"
-    kept = [each.claim for each in own if each in state.kept_findings(topic)]
-    kept = kept or [each.claim for each in own if aboutness(research, subject, each.claim.quotes[-1]) >= plainly]
+    kept = [each.claim for each in own if aspect_of(state, state.rounds[each.round].topic) == aspect]
+    if not kept:
+        found = [each.claim for each in own if not state.is_a_statement(each.claim)]
+        found = [claim for claim in found if touches(research, subject, claim.quotes[-1])]
+        found = [claim for claim in found if mentions(research, claim.text, aspect)]
+        return best_of(research, found, subject)[:FOR_A_CELL]
     best = sorted(best_of(research, kept), key=lambda c: (not state.is_a_statement(c), len(things_of(state, c))))
     return best[:FOR_A_CELL]
 

@@ -9,6 +9,7 @@ from assistant.report.concluding import claims_in, concluder_for
 from assistant.report.framing import framed
 from assistant.report.main_points import MainPoints
 from assistant.report.sections import aspect_of
+from assistant.report.stems import without_echoes
 from assistant.report.things import things_of
 from assistant.run import events as ev
 from assistant.run.state import Finding, RunState
@@ -77,7 +78,9 @@ def _plain(paragraphs: Sequence[Sequence[Claim]]) -> Step[list[ev.Wrote]]:
 
 def _conclusions(research: Research, main: MainPoints) -> Step[list[ev.Wrote]]:
     concluded = yield from (yield from concluder_for(research, main)).conclusions()
-    return (yield from _plain([*concluded, *_paragraphs(research.state, "conclusions", None)]))
+    return (
+        yield from _plain([*without_echoes(research, concluded), *_paragraphs(research.state, "conclusions", None)])
+    )
 
 
 def _summary(research: Research, main: MainPoints) -> Step[list[ev.Wrote]]:

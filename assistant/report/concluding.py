@@ -8,12 +8,13 @@ from itertools import chain
 from assistant.language.terms import holds_phrase
 from assistant.language.text import join_sentences
 from assistant.language.translation import Message
-from assistant.report.gists import contrast, gists
+from assistant.report.gists import gists, in_short
 from assistant.report.grounds import inference
 from assistant.report.grouping import grouped
-from assistant.report.importance import best_of, measured_alike
+from assistant.report.importance import best_of, counterparts, measured_alike
 from assistant.report.main_points import TRIES, MainPoints
 from assistant.report.sections import aspect_of, known_of, takes_the_rest
+from assistant.report.stems import LIMITED, ending_of, stem_of, without_echoes
 from assistant.report.takeaways import takeaways
 from assistant.report.things import things_in, things_of
 from assistant.report.weighing import JOINED, together, unspent
@@ -79,24 +80,23 @@ class Concluder:
         """What compared things share, how they stand in each respect, and then what else holds of each."""
         research, state = self._research, self._state
         sides = {thing: self._points(known_of(state, thing), thing=thing) for thing in self._things}
-        findings = in_turns([self._findings(thing=thing) for thing in self._things])
-        drawn = yield from takeaways(research, self._question, findings, 2)
+        drawn = yield from takeaways(research, self._question, in_turns(list(sides.values())), 2)
         alike = [claim for claim in drawn if len(things_in(state, claim.text, "")) > 1]
-        first, spent = list(alike), list(alike)
+        first, spent = list(alike), list[Claim]()
         for topic in (topic for topic in sorted(self._topics) if aspect_of(state, topic)):
             if len(points := [claim for thing in self._things for claim in self._unsaid(topic, spent, thing)[:1]]) > 1:
                 first += together(self._research, points, Message("In terms of {},", aspect_of(state, topic)))
                 spent += points
         paragraphs = [first]
         for thing, points in sides.items():
-            fresh = unspent(self._research, points, spent)[:JOINED]
+            fresh = unspent(research, points, spent)[: JOINED + 1]
             figures = yield from self._figure(self._findings(thing=thing), spent + fresh)
-            paragraphs.append(together(self._research, fresh) + figures)
+            paragraphs.append(self._by_meaning(fresh) + figures)
             spent += paragraphs[-1]
         return paragraphs
 
     def summary(self) -> Step[list[list[Claim]]]:
-        """After the lead, the best figures that neither it nor the conclusions have."""
+        """After the lead, the best figures that neither it nor the conclusions have, and a limitation."""
         yield from self.lead()
         state = self._state
         concluded = [claim for each in state.sections if each.part == "conclusions" for claim in claims_in(each)]
@@ -107,7 +107,8 @@ class Concluder:
         figures, spent = list[Claim](), [*filter(None, [state.answer]), *concluded]
         for findings in groups[: IN_SHORT + 1]:
             figures += (yield from self._figure(findings, spent + figures)) if len(figures) < IN_SHORT else []
-        return [figures]
+        limits = [claim for claim in self._points(self._question) if stem_of(self._research, claim) == LIMITED]
+        return [figures + limits[:1]]
 
     def lead(self) -> Step[None]:
         """An answer to each part of the question. A comparison's must name each thing."""
@@ -120,23 +121,29 @@ class Concluder:
             parts = (yield from split(research, self._question)) or [self._question]
             for part in parts:
                 answers += yield from self._answer(part, len(parts) == 1, answers)
-        text = join_sentences([claim.text for claim in answers])
+        text = join_sentences([claim.text for claim in without_echoes(research, [answers])[0]])
         yield ev.Answered(claim=inference(text, answers) if answers else findings[0])
 
     def _on_each_thing(self) -> Step[list[Claim]]:
-        """Figures of one kind, if each has one, or else the point of each that is nearest to the question."""
-        research, state = self._research, self._state
+        """The best point on each, or else figures of one kind. Asked to weigh them, the model ranks what no source
+        has."""
+        research, state, said = self._research, self._state, list[Claim]()
         sides = [self._findings(thing=thing) for thing in self._things]
         points = [self._points(known_of(state, thing), thing=thing)[:1] for thing in self._things]
-        if all(points) and not measured_alike(research, sides):
-            return [claim for each in points for claim in each]
-        return (yield from contrast(research, sides))
+        # Without respects, percentages may be of anything.
+        is_general = any(stem_of(research, claim) for claim in chain(*points)) and not aspect_of(state, 0)
+        if not is_general and (not all(points) or measured_alike(research, sides)):
+            return (yield from in_short(research, counterparts(research, sides)))
+        for side, own in zip(sides, points, strict=True):
+            said += own or (yield from in_short(research, side[:1]))
+        return said
 
     def _answer(self, question: str, is_whole: bool, earlier: Sequence[Claim]) -> Step[list[Claim]]:
         """To the user's question from all sections, or to a part of it from its own. A part that is a gap has none."""
         topics = self._state.topics
         topic = topics.index(question) if question in topics and not is_whole else None
-        points = unspent(self._research, self._points(question, topic), earlier)
+        points = [claim for claim in self._points(question, topic) if stem_of(self._research, claim) != LIMITED]
+        points = unspent(self._research, points, earlier)
         if topic is None:  # The conclusions go section by section.
             firsts = [claim for each in self._topics for claim in self._points(question, each)[:1]]
             points.sort(key=lambda claim: claim not in firsts)
@@ -153,7 +160,8 @@ class Concluder:
 
     def _by_meaning(self, points: Sequence[Claim]) -> list[Claim]:
         """A sentence for those that are most alike."""
-        groups = grouped(self._research.embedder.embed([claim.text for claim in points]), 2) if points else []
+        endings = [ending_of(self._research, claim) for claim in points]
+        groups = grouped(self._research.embedder.embed(endings), 2) if points else []
         return [claim for group in groups for claim in together(self._research, [points[n] for n in group])]
 
     def _figure(self, findings: Sequence[Claim], spent: Sequence[Claim]) -> Step[list[Claim]]:
@@ -176,13 +184,14 @@ class Concluder:
         return best_of(self._research, [claim for each in self._within(topic, thing) for claim in each.findings])
 
     def _points(self, question: str, topic: int | None = None, thing: str = "") -> list[Claim]:
-        """Those that answer it best first. Away from its section, one on a compared thing names it."""
+        """Answers first, and those that answer it best. Away from its section, one on a compared thing names it."""
         points = [claim for each in self._within(topic, thing) for claim in each.points]
         is_plain = not thing or topic is not None
         named = [claim for claim in points if is_plain or thing in things_in(self._state, claim.text, "")]
         if not (named or is_plain):  # No thing is left out because its findings could not be shortened.
             named = [inference(each.text, [each]) for each in self._findings(thing=thing) if not each.verbatim][:1]
-        return unspent(self._research, best_of(self._research, named, question))
+        best = sorted(best_of(self._research, named, question), key=lambda claim: not stem_of(self._research, claim))
+        return unspent(self._research, best)
 
 
 def concluder_for(research: Research, main: MainPoints) -> Step[Concluder]:

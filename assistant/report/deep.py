@@ -72,7 +72,8 @@ def _gather(research: Research, size: Size) -> Step[None]:
         for question in (questions := questions_for(state, topic)):
             if not (research.hurry.is_set() and any(map(state.chain, topics))):
                 # A thing's own section has nothing else to draw on.
-                share = 2 * passages if thing_of(state, topic) else passages // min(3, len(questions))
+                is_whole = thing_of(state, topic) and question == questions[0]
+                share = 2 * passages if is_whole else passages // min(3, len(questions))
                 yield from _search(research, ev.Searched(thought="", query=question, topic=topic), share)
         yield from research.clock.tick(1)
     for thing in state.compared.things if state.compared and size.background and not research.hurry.is_set() else ():

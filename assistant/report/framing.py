@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from assistant.language.terms import coverage
 from assistant.language.translation import Message
+from assistant.report.answers import is_a_papers
 from assistant.report.gists import gists
 from assistant.report.importance import best_of
-from assistant.report.lessons import is_a_papers
 from assistant.report.main_points import TRIES, MainPoints
 from assistant.report.sections import aspect_of, question_for
+from assistant.report.stems import stem_of, without_echoes
 from assistant.report.takeaways import accounts, drawn_from
 from assistant.report.weighing import JOINED, together, unspent
 from assistant.run.types import Claim
+from assistant.search.ranking import in_turns
 from assistant.steps.prose import is_of_one_study, speaks_of_its_work
 from assistant.steps.research import Research, Step
 
@@ -22,7 +24,7 @@ Paragraphs = Sequence[Sequence[Claim]]
 def framed(
     research: Research, main: MainPoints, topic: int, paragraphs: Paragraphs
 ) -> Step[tuple[Paragraphs, Sequence[Claim]]]:
-    """A section's paragraphs, and its closing. One paragraph that has but one point ends in that."""
+    """A section's paragraphs, and its closing. A topic sentence that says all of the closing gives way to it."""
     state, opened = research.state, []
     for claims in paragraphs:
         points = yield from main.of(topic, claims)
@@ -33,8 +35,10 @@ def framed(
         opened.append([*first, *claims])
     closing = yield from _closing(research, main, topic, opened)
     if not closing and len(opened) == 1 and opened[0][0].verdict == "inference":
-        return [opened[0][1:]], opened[0][:1]
-    return opened, closing
+        closing = opened[0][:1]
+    closed = {quote for claim in closing for quote in claim.quotes}
+    opened = [each[each[0].verdict == "inference" and set(each[0].quotes) == closed :] for each in opened]
+    return without_echoes(research, opened), closing
 
 
 def _topic_sentence(
@@ -54,7 +58,7 @@ def _topic_sentence(
         return together(research, own)[:1] if len(claims) > len(own) else []
     is_new = len(own[0].sources) > 1 or coverage(own[0].text, claims[0].text) < research.tuning.overlap.repeats
     is_the_first_papers = is_a_papers(state, own[0]) and claims[0].sources[0] in own[0].sources
-    return own if is_new and (is_the_first_papers or state.compared) else []
+    return own if is_new and (is_the_first_papers or state.compared or stem_of(research, own[0])) else []
 
 
 def _closing(research: Research, main: MainPoints, topic: int, paragraphs: Paragraphs) -> Step[list[Claim]]:
@@ -62,15 +66,19 @@ def _closing(research: Research, main: MainPoints, topic: int, paragraphs: Parag
     has made its first point, and ends in further ones, or in its best finding."""
     state, written = research.state, [claim for claims in paragraphs for claim in claims]
     findings = [claim for claim in written if claim.verdict == "supported" and not state.is_a_statement(claim)]
-    openings, offered = [claim for claim in written if claim not in findings], list[Claim]()
+    openings = [claim for claim in written if claim not in findings]
     if len(findings) < FEWEST:
         return []
-    if len(paragraphs) > 1:
-        for claims in paragraphs:
-            offered += (yield from main.of(topic, claims))[:1]
+    points = list[Sequence[Claim]]()
+    for claims in paragraphs:
+        points.append((yield from main.of(topic, claims)))
+    if len(paragraphs) == 1:
+        further = unspent(research, points[0], openings)
+        offered = [claim for claim in further if claim in main.in_general] or further or list(points[0])
+    elif aspect_of(state, topic):
+        offered = [claim for each in points for claim in each[:1]]
     else:
-        further = unspent(research, (yield from main.of(topic, written)), openings)
-        offered = [claim for claim in further if claim in main.in_general] or further
+        offered = in_turns(points)[: max(JOINED, len(points))]
     if not (aspect_of(state, topic) and len(paragraphs) > 1):
         most = min(JOINED, (len(findings) + 1) // 2)  # More would say the section again.
         best = unspent(research, best_of(research, offered, question_for(state, topic)))[:most]
@@ -78,7 +86,7 @@ def _closing(research: Research, main: MainPoints, topic: int, paragraphs: Parag
     chosen = [main.in_general.get(claim, claim) for claim in offered]
     if len(chosen) > 1:
         return together(research, chosen, Message("In sum,"))
-    if chosen and not _copies(research, chosen[0], written):
+    if chosen and not _copies(research, chosen[0], findings):
         return chosen
     return (yield from gists(research, best_of(research, findings)[:TRIES], 1, [claim.text for claim in openings]))
 

@@ -7,7 +7,6 @@ from assistant.language.text import is_whole_sentence
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
 from assistant.report.grounds import as_a_sentence, follows, inference, is_its_own
-from assistant.report.importance import counterparts
 from assistant.report.things import loses_its_things
 from assistant.run.types import Claim
 from assistant.steps.prose import is_of_one_study
@@ -48,10 +47,10 @@ GISTS = Task(
 )
 
 
-def contrast(research: Research, sides: Sequence[Sequence[Claim]]) -> Step[list[Claim]]:
-    """The gist of a finding on each thing, or that finding. Asked to weigh them, the model ranks what no source has."""
+def in_short(research: Research, findings: Sequence[Claim]) -> Step[list[Claim]]:
+    """The gist of each, or else itself."""
     said = list[Claim]()
-    for finding in counterparts(research, sides):
+    for finding in findings:
         short = yield from gists(research, [finding], 1, shown_as="answer", may_copy=True)
         said += short or [finding.model_copy(update={"text": f"“{finding.text}”"}) if finding.verbatim else finding]
     return said
@@ -77,7 +76,7 @@ def gists(
         gist = as_a_sentence(research, gist, [premise])
         is_short = may_copy and len(premise.text) <= SHORT
         is_brief = is_short or len(gist) < BRIEFER * len(premise.text)
-        is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research.state, gist, premise.text)
+        is_apt = is_brief and len(words(gist)) > 2 and not loses_its_things(research, gist, premise.text)
         if not (is_apt and is_whole_sentence(gist) and follows(research, gist, premise)):
             is_plain = is_short and not (premise.verbatim or is_of_one_study(premise.quotes[:1]))
             gist = premise.text if is_plain else ""

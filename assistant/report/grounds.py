@@ -18,13 +18,23 @@ from assistant.trust.fidelity import (
     adds_a_comparison,
     adopts_an_opinion,
     cuts_a_qualifier,
+    drops_its_place,
     keeps_a_concession,
     widens_its_subject,
 )
 from assistant.trust.modifiers import with_its_modifiers
 
-BENDS = (*checks.BENDS, adds_a_comparison, adopts_an_opinion, cuts_a_qualifier, keeps_a_concession, widens_its_subject)
+BENDS = (
+    *checks.BENDS,
+    adds_a_comparison,
+    adopts_an_opinion,
+    cuts_a_qualifier,
+    drops_its_place,
+    keeps_a_concession,
+    widens_its_subject,
+)
 VAGUE = frozenset(terms("affect alter impact influence"))  # True of any finding, and no news.
+FILLER = "change expected likely"  # No news by themselves.
 THE_STUDY = regex.compile(r"(?i)\bthe (?:same )?(?:authors|researchers|study|paper)\b(?! of| by| “)")
 
 
@@ -34,7 +44,7 @@ def inference(text: str, premises: Sequence[Claim]) -> Claim:
 
 
 def makes_a_point(text: str, question: str) -> bool:
-    return bool(set(terms(text)) - set(terms(question))) and VAGUE.isdisjoint(terms(text))
+    return bool(set(terms(text)) - set(terms(f"{question} {FILLER}"))) and VAGUE.isdisjoint(terms(text))
 
 
 def as_a_sentence(research: Research, clause: str, premises: Sequence[Claim]) -> str:
@@ -59,8 +69,20 @@ def follows(research: Research, text: str, premise: Claim, beside: str = "") -> 
     named = set(things_in(research.state, premise.text, ""))
     if not all(each in named or holds_phrase(premise.text, each) for each in things_in(research.state, text, "")):
         return False  # The checker lets a thing pass for its cause or its effect.
-    judgement = research.checker.judge(text, premise.text)
-    return judgement.verdict == "supported" and judgement.support >= tuning.follows_from
+    return is_entailed(research, text, premise.text) and _follows_from_its_source(research, text, premise)
+
+
+def is_entailed(research: Research, text: str, premise: str) -> bool:
+    judgement = research.checker.judge(text, premise)
+    return judgement.verdict == "supported" and judgement.support >= research.tuning.reports.follows_from
+
+
+def _follows_from_its_source(research: Research, text: str, premise: Claim) -> bool:
+    """Two small steps away from a quotation may make a large one. Across languages that cannot be told."""
+    own = [quote for quote in premise.quotes if quote.source == premise.sources[0] and not quote.row]
+    quoted = join_sentences([research.premise(own[0]), *(quote.text for quote in own[1:])]) if own else ""
+    is_told = quoted and language_of(quoted) == language_of(text) == "en"
+    return not is_told or research.checker.entailment(text, quoted) >= research.tuning.checking.sure_from
 
 
 def grounds_within(research: Research, text: str, findings: Sequence[Claim]) -> list[Claim]:

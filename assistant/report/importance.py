@@ -13,7 +13,8 @@ from assistant.language.terms import words
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.abbreviations import abbreviations, spelt_out
-from assistant.report.things import nearness
+from assistant.report.scope import setting_of
+from assistant.report.sections import known_of
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Excerpt, Quote
 from assistant.search.ranking import best_first
@@ -33,6 +34,11 @@ def importance(research: Research, question: str, excerpt: Excerpt) -> float:
     if research.tuning.is_weak or research.hurry.is_set():
         return min(quote.relevance - research.tuning.retrieval.relevant_from, _log_odds(1))
     asked = f'Would this sentence be an important point in a report on "{question}"?'
+    # Asked that of a comparison, the model takes any news of a thing, and misses the setting.
+    if excerpt.things and setting_of(research.state):
+        asked = (
+            f'Does this sentence help to answer the question "{as_text(known_of(research.state, excerpt.things[0]))}"?'
+        )
     return granted(research, f"Sentence: {shown(research, quote)}", asked)
 
 
@@ -46,8 +52,6 @@ def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
     """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself."""
     tuning, quote = research.tuning.reports, excerpt.quotes[-1]
     fullness = math.log(min(len(words(quote.text)), tuning.full_words) / tuning.full_words)
-    if excerpt.things and not quote.row:
-        matters += tuning.setting_weight * (nearness(research, excerpt.things[0], quote) - tuning.usually_near)
     return round(matters + tuning.fullness_weight * fullness + tuning.fit_weight * excerpt.relevance, 2)
 
 

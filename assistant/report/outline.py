@@ -191,8 +191,6 @@ class Outline:
     def _with_standing(self, excerpt: Excerpt, matters: float) -> Excerpt:
         if self._review:
             return self._review.with_standing(excerpt)
-        if self._scope.is_off_setting(excerpt.quotes[-1]):
-            matters -= self._tuning.off_setting_penalty
         return excerpt.model_copy(update={"relevance": standing(self._research, excerpt, matters)})
 
     def _if_apt(self, excerpt: Excerpt, is_an_aside: bool = False) -> Excerpt | None:
@@ -224,8 +222,6 @@ class Outline:
         best = self._best_for(excerpt, bool(own))
         if self._scope.has_many_sources and self._studies.is_background(excerpt.quotes[-1]):
             own = []  # It tells how things stood before its paper, and so may belie the answer.
-        if self._scope.is_off_setting(excerpt.quotes[-1]):
-            own = []
         if best is None and not begun and (opening := self._studies.opening_of(excerpt.quotes[-1])):
             best = self._best_for(excerpt.model_copy(update={"quotes": (opening,)}), bool(own))
         chosen = [] if best is None else [best]

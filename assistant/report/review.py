@@ -10,11 +10,14 @@ from statistics import fmean
 from assistant.language.terms import terms
 from assistant.models.bounded import as_text
 from assistant.report.abbreviations import abbreviations, spelt_out
+from assistant.report.answers import answer
 from assistant.report.importance import granted, importance, shown
 from assistant.report.searching import promising
+from assistant.report.sections import limitations
+from assistant.report.stems import stem_for
 from assistant.report.studies import Studies
 from assistant.run.state import SearchRound
-from assistant.run.types import Excerpt
+from assistant.run.types import Excerpt, quoted
 from assistant.search.ranking import in_turns
 from assistant.steps.research import Research, Step
 
@@ -30,9 +33,10 @@ class Review:
     def __init__(self, research: Research, rounds: Sequence[SearchRound], studies: Studies) -> None:
         self._research, self._rounds, self._studies = research, rounds, studies
         self._tuning, self._question = research.tuning.reports, research.transcript.question(None)
+        self._passed_over = set[int]()
 
     def takes_in(self, source: int) -> bool:
-        return source in self._papers
+        return source in self._papers and source not in self._passed_over
 
     def with_standing(self, excerpt: Excerpt) -> Excerpt:
         """A sentence stands as high as its paper."""
@@ -40,14 +44,30 @@ class Review:
         return excerpt.model_copy(update={"relevance": round(stands, 2)})
 
     def sentences(self, wanted: int) -> Step[list[Excerpt]]:
-        """The papers take turns. Where there are few, each says more."""
+        """The papers take turns, and a doubtful one must have an answer. Where there are few, each says more."""
         tuning, offered, told = self._tuning, promising(self._research, self._rounds), list[list[Excerpt]]()
         papers = list(self._papers)[: wanted // TOLD]
+        self._passed_over = set(self._papers).difference(papers)
+        sure = fmean(nlargest(BEST, self._papers.values()) or [0]) - tuning.behind_the_best_papers / 2
         for n, paper in enumerate(papers):
             most = min(tuning.most_of_a_paper, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
-            told.append(self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most))
-            yield from self._research.clock.tick(0.4)
+            own = self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most)
+            if n < BEST or self._papers[paper] >= sure or (yield from self._answers(own)):
+                told.append(own)
+            else:
+                self._passed_over.add(paper)
+            yield from self._research.clock.tick(0.6)
         return in_turns(told)
+
+    def _answers(self, excerpts: Sequence[Excerpt]) -> Step[bool]:
+        """Whether they answer one of the report's questions. True where that cannot be told."""
+        research, state = self._research, self._research.state
+        findings = [quoted(quote) for each in excerpts for quote in each.quotes]
+        for question in (each for each in state.topics if findings and each != limitations(state)):
+            stem = "" if research.hurry.is_set() else (yield from stem_for(research, question))
+            if not stem or (yield from answer(research, question, stem, findings, is_doubtful=True)):
+                return True
+        return False
 
     def _of(self, paper: int, offered: Sequence[Excerpt], most: int) -> list[Excerpt]:
         """What it did and found, and then what the model rates best. Any further sentence must plainly matter."""

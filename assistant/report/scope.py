@@ -65,8 +65,6 @@ class Scope:
     def subject(self) -> str:
         """Empty where the checker could not tell what is about it."""
         research, question = self._research, self._research.transcript.question(None)
-        if research.state.compared:
-            return setting_of(research.state)
         if research.state.language != "en" or research.tuning.is_weak or research.hurry.is_set():
             return ""
         named = research.model.unseen(SUBJECT.prompt(question), SUBJECT_TOKENS).rstrip(".")
@@ -75,21 +73,21 @@ class Scope:
         return named if coverage(named, question) else ""
 
     def holds(self, quote: Quote) -> bool:
-        """A source on the subject does not name it in every sentence."""
+        """A source on the subject does not name it in every sentence. A comparison has its things instead."""
         research = self._research
         # A few sources are all on the subject, or they would not have been chosen.
-        are_few = not (self.has_many_sources or research.state.compared)
-        if are_few or quote.row or research.hurry.is_set() or not self.subject:
+        if (
+            not self.has_many_sources
+            or research.state.compared
+            or quote.row
+            or research.hurry.is_set()
+            or not self.subject
+        ):
             return True
         return touches(research, self.subject, self._titled(quote)) or any(
             aboutness(research, self.subject, self._titled(each)) >= research.tuning.reports.about_from
             for each in self._best_of(quote.source)
         )
-
-    def is_off_setting(self, quote: Quote) -> bool:
-        """In a comparison, by its own words. Its source may tell of anything else about a compared thing."""
-        is_told = self._research.state.compared and not quote.row and self.subject
-        return bool(is_told) and not touches(self._research, self.subject, quote)
 
     def _titled(self, quote: Quote) -> Quote:
         return quote.model_copy(

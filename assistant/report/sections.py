@@ -43,7 +43,14 @@ def question_for(state: RunState, topic: int) -> str:
 
 
 def questions_for(state: RunState, topic: int) -> list[str]:
-    """What is searched for a section: in a respect, a question about each thing."""
+    """What is searched for a section: in a respect, a question about each thing, and for a thing also the respects
+    that have no section."""
+    if state.compared and (thing := thing_of(state, topic)):
+        headed, subject = (
+            [aspect_of(state, n) for n in range(len(state.topics))],
+            in_setting(state, thing, state.compared.setting),
+        )
+        return [known_of(state, thing), *(about(state, subject, a) for a in state.compared.aspects if a not in headed)]
     if not (state.compared and (aspect := aspect_of(state, topic))):
         return [question_for(state, topic)]
     return [about(state, in_setting(state, thing, state.compared.setting), aspect) for thing in state.compared.things]

@@ -7,7 +7,6 @@ from assistant.report.grouping import grouped
 from assistant.report.importance import importance, standing
 from assistant.report.scope import Scope, aboutness
 from assistant.report.searching import candidates, promising, search
-from assistant.report.sections import Matter, about
 from assistant.run import events as ev
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt, Quote
@@ -59,25 +58,6 @@ def evidenced(research: Research, themes: Sequence[str], key: Sequence[Quote]) -
             kept.append(theme)
             taken |= about[theme]
     return [theme for theme in themes if theme in kept], len(taken) / len(key)
-
-
-def comparable(research: Research, matters: Sequence[Matter]) -> Step[bool]:
-    """Whether the sources have something on two things in a respect."""
-    known = 0
-    for left, matter in reversed(list(enumerate(matters, 1))):
-        if known == 2 or known + left < 2:
-            break
-        known += yield from _is_known(research, matter)
-    return known >= 2
-
-
-def _is_known(research: Research, matter: Matter) -> Step[bool]:
-    state, tuning, question = research.state, research.tuning.reports, research.transcript.question(None)
-    opening = ev.Searched(thought="", query=about(state, matter.subject, matter.aspect), purpose="overview")
-    tried = candidates(research, (yield from search(research, opening, tuning.for_a_guess)))[: tuning.tried_sentences]
-    subject = f"the {about(state, matter.thing, matter.aspect)}"
-    plain = (each for each in tried if aboutness(research, subject, each.quotes[-1]) >= tuning.about_from)
-    return any(importance(research, question, each) >= tuning.bears_from for each in plain)
 
 
 def _may_be_shown(research: Research, excerpt: Excerpt) -> bool:

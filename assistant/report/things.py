@@ -1,9 +1,7 @@
 """Which of the things that a report compares a sentence speaks of."""
 
-from itertools import islice
-
 from assistant.language.terms import holds_phrase, terms
-from assistant.report.scope import aboutness
+from assistant.report.scope import aboutness, touches
 from assistant.report.sections import in_setting
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Quote
@@ -22,24 +20,31 @@ def things_in(state: RunState, text: str, title: str) -> tuple[str, ...]:
 
 
 def things_about(research: Research, quote: Quote) -> tuple[str, ...]:
-    """The one that it is most about, and any that it compares with that. "Solar" names the Sun, and a thing may be
-    named only in passing."""
+    """The one that it is most about, and any that it compares with that. "Solar" names the Sun."""
     state, tuning = research.state, research.tuning.reports
     named = things_in(state, quote.text, state.sources[quote.source].name)
     if not state.compared or quote.row or state.language != "en":
         return named
     # The checker takes an effect for its cause, so a thing that is named comes first.
     worded = [t for t in state.compared.things if t in things_in(state, quote.text, "") or holds_phrase(quote.text, t)]
-    said = {thing: sure for thing in worded if (sure := aboutness(research, thing, quote)) >= tuning.touches_from}
-    about = said or {thing: aboutness(research, thing, quote) for thing in state.compared.things}
-    found = [t for t in about if about[t] >= (tuning.touches_from if t in (*said, *named) else tuning.about_from)]
-    titled = things_in(state, "", state.sources[quote.source].name)
-    near = (thing for thing in (*worded, *titled) if nearness(research, thing, quote) >= tuning.named_from)
-    ordered = tuple(sorted(found, key=lambda thing: -about[thing])) or tuple(islice(near, 1))
-    return ordered if said and COMPARING.search(quote.text) else ordered[:1]
+    said = worded or [thing for thing in state.compared.things if mentions(research, quote.text, thing)]
+    if not said:
+        return tuple(
+            thing
+            for thing in named
+            if _nearness(research, thing, quote) >= tuning.named_from or touches(research, thing, quote)
+        )
+    ordered = tuple(sorted(said, key=lambda thing: -aboutness(research, thing, quote)) if said[1:] else said)
+    return ordered if worded and COMPARING.search(quote.text) else ordered[:1]
 
 
-def nearness(research: Research, thing: str, quote: Quote) -> float:
+def mentions(research: Research, text: str, thing: str) -> bool:
+    """Also by another name: “hurricanes” are storms."""
+    is_english, sure = research.state.language == "en", research.tuning.reports.about_from
+    return is_english and research.checker.entailment(f"This mentions {thing}.", text) >= sure
+
+
+def _nearness(research: Research, thing: str, quote: Quote) -> float:
     """To that thing in its setting."""
     embedder, compared = research.embedder, research.state.compared
     subject = in_setting(research.state, thing, compared.setting if compared else "")
@@ -52,10 +57,12 @@ def things_of(state: RunState, finding: Claim) -> tuple[str, ...]:
     return excerpt.things if (excerpt := state.excerpt_of(finding)) and excerpt.things else named
 
 
-def loses_its_things(state: RunState, text: str, original: str) -> bool:
+def loses_its_things(research: Research, text: str, original: str) -> bool:
     """In rewording or shortening, the model may keep only the clause that is on none of them. “Cloudiness” keeps
     “clouds”."""
+    state = research.state
     things = state.compared.things if state.compared else ()
     named = [thing for thing in things if thing in things_in(state, original, "") or holds_phrase(original, thing)]
+    named = named or [thing for thing in things if mentions(research, original, thing)]
     is_kept = any(word.startswith(term) for thing in named for term in terms(thing)[-1:] for word in terms(text))
-    return bool(named) and not (is_kept or things_in(state, text, ""))
+    return bool(named) and not (is_kept or things_in(state, text, "") or mentions(research, text, named[0]))

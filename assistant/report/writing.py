@@ -9,6 +9,7 @@ from assistant.language.authors import ET_AL, Author, authors_in
 from assistant.language.identification import language_of
 from assistant.language.terms import terms, words
 from assistant.language.text import capitalised
+from assistant.report.drift import closest
 from assistant.report.gists import gists
 from assistant.report.things import loses_its_things
 from assistant.run import events as ev
@@ -71,11 +72,14 @@ def _write_excerpt(research: Research, number: int, point: Point, excerpt: Excer
     brief = Brief(research.transcript.clipped(round_.query), "explanation", [excerpt], 1, said, is_for_a_report=True)
 
     def keep(claim: Claim) -> Step[None]:
+        if kept:
+            return
+        claim = yield from closest(research, brief, claim)
         claim = claim if state.sources[claim.sources[0]].period else _reported(claim)
         # The writer may take up only the sentence that was shown for another to lean on, which is no finding unless it
         # tells what a paper did.
         is_the_point = excerpt.quotes[-1] in claim.quotes or is_of_one_study(claim.quotes)
-        if not kept and is_the_point and reads_well(research, claim, point):
+        if is_the_point and reads_well(research, claim, point):
             kept.append(claim)
             yield ev.Noted(round=point.round, claim=attributed(with_its_table(claim), state, number), point=number)
 
@@ -102,7 +106,7 @@ def reads_well(research: Research, claim: Claim, point: Point) -> bool:
     state, text = research.state, claim.text
     if (state.language == "zh") != (language_of(text) == "zh"):
         return False
-    if loses_its_things(state, text, claim.quotes[-1].text):
+    if loses_its_things(research, text, claim.quotes[-1].text):
         return False
     if not claim.verbatim or research.tuning.is_weak:
         return not claim.verbatim or can_stand_alone(claim.quotes[0])

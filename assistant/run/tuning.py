@@ -185,7 +185,7 @@ class Reports:
     # The ranker's log-odds. It thinks little of a passage on one side of a question that has none of its words.
     read_from: float = -6.5
     surveyed_for_a_section: int = 8  # Sentences that the model rates, to find the themes.
-    spare_aspects: int = 3  # Respects that are tried on a library, beyond those that are wanted.
+    spare_aspects: int = 5  # Respects of the model's, which a library is searched for and a table may have.
     tried_sentences: int = 6  # The best that each of them finds for a thing, or that a guess is held against.
     misses: int = 2  # Guesses on one matter that find no support, before the model is asked for no more.
     for_a_guess: int = 8  # Passages.
@@ -214,13 +214,10 @@ class Reports:
     about_from: float = 0.8  # That a sentence is plainly about something.
     papers: int = 40  # Whose titles the model rates for a review.
     passage_weight: float = 0.4  # Of the ranker's log-odds for a paper's passage, added to those for its title.
-    reviewed_from: float = -4  # Their sum, for a paper to be reviewed,
-    behind_the_best_papers: float = 4  # unless it is this far below the best papers'.
+    reviewed_from: float = -5.5  # Their sum, for a paper to be reviewed,
+    behind_the_best_papers: float = 6  # unless it is this far below the best papers'.
     paper_weight: float = 0.5  # Of that sum, as the standing of its sentences.
     named_from: float = 0.5  # In calibrated similarity to a compared thing in its setting, for its name to be enough.
-    setting_weight: float = 6  # Of that similarity, in log-odds,
-    usually_near: float = 0.45  # beyond this.
-    off_setting_penalty: float = 1  # In log-odds, for what is on a compared thing, but not in its setting.
     likely_from: float = 0.5  # Enough for a theme.
     touches_from: float = 0.2  # Below this it is not about something.
     particular_penalty: float = 1.5  # In log-odds, among findings to sum up.
@@ -236,8 +233,10 @@ class Reports:
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, with its topic sentence.
     follows_from: float = 0.9  # The probability that a summing-up or a guess follows from a sentence.
+    replies_from: float = 0.97  # For an answer, when the checker has the question too, and so grants more.
     grounded_from: float = 0.4  # The share of its terms that this sentence must have,
     accounted_from: float = 0.65  # and that it or the report's questions must.
+    drifts_by: int = 7  # Terms and breaks of order, beyond which a sentence gets a second draft.
     quoted_share: float = 0.1  # Of all sentences.
     right_from: float = 0.2  # That a value belongs in its column. The model is quicker to deny than to grant.
 

@@ -58,7 +58,8 @@ def adds_nothing(research: Research, brief: Brief, claim: Claim) -> bool:
         return True
     clauses = [clause for clause in claim.text.split(", ") if len(terms(clause)) > 2]
     needed = research.tuning.writing.grounded_from
-    return all(coverage(text, f"{brief.question} {cited}") >= needed for text in [claim.text, *clauses])
+    known = f"{brief.question} {cited} {in_third_person(cited)}"
+    return all(coverage(text, known) >= needed for text in [claim.text, *clauses])
 
 
 def holds_from_the_start(research: Research, brief: Brief, claim: Claim) -> bool:

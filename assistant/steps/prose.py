@@ -18,7 +18,7 @@ DANGLING = regex.compile(
     r"(?i)(\S+ ){0,6}(this|these|such(?! as))\b"
     r"|.*\b(in|during|of|at|by) that (year|month|day|time|period)\b"
     r"|(in|on|at|per|for|by|with)( \S+){1,3}, (it|its|they|their)\b"
-    r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it(?! is possible to)|his|her|its)\b"
+    r"|(in )?(those|that|both|another|others?|here|they|their|he|she|it|his|her|its)\b"
     r"|the (latter|former|other)\b|an example is\b|examples include\b|in another\b|for (instance|example) "
     r"|[这那它他她其该]"
 )

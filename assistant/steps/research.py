@@ -55,6 +55,7 @@ class Research:
         self.hurry = hurry  # "Write it now".
         self.doubt = 0.0  # The model's, in the last sentence that failed.
         self.common_words = set[str]()  # With which the model has begun a clause. A name has its capital here.
+        self.stems = dict[str, str]()  # With which each of a report's answers begins.
         self.clock = Clock(meter)
         self.rater = Rater(
             state, workspace.ratings.everything(), settings.credibility_threshold, workspace.public_ratings.everything()

@@ -11,6 +11,7 @@ ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
 AGENTLESS = regex.compile(r"\b(?:is|are|was|were|been) (?P<verb>\w+ed)\b(?! by)")
 WHICH = regex.compile(r", which [^,]*,")
 QUALIFIER = regex.compile(r" (?:for|in|under|among|near|during|without|except|unless|if|when) (?P<what>\S+( \S+){0,2})")
+PLACE = regex.compile(r"\b(?i:in|over|across) (?:the )?(?:\p{Ll}+ern )?((?: ?\p{Lu}\p{Ll}+)++)(?! \d)")
 COMPARING = regex.compile(r"(?i)\b(?:than|compared|versus|vs|exceed\w*|outperform\w*|unlike|relative to)\b")
 CAUSING = regex.compile(
     r"(?i)\b(?:because|since(?! \d)|due to|owing to|caus\w+|(?:leads?|leading|led) to|result\w* (?:in|from|of)|thereby"
@@ -68,6 +69,12 @@ def cuts_a_qualifier(claim: str, quotation: str) -> bool:
         for match in QUALIFIER.finditer(quotation)
         if not measures_in(match["what"])
     )
+
+
+def drops_its_place(claim: str, quotation: str) -> bool:
+    """For a summing-up too: what holds “in the Alps” need not hold anywhere else."""
+    kept = set(terms(claim))
+    return any(kept.isdisjoint(terms(place)) for place in PLACE.findall(quotation))
 
 
 def drops_its_year(claim: str, quotation: str) -> bool:

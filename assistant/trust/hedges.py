@@ -11,7 +11,7 @@ HEDGE = regex.compile(
     r"|可能|或许|也许|或将|疑似|涉嫌|据称|据传|声称|指控|传闻|谣言|计划|预计"
 )
 # These too keep a statement short of a fact.
-GUARD = regex.compile(r"\b(?:can|risks?|threat\w*|believed|thought|expected|projected|estimated)\b")
+GUARD = regex.compile(r"\b(?:can|risks?|threat\w*|believed|thought|expected|projected|predict\w*|estimated)\b")
 RESERVE = regex.compile(rf"{HEDGE.pattern}|\b(?:appear(?:s|ed)?|seem(?:s|ed)?|attributed|believed|thought) to\b")
 HEDGED_WORDS = 3
 

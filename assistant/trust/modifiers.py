@@ -3,7 +3,7 @@ between “old barges leak” and “barges leak”."""
 
 from collections.abc import Sequence
 
-from assistant.language.terms import terms
+from assistant.language.terms import terms, words
 
 LONGEST = 2  # Words that are put back in one place.
 ARTICLES = ("a", "an")
@@ -32,7 +32,7 @@ def with_its_modifiers(text: str, source: str) -> str:
 def _lost_before(said: Sequence[str], n: int, given: Sequence[str], kept: set[str]) -> slice | None:
     """In the source. Of a word that it has twice, it cannot be told which is meant."""
     wanted = {_key(said[n - 1])} - HAVE if n else BEFORE_A_SUBJECT
-    places = [k for k, word in enumerate(given) if terms(word) and terms(word) == terms(said[n])]
+    places = [k for k, word in enumerate(given) if terms(word) and _singular(word) == _singular(said[n])]
     if n and len(places) == 1 and _key(said[n - 1]) in ("a", "the") and given[places[0] - 1].endswith(OF_A_KIND):
         wanted = {*wanted, _key(given[places[0] - 2])} if places[0] > 1 else wanted
     gaps = [gap for k in places if (gap := _gap(given, k, wanted, kept))]
@@ -49,6 +49,11 @@ def _gap(given: Sequence[str], end: int, wanted: set[str] | frozenset[str], kept
         if _key(given[start - 1] if start else "") in wanted:
             return slice(start, end)
     return None
+
+
+def _singular(word: str) -> list[str]:
+    """A stem would not do: what modifies “enhancement” cannot stand before “enhance”."""
+    return [each.removesuffix("s") for each in words(word)]
 
 
 def _key(word: str) -> str:

@@ -6,20 +6,24 @@ from types import SimpleNamespace
 import pytest
 from homes import ask, stock
 
-from assistant.language.joining import joined
+from assistant.language.joining import joined, listed
 from assistant.language.terms import terms
 from assistant.language.text import is_forecast
 from assistant.report.abbreviations import abbreviations, spelt_out
+from assistant.report.concluding import claims_in
 from assistant.report.layout import gaps
+from assistant.report.stems import without_echoes
 from assistant.run.events import Compared, Planned
 from assistant.run.state import RunState, WrittenSection
 from assistant.run.types import Claim, Quote, Source
 from assistant.steps.comparing import _differ
 from assistant.steps.prose import in_third_person, is_a_paper, without_pointers
 from assistant.steps.write import _without_preamble
+from assistant.steps.write_examples import REPORTING
 from assistant.trust.checking import Checker
 from assistant.trust.hedges import hardens
 from assistant.trust.modifiers import with_its_modifiers
+from benchmarks.loopback import Page
 
 QUESTION = "What has harmed the herring?"
 SILT = {
@@ -81,6 +85,14 @@ def test_a_paragraph_opens_with_what_its_findings_share(open_home):
     assert all(each[1:-1] in section.closing.text for each in (fishing, pollution))
 
 
+def test_a_section_that_gives_no_answer_to_its_stem_is_summed_up_without_it(open_home):
+    shared = "Silt has done harm to the herring."
+    script = {"stem": "The herring have been harmed by", "shows": {"": "seals."}, "sums": {"Question": [shared]}}
+    stock(workspace := open_home(plan=[QUESTION], **script), SILT)
+    closing = written(workspace, QUESTION).sections[0].closing.text
+    assert ("seals" in closing, "rawlers" in closing) == (False, True)
+
+
 def test_a_takeaway_takes_no_words_from_another_finding(open_home):
     mixed = "Warm water may have harmed the herring in shallow northern bays."
     workspace = open_home(plan=[QUESTION], sums={"Question": [mixed]})
@@ -92,13 +104,10 @@ def test_a_takeaway_takes_no_words_from_another_finding(open_home):
     assert not any(mixed[1:-1] in claim.text for claim in written(workspace, QUESTION).said())
 
 
-def test_a_papers_paragraph_opens_with_what_it_shows_and_like_papers_share_one(open_home):
-    shows = {
-        "zinc": "zinc wax can stop rust.",
-        "anodes": "aluminium anodes can stop rust.",
-        "tar": "tar lasts for ever.",
-    }
-    workspace = open_home(plan=[question := "How are steel piers protected?"], shows=shows)
+def test_like_papers_share_a_paragraph_and_their_answers_are_listed_once(open_home):
+    shows = {"zinc": "zinc wax.", "anodes": "aluminium anodes.", "tar": "tar that lasts for ever."}
+    stem, question = "Steel piers can be protected with", "How are steel piers protected?"
+    workspace = open_home(plan=[question], stem=stem, shows=shows)
     documents = {
         "A zinc wax for steel piers": "Here we introduce a zinc wax that divers brush on to steel piers. "
         "We find that zinc wax can stop rust for thirty years, even in the warm lagoons of the south.",
@@ -111,23 +120,71 @@ def test_a_papers_paragraph_opens_with_what_it_shows_and_like_papers_share_one(o
     }
     stock(workspace, documents)
     state = written(workspace, question, "deep")
-    paragraphs = [claims for each in state.sections if each.part == "analysis" for claims in each.paragraphs]
-    [(first, *support)] = [claims for claims in paragraphs if claims[0].verdict == "inference" and claims[1:]]
-    assert first.text in (
-        "Zinc wax and aluminium anodes can stop rust.",
-        "Aluminium anodes and zinc wax can stop rust.",
-    )
-    assert titles(state, first) == {title for claim in support for title in titles(state, claim)}
-    assert len(first.sources) == 2
+    [section] = [each for each in state.sections if each.closing]
+    ways = section.closing.text.removeprefix(f"In sum, s{stem[1:]} ")
+    assert ways in ("zinc wax and aluminium anodes.", "aluminium anodes and zinc wax.")
+    cited = [{claim.sources[0] for claim in claims} for claims in section.paragraphs[:-1]]
+    assert set(section.closing.sources) in cited
+    assert [claim.text for claim in claims_in(section) if ways in claim.text] == [section.closing.text]
     assert not any("for ever" in claim.text for claim in state.said())
 
 
-def test_what_a_paper_did_is_concluded_to_be_possible(open_home):
-    possible = "it is possible to brush zinc wax on to steel piers under water."
-    workspace = open_home(plan=[question := "How are steel piers protected?"], shows={"zinc": possible})
-    text = "Here we brush zinc wax on to steel piers under water. We find that the wax lasts for thirty years."
+@pytest.mark.parametrize(
+    ("question", "stem", "is_kept"),
+    [
+        ("How are steel piers protected?", "Steel piers can be protected with", True),
+        ("What weakens steel piers?", "Steel piers are weakened by", False),
+    ],
+)
+def test_an_answer_that_is_bent_to_fit_its_question_is_denied(open_home, question, stem, is_kept):
+    workspace = open_home(plan=[question], stem=stem, shows={"zinc": "zinc wax."})
+    text = "Here we brush zinc wax on to steel piers under water. We find that the wax stops rust for thirty years."
     stock(workspace, {"Zinc wax for steel piers": text})
-    assert written(workspace, question).answer.text == f"I{possible[1:]}"
+    state = written(workspace, question)
+    assert state.findings
+    assert (f"{stem} zinc wax." in [claim.text for claim in state.said()]) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("endings", "expected"),
+    [
+        (["silt."], "Eggs die of silt."),
+        (["silt.", "heat.", "oil."], "Eggs die of silt, heat and oil."),
+        (["silt and sand.", "heat."], "Eggs die of silt and sand; and heat."),
+    ],
+)
+def test_answers_are_listed_behind_their_stem(endings, expected):
+    assert listed("Eggs die of", endings) == expected
+
+
+def test_a_stem_is_not_said_twice_in_the_same_words():
+    stems = {f"Eggs are killed by {each}.": "Eggs are killed by" for each in ("silt", "heat", "oil")}
+    stems |= {"In frost, barges sink.": "In frost, barges", "In frost, trains stop.": "In frost, trains"}
+    claims = [Claim(text=text, verdict="inference", quotes=[Quote(source=1, text="")]) for text in stems]
+    assert [claim.text for claim in without_echoes(SimpleNamespace(stems=stems), [claims])[0]] == [
+        "Eggs are killed by silt.",
+        "Eggs are also killed by heat.",
+        "Another source points to oil.",
+        "In frost, barges sink.",
+        "Trains stop.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("edit", "is_taken"),
+    [
+        ("Silt from the dam has buried most of the gravel on which herring spawn.", True),
+        ("Silt from the dam has buried none of the gravel on which herring spawn.", False),
+    ],
+)
+def test_a_sentence_that_has_drifted_gives_way_to_a_closer_one_that_holds(open_home, monkeypatch, edit, is_taken):
+    loose = "Most of the herring spawning gravel is buried beneath silt from the dam."
+    said = "Silt from the dam, built amid some protest, has buried most of the gravel on which herring spawn."
+    stock(workspace := open_home(plan=[QUESTION], edits={"Silt": edit}), {"Dam": said})
+    model, reply = workspace.models.model, workspace.models.model._reply
+    monkeypatch.setattr(model, "_reply", lambda prompt: f" {loose}" if prompt.system == REPORTING else reply(prompt))
+    [finding] = written(workspace, QUESTION).findings
+    assert finding.claim.text == (edit if is_taken else loose)
 
 
 @pytest.mark.parametrize(
@@ -152,23 +209,47 @@ def test_a_forecast_looks_ahead_within_its_own_clause(text, is_one):
     assert is_forecast(text) == is_one
 
 
-def test_a_respect_that_the_model_added_takes_what_is_nearest(open_home):
-    compares = ["barges; trains", "none", "fuel; accidents"]
-    workspace = open_home(plan=["?"], form="comparison", compares=compares)
-    documents = {
-        "Engines": "Barges burn 11 g of diesel fuel for each tonne that they carry a kilometre.",
-        "Steam": "Trains still burn coal as their fuel on the northern lines.",
-        "Wrecks": "Barges collided in twelve accidents last year, in which two sailors drowned.",
-        "Rails": "Trains derailed in four accidents last year, which injured thirty passengers.",
-    }
-    stock(workspace, documents)
-    state = written(workspace, "Compare barges and trains", "deep")
+FREIGHT = {
+    "Engines": "Barges burn 11 g of diesel fuel for each tonne that they carry a kilometre.",
+    "Steam": "Trains still burn coal as their fuel on the northern lines.",
+    "Wrecks": "Barges collided in twelve accidents last year, in which two sailors drowned.",
+    "Rails": "Trains derailed in four accidents last year, which injured thirty passengers.",
+}
+
+
+def test_on_the_web_a_respect_that_the_model_added_takes_what_is_nearest(open_home, serve):
+    serve(*(Page(f"http://{title.lower()}.example.gov/a", title, text) for title, text in FREIGHT.items()))
+    workspace = open_home(plan=["?"], form="comparison", compares=["barges; trains", "none", "fuel; accidents"])
+    state = workspace.run(ask(workspace, "Compare barges and trains", depth="deep", sources=["web"])["id"])
     cited = {
         state.topics[section.topic].split()[-1]: {t for claims in section.paragraphs for t in titles(state, claims[0])}
         for section in state.sections
         if section.part == "analysis" and section.paragraphs
     }
     assert cited == {"fuel?": {"Engines", "Steam"}, "accidents?": {"Wrecks", "Rails"}}
+
+
+def test_in_a_library_a_respect_that_the_model_added_is_only_a_column(open_home):
+    workspace = open_home(plan=["?"], form="comparison", compares=["barges; trains", "none", "fuel; music; accidents"])
+    stock(workspace, FREIGHT)
+    state = written(workspace, "Compare barges and trains", "deep")
+    assert state.topics == ("What is known of barges?", "What is known of trains?")
+    assert state.table.columns == ("fuel", "accidents")
+    cells = [titles(state, state.table.cells[row, column]) for column in (0, 1) for row in (0, 1)]
+    assert cells == [{title} for title in FREIGHT]
+
+
+def test_a_comparison_leads_with_an_answer_on_each_thing(open_home):
+    shows = {"Barges": "are halted during frosts, which is costly.", "Trains": "are delayed during frosts."}
+    compares = ["barges; trains", "none", ""]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting="during frosts", shows=shows)
+    documents = {
+        "Canals": "Barges are halted during frosts, when the locks freeze.",
+        "Points": "Trains are delayed during frosts, since their points stick.",
+    }
+    stock(workspace, documents)
+    state = written(workspace, "Compare barges and trains during frosts", "deep")
+    assert state.answer.text == "Barges are halted during frosts. Trains are delayed during frosts."
 
 
 def test_the_finding_that_plainly_answers_leads_before_any_paragraphs_point(open_home):
@@ -220,6 +301,7 @@ def test_only_sentences_that_deny_each_other_differ(open_home, one, other, do_di
         ("Barges leak if old.", "Old barges leak.", "Barges leak if old."),
         ("It says that silt kills.", "It says that because silt kills, eggs are few.", "It says that silt kills."),
         ("Barges can have leaks.", "We have found leaks in barges.", "Barges can have leaks."),
+        ("Wax can enhance grip.", "Wax can cause large enhancement.", "Wax can enhance grip."),
         ("The barges sank.", "The old barges and the new barges sank.", "The barges sank."),
         ("淤泥掩埋了鱼卵。", "Fine silt buried the eggs.", "淤泥掩埋了鱼卵。"),
     ],
@@ -283,6 +365,7 @@ def test_joined_sentences_say_once_what_they_share(sentences, expected):
         ("Silt poses a threat to herring eggs.", "Silt may threaten herring eggs.", True),
         ("Silt kills herring eggs.", "Silt could kill herring eggs.", True),
         ("Silt can kill herring eggs.", "Silt could kill herring eggs.", False),
+        ("Models predict more silt.", "Models suggest more silt.", False),
         ("Silt buried the gravel.", "Silt buried the gravel, which may kill eggs.", False),
         ("The decline was caused by silt.", "The decline is often attributed to silt.", True),
         ("Silt is the chief cause.", "Silt appears to be the chief cause.", True),

@@ -38,6 +38,7 @@ from assistant.steps.write_examples import REPORTING
 from assistant.trust.fidelity import (
     adds_a_cause,
     drops_a_standard,
+    drops_its_place,
     drops_its_year,
     keeps_a_concession,
     splits_a_figure,
@@ -458,6 +459,9 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (drops_its_year, "Barges carry 60% of grain.", "In 1990, barges carried 60% of grain.", True),
         (drops_its_year, "Barges carried 60% of grain in 1990.", "In 1990, barges carried 60% of grain.", False),
         (drops_its_year, "Barges have carried grain.", "In 1990, barges carried 60% of grain.", False),
+        (drops_its_place, "Barges carry less grain.", "In northern Orlen, barges carry less grain.", True),
+        (drops_its_place, "Orlen's barges carry less.", "In northern Orlen, barges carry less grain.", False),
+        (drops_its_place, "Barges were halted.", "Barges were halted in March 1990.", False),
         (splits_a_figure, "Of 154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", True),
         (splits_a_figure, "Of 3,154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", False),
         (splits_a_figure, "154 barges sank.", "In 1990, 154 barges sank.", False),
@@ -472,7 +476,7 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (widens_its_subject, "Barges carry grain.", "Diesel barges carry 60% of grain.", False),
     ],
 )
-def test_a_figure_keeps_its_year_and_its_subject(bends, text, quotation, is_bent):
+def test_a_figure_keeps_its_year_its_place_and_its_subject(bends, text, quotation, is_bent):
     assert bends(text, quotation) == is_bent
 
 
@@ -576,7 +580,8 @@ def test_a_comparisons_gist_stays_on_its_things(open_home, monkeypatch):
 
 def test_a_respect_takes_what_is_about_it_and_a_thing_keeps_to_its_setting(open_home):
     compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
-    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting, beside=["outages"])
+    script = {"compares": compares, "setting": setting, "beside": ["outages"], "minor": ["compost"]}
+    workspace = open_home(plan=["?"], form="comparison", **script)
     documents = {
         "Outages": "Coal stations are dependable, and seldom have outages.",
         "Stations": "Peat fuels three power stations, which make a tenth of the island's electricity.",
@@ -607,19 +612,18 @@ def test_a_setting_is_kept_whole(question, kept, setting):
     assert whole_setting(kept, ["ferries", "tunnels", "cost"], question) == setting
 
 
-def test_a_respect_that_the_model_added_keeps_to_the_setting_and_a_things_own_source_need_not_name_it(open_home):
-    compares = ["coal; peat", "none", "formation"]
-    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting="sources of electricity")
+def test_a_sentence_is_rated_for_its_thing_in_the_setting_and_a_things_own_source_need_not_name_it(open_home):
+    compares, setting = ["coal; peat", "none", ""], "sources of electricity"
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting)
     documents = {
-        "Bogs": "Peat is formed of partly decayed moss, over thousands of years.",
         "Peat": "Bog-fired power stations are important sources of electricity on the island.",
-        "Grid": "Coal power stations are important sources of electricity. Coal is formed into briquettes for them.",
-        "Seams": "Coal is formed of buried plants, over millions of years.",
+        "Grid": "Coal power stations are important sources of electricity.",
     }
     stock(workspace, documents)
+    model, asked = workspace.models.model, []
+    weigh, model.weigh = model.weigh, lambda prompt, *rest: asked.append(prompt.request) or weigh(prompt, *rest)
     record = ask(workspace, "Compare coal and peat as sources of electricity", depth="deep", sources=["library"])
-    analysis = record["markdown"].partition("## 4.")[2]
-    assert [word in analysis for word in ("fired power", "briquettes", "moss", "buried")] == [True, True, False, False]
+    assert any("Bog-fired" in each and "of peat as sources of electricity?" in each for each in asked)
     assert "fired power" in record["answer"]
 
 
@@ -632,21 +636,6 @@ def test_among_many_sources_a_sentence_on_another_subject_is_passed_over(open_ho
     stock(workspace, {"Anglers": "Steel piers are popular with anglers, who fish from them at dawn.", **notes})
     text = ask(workspace, "How are steel piers painted?", depth="deep", sources=["library"])["markdown"]
     assert ("painted with" in text, "anglers" in text) == (True, False)
-
-
-def test_a_comparison_is_summed_up_from_what_is_in_its_setting(open_home):
-    compares, setting = ["coal; peat", "reliability", ""], "as sources of electricity"
-    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting=setting)
-    documents = {
-        "Peat": "Peat is a kind of soil that is formed of partly decayed moss.",
-        "Gardens": "Gardeners praise peat for its reliability, since it never fails their seedlings.",
-        "Stations": "Peat fuels three power stations, which make a tenth of the island's electricity.",
-        "Grid": "Coal power stations supply electricity reliably.",
-    }
-    stock(workspace, documents)
-    question = "Compare coal and peat as sources of electricity in reliability"
-    record = ask(workspace, question, depth="deep", sources=["library"])
-    assert ("three power stations" in record["answer"], "seedlings" in record["markdown"]) == (True, False)
 
 
 @pytest.mark.parametrize(

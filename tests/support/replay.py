@@ -52,7 +52,7 @@ class ReplayedModel:
     def weigh(self, prompt, options, meter):
         self._wait(meter)
         key = _key(prompt, list(options))
-        if self._real:
+        if self._real and key not in self._replies:
             self._replies[key] = [round(weight, 3) for weight in self._real.weigh(prompt, options, meter)]
         return self._recorded(key, prompt)
 

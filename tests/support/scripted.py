@@ -9,15 +9,17 @@ from assistant.language.text import sentences
 from assistant.memory.rewriting import REWRITE
 from assistant.models.interface import Capabilities, Piece
 from assistant.report import (
+    answers,
     belonging,
     cells,
     comparison,
+    drift,
     gists,
     guesses,
     importance,
-    lessons,
     planning,
     scope,
+    stems,
     takeaways,
 )
 from assistant.run.tuning import STANDARD
@@ -37,8 +39,8 @@ class ScriptedModel:
     its takeaways of findings that hold some words. `asks` has the next question for a sentence that holds
     some words. No section of a report keeps a sentence if it, or the section, has words that are `beside`, and
     one with words that are `minor` does not matter. `themes` are those that it sees in the sources.
-    `shows` has the lesson of a paper whose findings hold some words, and
-    `expects` its guesses on a matter that does."""
+    Its answers begin with `stem`, and `shows` has their ending for a source that holds some words. `edits` has its
+    second draft of a passage that does, and `expects` its guesses on such a matter."""
 
     name = "scripted"
     capabilities = Capabilities(context=STANDARD.budget.context, probabilities=True)
@@ -47,6 +49,7 @@ class ScriptedModel:
         self, queries=(), says=None, answer="", plan=(), restated="", table=None, steps=(), unsure=(),
         form=None, parts=None, sides=(), reason="", assumed="", answered=None, named="", compares=(), sums=None,
         asks=None, shows=None, beside=("frescoes",), setting=" none", minor=(), themes="", expects=None,
+        stem="", edits=None,
     ):  # fmt: skip
         self.queries, self.says, self.answer = list(queries), says or {}, answer
         self.plan, self.restated, self.table = plan, restated, table or {}
@@ -55,7 +58,7 @@ class ScriptedModel:
         self.steps, self.unsure, self.beside, self.expects = steps, unsure, beside, expects or {}
         self.form, self.parts, self.sides = form or ("puzzle" if steps else "value"), parts or {}, sides
         self.reason, self.assumed, self.answered, self.named = reason, assumed, answered, named
-        self.prompts, self._written = [], {}
+        self.stem, self.edits, self.prompts, self._written = stem, edits or {}, [], {}
         self.may_write = threading.Event()
         self.may_write.set()
 
@@ -191,9 +194,12 @@ class ScriptedModel:
             return self._cell(prompt) or cells.NOT_STATED
         if prompt.system == write_examples.REPORTING:
             return f" {sentences(_passage(prompt, reply.rpartition('[')[2][:-1])[1])[-1].removesuffix('.')} too."
-        if prompt.system == lessons.LESSON.system:
-            line = next((said for words, said in self.shows.items() if words in prompt.request), "Whales are to blame.")
-            return f" {line}".removeprefix(reply.removeprefix(gists.KNOWN))
+        if prompt.system == stems.STEM.system:
+            return self.stem and f"{self.stem} …"
+        if prompt.system == answers.ANSWER.system:
+            return next((f" {said}" for words, said in self.shows.items() if words in prompt.request), " whales.")
+        if prompt.system == drift.EDIT.system:
+            return next((said for words, said in self.edits.items() if words in prompt.request), "")
         if prompt.system == gists.GISTS.system:
             return prompt.request.splitlines()[reply.count("\n")][1:].replace(" too.", ".")
         if prompt.system == guesses.GUESSES.system:
