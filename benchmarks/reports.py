@@ -26,7 +26,7 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How can nanostructures enhance fluorescence and light emission?"),
+    "review": ("scholarqa", "deep", "What do language models memorize, and how can that be detected?"),
     "comparison": ("climate", "deep", "Compare agriculture, human health and wildlife under climate change"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),

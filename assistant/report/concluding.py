@@ -96,7 +96,7 @@ class Concluder:
         return paragraphs
 
     def summary(self) -> Step[list[list[Claim]]]:
-        """After the lead, the best figures that neither it nor the conclusions have, and a limitation."""
+        """After the lead, the best figures that neither it nor the conclusions have."""
         yield from self.lead()
         state = self._state
         concluded = [claim for each in state.sections if each.part == "conclusions" for claim in claims_in(each)]
@@ -107,8 +107,7 @@ class Concluder:
         figures, spent = list[Claim](), [*filter(None, [state.answer]), *concluded]
         for findings in groups[: IN_SHORT + 1]:
             figures += (yield from self._figure(findings, spent + figures)) if len(figures) < IN_SHORT else []
-        limits = [claim for claim in self._points(self._question) if stem_of(self._research, claim) == LIMITED]
-        return [figures + limits[:1]]
+        return [figures]
 
     def lead(self) -> Step[None]:
         """An answer to each part of the question. A comparison's must name each thing."""

@@ -33,7 +33,7 @@ class Review:
     def __init__(self, research: Research, rounds: Sequence[SearchRound], studies: Studies) -> None:
         self._research, self._rounds, self._studies = research, rounds, studies
         self._tuning, self._question = research.tuning.reports, research.transcript.question(None)
-        self._passed_over = set[int]()
+        self._passed_over, self._titles = set[int](), dict[int, float]()
 
     def takes_in(self, source: int) -> bool:
         return source in self._papers and source not in self._passed_over
@@ -52,20 +52,21 @@ class Review:
         for n, paper in enumerate(papers):
             most = min(tuning.most_of_a_paper, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
             own = self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most)
-            if n < BEST or self._papers[paper] >= sure or (yield from self._answers(own)):
+            if n < BEST or self._papers[paper] >= sure or (yield from self._answers(paper, own)):
                 told.append(own)
             else:
                 self._passed_over.add(paper)
             yield from self._research.clock.tick(0.6)
         return in_turns(told)
 
-    def _answers(self, excerpts: Sequence[Excerpt]) -> Step[bool]:
+    def _answers(self, paper: int, excerpts: Sequence[Excerpt]) -> Step[bool]:
         """Whether they answer one of the report's questions. True where that cannot be told."""
         research, state = self._research, self._research.state
+        is_doubtful = self._titles[paper] < self._tuning.doubtful_below
         findings = [quoted(quote) for each in excerpts for quote in each.quotes]
         for question in (each for each in state.topics if findings and each != limitations(state)):
             stem = "" if research.hurry.is_set() else (yield from stem_for(research, question))
-            if not stem or (yield from answer(research, question, stem, findings, is_doubtful=True)):
+            if not stem or (yield from answer(research, question, stem, findings, is_doubtful)):
                 return True
         return False
 
@@ -91,7 +92,8 @@ class Review:
                 best.setdefault(passage.quotes[0].source, passage)
         fits = {source: self._fit(passage) for source, passage in best.items()}
         tried = nlargest(tuning.papers, fits, key=fits.__getitem__)
-        odds = {source: self._by_title(best[source]) + tuning.passage_weight * fits[source] for source in tried}
+        self._titles = {source: self._by_title(best[source]) for source in tried}
+        odds = {source: self._titles[source] + tuning.passage_weight * fits[source] for source in tried}
         leading = nlargest(BEST, odds.values()) or [0]
         needed = min(leading[-1], max(tuning.reviewed_from, fmean(leading) - tuning.behind_the_best_papers))
         return {source: odds[source] for source in sorted(odds, key=lambda n: -odds[n]) if odds[source] >= needed}

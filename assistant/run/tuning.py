@@ -216,6 +216,7 @@ class Reports:
     passage_weight: float = 0.4  # Of the ranker's log-odds for a paper's passage, added to those for its title.
     reviewed_from: float = -5.5  # Their sum, for a paper to be reviewed,
     behind_the_best_papers: float = 6  # unless it is this far below the best papers'.
+    doubtful_below: float = -1.5  # The log-odds for a title, whose paper must answer without the question's help.
     paper_weight: float = 0.5  # Of that sum, as the standing of its sentences.
     named_from: float = 0.5  # In calibrated similarity to a compared thing in its setting, for its name to be enough.
     likely_from: float = 0.5  # Enough for a theme.

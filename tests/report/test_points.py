@@ -86,11 +86,10 @@ def test_a_paragraph_opens_with_what_its_findings_share(open_home):
 
 
 def test_a_section_that_gives_no_answer_to_its_stem_is_summed_up_without_it(open_home):
-    shared = "Silt has done harm to the herring."
-    script = {"stem": "The herring have been harmed by", "shows": {"": "seals."}, "sums": {"Question": [shared]}}
-    stock(workspace := open_home(plan=[QUESTION], **script), SILT)
-    closing = written(workspace, QUESTION).sections[0].closing.text
-    assert ("seals" in closing, "rawlers" in closing) == (False, True)
+    stock(workspace := open_home(plan=[QUESTION], stem="The herring have been harmed by", shows={"": "seals."}), SILT)
+    closing = written(workspace, QUESTION).sections[0].closing
+    assert "seals" not in closing.text
+    assert len(closing.sources) > 1
 
 
 def test_a_takeaway_takes_no_words_from_another_finding(open_home):

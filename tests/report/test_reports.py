@@ -15,6 +15,7 @@ from assistant.report.drafts import editable_text
 from assistant.report.gists import GISTS
 from assistant.report.grouping import grouped
 from assistant.report.planning import covering
+from assistant.report.review import Review
 from assistant.report.scope import whole_setting
 from assistant.report.writing import attributed
 from assistant.run import events as ev
@@ -308,6 +309,16 @@ def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_ho
     state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
     placed = " ".join(placed_in(state, 0))
     assert ("a coat of" in placed, "paint alone" in placed, "fender" in placed) == (True, True, False)
+
+
+@pytest.mark.parametrize(("ending", "is_kept"), [("a rubber fender.", True), ("a coat of gold.", False)])
+def test_a_doubtful_paper_is_reviewed_only_if_it_gives_an_answer(open_home, monkeypatch, ending, is_kept):
+    monkeypatch.setattr(Review, "_fit", lambda *_: 0)
+    monkeypatch.setattr(Review, "_by_title", lambda _, passage: -4 * ("fender" in passage.quotes[0].text))
+    workspace = open_home(plan=["?"], stem="Steel piers can be protected with", shows={"fender": ending})
+    stock_papers(workspace, **{"A fender for steel piers": "We propose a rubber fender that protects steel piers."})
+    state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
+    assert ("fender" in " ".join(placed_in(state, 0))) == is_kept
 
 
 @pytest.mark.parametrize(
