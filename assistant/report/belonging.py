@@ -8,16 +8,17 @@ import numpy as np
 from assistant.language.text import capitalised
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
-from assistant.report.importance import shown
+from assistant.report.importance import granted, shown
 from assistant.report.scope import aboutness
 from assistant.report.sections import about, was_asked
 from assistant.run.types import Quote
 from assistant.steps.research import Research
 
-# Any field of research has these. Asked whether a sentence is about them, neither the checker nor the language model
-# can tell, but the checker finds these true of it.
+# Any field of research has these. The checker cannot tell whether a sentence is about them, but finds these true of
+# it, as it does of one that solves a problem. The language model tells those apart.
 LIMITATIONS = "limitations"
 SHORTCOMINGS = ("There is a problem.", "This is about shortcomings.")
+IS_A_DRAWBACK = "Does this sentence tell of a drawback, an obstacle or a risk?"
 OTHER = "Other"
 HEADING_TOKENS = 8
 SORT = Task("You are an editor who sorts sentences into the sections of a research report.", ())
@@ -86,7 +87,7 @@ class Sorter:
             return None
         if self._given[n] == LIMITATIONS:
             sure = sum(self._research.checker.entailment(each, quote.text) for each in SHORTCOMINGS)
-            return sure if sure >= self._tuning.touches_from else 0
+            return sure if sure >= self._tuning.touches_from and self._is_a_drawback(quote) else 0
         return None if self._is_hasty else aboutness(self._research, self._headings[n].lower(), quote)
 
     def limitation(self, quote: Quote) -> int | None:
@@ -102,6 +103,10 @@ class Sorter:
     @property
     def _is_hasty(self) -> bool:
         return self._research.tuning.is_weak or self._research.hurry.is_set()
+
+    def _is_a_drawback(self, quote: Quote) -> bool:
+        said = f"Sentence: {shown(self._research, quote)}"
+        return self._is_hasty or granted(self._research, said, IS_A_DRAWBACK) >= self._tuning.bears_from
 
     def _asked(self, quote: Quote) -> list[float]:
         """By heading, since the model picks letters and numbers by their place."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
 from itertools import islice
-from statistics import fmean
+
+import numpy as np
 
 from assistant.language.terms import terms
 from assistant.models.bounded import as_text
@@ -18,10 +19,10 @@ from assistant.report.stems import stem_for
 from assistant.report.studies import Studies
 from assistant.run.state import SearchRound
 from assistant.run.types import Excerpt, quoted
-from assistant.search.ranking import in_turns
+from assistant.search.ranking import best_first, in_turns
 from assistant.steps.research import Research, Step
 
-BEST = 5  # Papers, against which the others are held.
+BEST = 3  # Papers, against which the others are held.
 TOLD = 2  # Sentences: what a paper did, and what it found.
 
 
@@ -33,7 +34,7 @@ class Review:
     def __init__(self, research: Research, rounds: Sequence[SearchRound], studies: Studies) -> None:
         self._research, self._rounds, self._studies = research, rounds, studies
         self._tuning, self._question = research.tuning.reports, research.transcript.question(None)
-        self._passed_over, self._titles = set[int](), dict[int, float]()
+        self._passed_over = set[int]()
 
     def takes_in(self, source: int) -> bool:
         return source in self._papers and source not in self._passed_over
@@ -48,25 +49,23 @@ class Review:
         tuning, offered, told = self._tuning, promising(self._research, self._rounds), list[list[Excerpt]]()
         papers = list(self._papers)[: wanted // TOLD]
         self._passed_over = set(self._papers).difference(papers)
-        sure = fmean(nlargest(BEST, self._papers.values()) or [0]) - tuning.behind_the_best_papers / 2
         for n, paper in enumerate(papers):
             most = min(tuning.most_of_a_paper, max(TOLD, (wanted - sum(map(len, told))) // (len(papers) - n)))
             own = self._of(paper, [each for each in offered if each.quotes[-1].source == paper], most)
-            if n < BEST or self._papers[paper] >= sure or (yield from self._answers(paper, own)):
+            if n < BEST or self._papers[paper] >= tuning.reviewed_from or (yield from self._answers(own)):
                 told.append(own)
             else:
                 self._passed_over.add(paper)
             yield from self._research.clock.tick(0.6)
         return in_turns(told)
 
-    def _answers(self, paper: int, excerpts: Sequence[Excerpt]) -> Step[bool]:
+    def _answers(self, excerpts: Sequence[Excerpt]) -> Step[bool]:
         """Whether they answer one of the report's questions. True where that cannot be told."""
         research, state = self._research, self._research.state
-        is_doubtful = self._titles[paper] < self._tuning.doubtful_below
         findings = [quoted(quote) for each in excerpts for quote in each.quotes]
         for question in (each for each in state.topics if findings and each != limitations(state)):
             stem = "" if research.hurry.is_set() else (yield from stem_for(research, question))
-            if not stem or (yield from answer(research, question, stem, findings, is_doubtful)):
+            if not stem or (yield from answer(research, question, stem, findings, is_doubtful=True)):
                 return True
         return False
 
@@ -91,18 +90,31 @@ class Review:
             if research.state.is_usable(passage.quotes[0]):
                 best.setdefault(passage.quotes[0].source, passage)
         fits = {source: self._fit(passage) for source, passage in best.items()}
-        tried = nlargest(tuning.papers, fits, key=fits.__getitem__)
-        self._titles = {source: self._by_title(best[source]) for source in tried}
-        odds = {source: self._titles[source] + tuning.passage_weight * fits[source] for source in tried}
-        leading = nlargest(BEST, odds.values()) or [0]
-        needed = min(leading[-1], max(tuning.reviewed_from, fmean(leading) - tuning.behind_the_best_papers))
-        return {source: odds[source] for source in sorted(odds, key=lambda n: -odds[n]) if odds[source] >= needed}
+        if not (tried := nlargest(tuning.papers, fits, key=fits.__getitem__)):
+            return {}
+        odds = np.array([self._by_title(best[source]) + tuning.passage_weight * fits[source] for source in tried])
+        odds += tuning.likeness_weight * self._likeness(
+            [best[each] for each in tried], best_first(odds.tolist())[:BEST]
+        )
+        ranked = enumerate(best_first(odds.tolist()))
+        return {tried[n]: float(odds[n]) for rank, n in ranked if rank < BEST or odds[n] >= tuning.doubtful_from}
+
+    def _likeness(self, passages: Sequence[Excerpt], leading: Sequence[int]) -> np.ndarray:
+        """Of each to the leading ones, in what sets them apart from their field. The model and the ranker are both
+        taken in by the words that a question shares with all of that."""
+        vectors = self._research.embedder.embed(list(map(self._titled, passages)))
+        vectors = vectors - vectors.mean(axis=0)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
+        others = np.arange(len(passages))[:, None] != np.array(leading)
+        return (others * (vectors @ vectors[list(leading)].T)).sum(axis=1) / others.sum(axis=1).clip(1)
 
     def _fit(self, passage: Excerpt) -> float:
         """To the user's question, whichever search has found it."""
+        return self._research.evidence.relevance(self._question, [self._titled(passage)])[0]
+
+    def _titled(self, passage: Excerpt) -> str:
         title = self._research.state.sources[passage.quotes[0].source].title
-        text = f"{title}\n{' '.join(quote.text for quote in passage.quotes)}"
-        return self._research.evidence.relevance(self._question, [text])[0]
+        return f"{title}\n{' '.join(quote.text for quote in passage.quotes)}"
 
     def _by_title(self, passage: Excerpt) -> float:
         """A word or two, as a file's name is, tell nothing, and get the passage's best sentence."""

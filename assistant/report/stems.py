@@ -27,6 +27,7 @@ STEM = Task(
 )
 LIMITED = "The reported limitations include"
 LINKS = frozenset(["by", "through", "with", "of", "from", "include", "includes", "including"])  # A name follows.
+FOR_AN_OBJECT = regex.compile(r"What (?:do|does|did) ")
 BEFORE_ALSO = regex.compile(r"(?<= (?:can|is|are|was|were|has|have))(?= )|(?= includes?\b)")
 
 
@@ -60,8 +61,11 @@ def ending_of(research: Research, claim: Claim) -> str:
     return claim.text.removeprefix(stem_of(research, claim)).lstrip()
 
 
-def takes_names(stem: str) -> bool:
-    return not LINKS.isdisjoint(stem.split()[-1:])
+def takes_names(research: Research, stem: str) -> bool:
+    """As it does behind the verb of a question that asks for its object."""
+    asking = (each for each in research.state.topics if FOR_AN_OBJECT.match(each))
+    verbs = {verb for each in asking for verb in terms(each.split()[-1])}
+    return any(last in LINKS or verbs.intersection(terms(last)) for last in stem.split()[-1:])
 
 
 def without_echoes(research: Research, paragraphs: Sequence[Sequence[Claim]]) -> list[list[Claim]]:
@@ -70,10 +74,10 @@ def without_echoes(research: Research, paragraphs: Sequence[Sequence[Claim]]) ->
 
     def reworded(claim: Claim) -> Claim:
         stem, text = stem_of(research, claim), claim.text
-        opening = stem if takes_names(stem) else stem.rpartition(", ")[0]
+        opening = stem if takes_names(research, stem) else stem.rpartition(", ")[0]
         times, rest = heard[opening], text.removeprefix(opening).lstrip(", ")
         heard.update(filter(None, [opening]))
-        if times and not takes_names(stem):
+        if times and not takes_names(research, stem):
             text = capitalised(rest)
         elif times % 2 and BEFORE_ALSO.search(stem):
             text = BEFORE_ALSO.sub(" also", text, count=1)

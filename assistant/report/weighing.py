@@ -22,7 +22,7 @@ def together(research: Research, points: Sequence[Claim], opening: str = "") -> 
     state = research.state
     if state.language not in ("en", "zh") or not points:
         return list(points)
-    stem = stem_of(research, points[0]) if takes_names(stem_of(research, points[0])) else ""
+    stem = stem_of(research, points[0]) if _names(research, points[0]) else ""
     # Answers with one stem make a list, and a list takes no further clause.
     chosen = [each for each in points if stem_of(research, each) == stem or not (stem or _names(research, each))]
     chosen = chosen[:JOINED]
@@ -40,7 +40,7 @@ def together(research: Research, points: Sequence[Claim], opening: str = "") -> 
 
 
 def _names(research: Research, claim: Claim) -> bool:
-    return takes_names(stem_of(research, claim))
+    return takes_names(research, stem_of(research, claim))
 
 
 def unspent(research: Research, points: Sequence[Claim], spent: Sequence[Claim] = ()) -> list[Claim]:

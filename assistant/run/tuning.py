@@ -213,10 +213,10 @@ class Reports:
     about_weight: float = 0.5  # Of the logarithm of the probability that it is about the section's heading.
     about_from: float = 0.8  # That a sentence is plainly about something.
     papers: int = 40  # Whose titles the model rates for a review.
-    passage_weight: float = 0.4  # Of the ranker's log-odds for a paper's passage, added to those for its title.
-    reviewed_from: float = -5.5  # Their sum, for a paper to be reviewed,
-    behind_the_best_papers: float = 6  # unless it is this far below the best papers'.
-    doubtful_below: float = -1.5  # The log-odds for a title, whose paper must answer without the question's help.
+    passage_weight: float = 0.4  # Of the ranker's log-odds for a paper's passage, added to those for its title,
+    likeness_weight: float = 16  # and of its likeness to the best papers.
+    reviewed_from: float = -0.5  # Their sum, for a paper to be reviewed,
+    doubtful_from: float = -4.5  # or to be asked for an answer first.
     paper_weight: float = 0.5  # Of that sum, as the standing of its sentences.
     named_from: float = 0.5  # In calibrated similarity to a compared thing in its setting, for its name to be enough.
     likely_from: float = 0.5  # Enough for a theme.

@@ -24,13 +24,20 @@ from assistant.steps.prose import (
 )
 from assistant.steps.research import Research
 from assistant.trust.checking import UNSAID
-from assistant.trust.fidelity import adds_a_cause, drops_a_standard, drops_its_year, is_distorted, splits_a_figure
+from assistant.trust.fidelity import (
+    adds_a_cause,
+    drops_a_standard,
+    drops_its_year,
+    invents_a_long_form,
+    is_distorted,
+    splits_a_figure,
+)
 from assistant.trust.hedges import hardens
 from assistant.trust.modifiers import with_its_modifiers
 from assistant.trust.numbers import changes_a_bound
 
 COMMON_WORD = regex.compile(r"(?<![A-Za-z])[a-z]{5,}")
-BENDS = (drops_a_standard, drops_its_year, changes_a_bound, splits_a_figure, hardens)
+BENDS = (drops_a_standard, drops_its_year, changes_a_bound, splits_a_figure, hardens, invents_a_long_form)
 
 
 @dataclass(frozen=True)

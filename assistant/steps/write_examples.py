@@ -215,10 +215,13 @@ _PARAGRAPH_IN_CHINESE = (
 [2] 澄湾志: 1970年起，由于捕捞量连年超过配额，澄湾的鲱鱼群明显缩小。
 
 [3] We find that 1.2 °C of warming may reduce the survival of herring eggs.
+
+[4] The NFRB's Third Report on Northern Stocks concluded that catches fell by 60% between 1970 and 2010.
 Write in Chinese.""",
         f"""[1] 1968年建成的水坝带来泥沙，掩埋了鲱鱼产卵的大部分砾石。
 [2] 连年超配额捕捞，使澄湾的鲱鱼群自1970年起明显缩小。
 [3] 一项研究发现，升温1.2 °C可能降低鲱鱼卵的存活率。
+[4] NFRB的一份报告认为，1970年至2010年间捕捞量下降了60%。
 {DONE}""",
     ),
 )

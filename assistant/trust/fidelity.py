@@ -5,6 +5,7 @@ from itertools import pairwise
 import regex
 
 from assistant.language.figures import dates_in, figures_in
+from assistant.language.identification import is_latin
 from assistant.language.terms import coverage, terms, words
 
 ASIDE = regex.compile(r", (which|who|also|\w+ed)\b")
@@ -20,6 +21,8 @@ CAUSING = regex.compile(
 CONCESSION = regex.compile(
     r"(?:Although|Though|Despite) (?P<granted>[^,]*), (?P<point>.*)|(?P<granted>.*?), (?:but|yet) (?P<point>.*)"
 )
+SPELT_OUT = regex.compile(r"\b(\p{Latin}++) \(\p{Lu}{2,}s?\)")
+NAMED_IN_SHORT = regex.compile(r"\b[Tt]he (\p{Lu}{3,})\b")
 OPINION = regex.compile(r"\b(?:claim|alleg|argu|assert|speculat)(?:e|s|es|ed|ing|ion|ation)?\b")
 STANDARD = regex.compile(r"(?<!\b(?:rather|other)) than (?!\S*\d|half\b|a (?:third|quarter)\b)| compared (?:to|with) ")
 COMPARATIVE = regex.compile(
@@ -95,6 +98,14 @@ def splits_a_figure(claim: str, quotation: str) -> bool:
     """Text from a PDF may have a space behind a thousands separator."""
     said = words(claim)
     return any(tail in said and head not in said for head, tail in regex.findall(r"\b(\d{1,3}), (\d{3})\b", quotation))
+
+
+def invents_a_long_form(claim: str, quotation: str) -> bool:
+    """What an abbreviation stands for is the source's to say. The model would take it from another field. In a
+    translation that cannot be told, so a body's short name must stay."""
+    if is_latin(quotation) and not is_latin(claim):
+        return any(name not in claim for name in NAMED_IN_SHORT.findall(quotation))
+    return any(coverage(word, quotation) < 1 for word in SPELT_OUT.findall(claim) if terms(word))
 
 
 def measures_in(text: str) -> set[str]:

@@ -159,13 +159,17 @@ def test_answers_are_listed_behind_their_stem(endings, expected):
 def test_a_stem_is_not_said_twice_in_the_same_words():
     stems = {f"Eggs are killed by {each}.": "Eggs are killed by" for each in ("silt", "heat", "oil")}
     stems |= {"In frost, barges sink.": "In frost, barges", "In frost, trains stop.": "In frost, trains"}
+    stems |= {"Herring eat krill.": "Herring eat", "Herring eat larvae.": "Herring eat"}
     claims = [Claim(text=text, verdict="inference", quotes=[Quote(source=1, text="")]) for text in stems]
-    assert [claim.text for claim in without_echoes(SimpleNamespace(stems=stems), [claims])[0]] == [
+    research = SimpleNamespace(stems=stems, state=RunState("", topics=("What do herring eat?",)))
+    assert [claim.text for claim in without_echoes(research, [claims])[0]] == [
         "Eggs are killed by silt.",
         "Eggs are also killed by heat.",
         "Another source points to oil.",
         "In frost, barges sink.",
         "Trains stop.",
+        "Herring eat krill.",
+        "Another source points to larvae.",
     ]
 
 

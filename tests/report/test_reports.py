@@ -8,7 +8,7 @@ from homes import ask, pdf_text, stock
 
 from assistant.export.files import export
 from assistant.export.record import record_of
-from assistant.report import writing
+from assistant.report import belonging, writing
 from assistant.report.abbreviations import abbreviations
 from assistant.report.concluding import claims_in
 from assistant.report.drafts import editable_text
@@ -41,6 +41,7 @@ from assistant.trust.fidelity import (
     drops_a_standard,
     drops_its_place,
     drops_its_year,
+    invents_a_long_form,
     keeps_a_concession,
     splits_a_figure,
     widens_its_subject,
@@ -272,6 +273,13 @@ def test_a_papers_result_follows_what_it_did_and_a_review_has_limitations(open_h
     assert placed_in(state, 1) == [flaw]
 
 
+def test_a_problem_that_the_model_finds_no_drawback_is_no_limitation(open_home, monkeypatch):
+    monkeypatch.setattr(belonging, "granted", lambda *_: -3)
+    flaw = stock_papers(workspace := open_home(plan=[" What {} are known?"]))
+    state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
+    assert flaw not in placed_in(state, 1)
+
+
 def test_write_it_now_still_finds_a_reviews_limitations(open_home):
     flaw = stock_papers(workspace := open_home(plan=[" What {} are known?"]))
     session = jobs.ask(workspace, "How are steel piers protected?", Options(depth="deep", sources=("library",)))
@@ -311,9 +319,27 @@ def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_ho
     assert ("a coat of" in placed, "paint alone" in placed, "fender" in placed) == (True, True, False)
 
 
+def test_of_papers_that_are_rated_alike_a_review_keeps_the_one_like_its_best(open_home, monkeypatch):
+    monkeypatch.setattr(Review, "_fit", lambda *_: 0)
+    monkeypatch.setattr(Review, "_by_title", lambda _, passage: 9 if "wax" in passage.quotes[0].text.lower() else -5)
+    waxes = {
+        "Beeswax": "We find that a film of beeswax seals steel piers against the tide.",
+        "Paraffin wax": "We propose hot paraffin wax, sprayed on steel piers at low water, to seal them.",
+    }
+    others = {
+        "Paraffin grease": "We show that paraffin grease, sprayed as a film, seals and protects steel piers.",
+        "Guards": "We report that night guards and cameras protect steel piers from thieves.",
+    }
+    stock_papers(workspace := open_home(plan=["?"]), **waxes, **others)
+    state = workspace.run(ask(workspace, "How are steel piers protected?", depth="deep", sources=["library"])["id"])
+    placed = " ".join(placed_in(state, 0))
+    assert ("grease" in placed, "thieves" in placed) == (True, False)
+
+
 @pytest.mark.parametrize(("ending", "is_kept"), [("a rubber fender.", True), ("a coat of gold.", False)])
 def test_a_doubtful_paper_is_reviewed_only_if_it_gives_an_answer(open_home, monkeypatch, ending, is_kept):
     monkeypatch.setattr(Review, "_fit", lambda *_: 0)
+    monkeypatch.setattr(Review, "_likeness", lambda *_: 0)
     monkeypatch.setattr(Review, "_by_title", lambda _, passage: -4 * ("fender" in passage.quotes[0].text))
     workspace = open_home(plan=["?"], stem="Steel piers can be protected with", shows={"fender": ending})
     stock_papers(workspace, **{"A fender for steel piers": "We propose a rubber fender that protects steel piers."})
@@ -473,6 +499,11 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (drops_its_place, "Barges carry less grain.", "In northern Orlen, barges carry less grain.", True),
         (drops_its_place, "Orlen's barges carry less.", "In northern Orlen, barges carry less grain.", False),
         (drops_its_place, "Barges were halted.", "Barges were halted in March 1990.", False),
+        (invents_a_long_form, "Direct current (DC) protects piers.", "We find that DC protects piers.", True),
+        (invents_a_long_form, "Dip coating (DC) protects piers.", "Dip coatings, or DC, protect piers.", False),
+        (invents_a_long_form, "Piers absorb carbon dioxide (CO2).", "Piers absorb CO2.", False),
+        (invents_a_long_form, "北方渔业协会认为捕捞量下降了。", "The NFRB found that catches fell.", True),
+        (invents_a_long_form, "NFRB认为鲱鱼的捕捞量下降了。", "The NFRB found that catches fell.", False),
         (splits_a_figure, "Of 154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", True),
         (splits_a_figure, "Of 3,154 barges, 9 sank.", "Of 3, 154 barges, 9 sank.", False),
         (splits_a_figure, "154 barges sank.", "In 1990, 154 barges sank.", False),
