@@ -93,9 +93,8 @@ class Review:
         if not (tried := nlargest(tuning.papers, fits, key=fits.__getitem__)):
             return {}
         odds = np.array([self._by_title(best[source]) + tuning.passage_weight * fits[source] for source in tried])
-        odds += tuning.likeness_weight * self._likeness(
-            [best[each] for each in tried], best_first(odds.tolist())[:BEST]
-        )
+        leading = best_first(odds.tolist())[:BEST]
+        odds += tuning.likeness_weight * self._likeness([best[each] for each in tried], leading)
         ranked = enumerate(best_first(odds.tolist()))
         return {tried[n]: float(odds[n]) for rank, n in ranked if rank < BEST or odds[n] >= tuning.doubtful_from}
 

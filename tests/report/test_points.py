@@ -161,7 +161,7 @@ def test_a_stem_is_not_said_twice_in_the_same_words():
     stems |= {"In frost, barges sink.": "In frost, barges", "In frost, trains stop.": "In frost, trains"}
     stems |= {"Herring eat krill.": "Herring eat", "Herring eat larvae.": "Herring eat"}
     claims = [Claim(text=text, verdict="inference", quotes=[Quote(source=1, text="")]) for text in stems]
-    research = SimpleNamespace(stems=stems, state=RunState("", topics=("What do herring eat?",)))
+    research = SimpleNamespace(stems=stems, state=SimpleNamespace(topics=["What do herring eat?"]))
     assert [claim.text for claim in without_echoes(research, [claims])[0]] == [
         "Eggs are killed by silt.",
         "Eggs are also killed by heat.",

@@ -308,7 +308,7 @@ def test_a_survey_gives_what_it_knows_and_not_what_it_discusses(open_home):
 
 
 def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_home):
-    workspace = open_home(plan=[" What {} are known?"], minor=["Paper: A fender"])
+    workspace = open_home(plan=[" What {} are known?"], minor=["Paper: A fender"], stem="Steel piers are protected by")
     others = {
         "A fender for steel piers": "We propose a rubber fender that protects steel piers.",
         "What is on my pier?": "We find that half of all steel piers are protected by paint alone. Our survey is open.",
@@ -321,7 +321,8 @@ def test_a_review_chooses_papers_by_their_titles_and_needs_no_we_of_them(open_ho
 
 def test_of_papers_that_are_rated_alike_a_review_keeps_the_one_like_its_best(open_home, monkeypatch):
     monkeypatch.setattr(Review, "_fit", lambda *_: 0)
-    monkeypatch.setattr(Review, "_by_title", lambda _, passage: 9 if "wax" in passage.quotes[0].text.lower() else -5)
+    monkeypatch.setattr(Review, "_answers", lambda *_: (yield from ()))
+    monkeypatch.setattr(Review, "_by_title", lambda _, passage: 9 if "wax" in passage.quotes[0].text.lower() else -2)
     waxes = {
         "Beeswax": "We find that a film of beeswax seals steel piers against the tide.",
         "Paraffin wax": "We propose hot paraffin wax, sprayed on steel piers at low water, to seal them.",
