@@ -11,7 +11,7 @@ SENTENCE_END = regex.compile(rf"[.!?。！？…؟][\"'”’)）」』]*(?:[{RA
 INVISIBLE = regex.compile(
     r"(?V1)[[\p{Cc}\p{Cs}\p{Co}\u00ad\u200b\u2060\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]--\s]"
 )
-CITATION_MARK = regex.compile(r" ?\[\d+(?:[,–-] ?\d+)*\]")
+CITATION_MARK = regex.compile(r" ?\[ ?\d+(?: ?[,–-] ?\d+)* ?\]")
 FORECAST = regex.compile(
     r"(?i)\b((is|are) (\w+ )?(expected|projected|predicted|forecast) to|will (\w+ )?(continue|likely|probably)"
     r"|(expects|predicts) (that|the|an?)|(projects|forecasts) (that\b[^;]{0,300}\b(will|could|may|would)|the|an?)"

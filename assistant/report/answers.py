@@ -9,6 +9,7 @@ from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.grounds import inference, is_bent, is_entailed, makes_a_point
 from assistant.report.importance import shown
+from assistant.report.stems import LIMITED
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Quote
 from assistant.steps import checks
@@ -57,7 +58,8 @@ def answer(
     research: Research, question: str, stem: str, findings: Sequence[Claim], is_doubtful: bool = False
 ) -> Step[Claim | None]:
     """From the quotations of one account, since a rewording may have strayed already. A paper seldom has all the
-    question's words, so the checker reads it as a reply, unless it may be on something else."""
+    question's words, so the checker reads it as a reply, unless it may be on something else. Read as a reply on
+    limitations, any fact would be one."""
     state, quotes = research.state, _own_quotes(findings)[:SHOWN]
     title = as_text(state.sources[quotes[0].source].title) if is_a_papers(state, findings[0]) else ""
     said = [shown(research, quote) for quote in quotes]
@@ -70,7 +72,8 @@ def answer(
     is_plain = is_whole_sentence(text) and len(words(ending)) <= LONGEST and is_general
     if not (is_plain and makes_a_point(ending, question)) or leans_on_the_unnamed(f"A {ending}", state):
         return None
-    if not _bears_out(research, text, ending, findings, question if title and not is_doubtful else ""):
+    is_a_reply = title and not is_doubtful and stem != LIMITED
+    if not _bears_out(research, text, ending, findings, question if is_a_reply else ""):
         return None
     research.stems[text] = stem
     others = (each.claim for each in state.standing_findings() if not state.is_a_statement(each.claim))

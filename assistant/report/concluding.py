@@ -151,8 +151,11 @@ class Concluder:
         return direct + together(self._research, points[: (JOINED if is_whole else 2) - len(direct)])
 
     def _direct(self, question: str, topic: int | None) -> Step[list[Claim]]:
-        """The findings that plainly answer it, in short. Their paragraphs' points may be on something else."""
+        """The findings that plainly answer it, in short. Their paragraphs' points may be on something else. A paper's
+        answer is more general than its findings."""
         research, findings = self._research, self._findings(topic)
+        if any(stem_of(research, claim) for each in self._within(topic, "") for claim in each.points):
+            findings = [claim for claim in findings if not is_a_study(self._state, claim.sources[0])]
         fits = research.evidence.relevance(question, [claim.text for claim in findings]) if findings else []
         plain = [findings[n] for n in best_first(fits)[:TRIES] if fits[n] >= research.tuning.reports.answers_from]
         return (yield from gists(research, plain, DIRECT, may_copy=True))

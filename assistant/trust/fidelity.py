@@ -21,6 +21,9 @@ CAUSING = regex.compile(
 CONCESSION = regex.compile(
     r"(?:Although|Though|Despite) (?P<granted>[^,]*), (?P<point>.*)|(?P<granted>.*?), (?:but|yet) (?P<point>.*)"
 )
+COUNTED = regex.compile(
+    r"(?<!\S)(?P<count>\d{1,3}|(?i:some|few|several|certain|two|three))(?: of)?(?: \p{Ll}+){0,2}? (?P<what>\p{Ll}+s)\b"
+)
 SPELT_OUT = regex.compile(r"\b(\p{Latin}++) \(\p{Lu}{2,}s?\)")
 NAMED_IN_SHORT = regex.compile(r"\b[Tt]he (\p{Lu}{3,})\b")
 OPINION = regex.compile(r"\b(?:claim|alleg|argu|assert|speculat)(?:e|s|es|ed|ing|ion|ation)?\b")
@@ -92,6 +95,13 @@ def widens_its_subject(claim: str, quotation: str) -> bool:
     before = [terms(one) for one, word in pairs if terms(word)[:1] == kept[:1]]
     is_measured = measures_in(claim) or COMPARING.search(claim)
     return bool(is_measured and before) and all(set(each) - set(kept) for each in before)
+
+
+def drops_a_count(claim: str, quotation: str) -> bool:
+    """What holds for “nine small lakes” or “some lakes” need not hold for “lakes”."""
+    subject, said = terms(claim)[:2], words(claim)
+    counts = (each["count"] for each in COUNTED.finditer(quotation) if set(terms(each["what"])).intersection(subject))
+    return any(count.lower() not in said for count in counts)
 
 
 def splits_a_figure(claim: str, quotation: str) -> bool:

@@ -38,6 +38,7 @@ from assistant.steps.prose import (
 from assistant.steps.write_examples import REPORTING
 from assistant.trust.fidelity import (
     adds_a_cause,
+    drops_a_count,
     drops_a_standard,
     drops_its_place,
     drops_its_year,
@@ -371,6 +372,7 @@ def test_a_papers_next_sentence_is_not_called_another_study():
 
 def test_a_papers_own_pointers_are_left_behind():
     assert without_pointers("Silt killed eggs (see reference 16).") == "Silt killed eggs."
+    assert without_pointers("Silt killed eggs [ 4 , 40].") == "Silt killed eggs."
     assert without_pointers("Silt (Sec. VIII) killed eggs (see Methods).") == "Silt killed eggs."
     text = "Silt (up to 3 cm) killed eggs [19] (Fig. 1b; see Supplementary Information)."
     assert without_pointers(text) == "Silt (up to 3 cm) killed eggs."
@@ -512,6 +514,11 @@ def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_hom
         (keeps_a_concession, "The bay has warmed.", "The bay was cold in 2011, but the bay has warmed.", False),
         (keeps_a_concession, "Barges are cheap.", "Although barges are cheap, drought often halts them.", True),
         (keeps_a_concession, "Drought halts barges.", "Although barges are cheap, drought halts barges.", False),
+        (drops_a_count, "Locks will close by 2040.", "Orlen's 9 small locks will close by 2040.", True),
+        (drops_a_count, "Locks leak.", "Some of the locks leak.", True),
+        (drops_a_count, "Some locks leak.", "Some of the locks leak.", False),
+        (drops_a_count, "Locks have leaked.", "For 30 years locks have leaked.", False),
+        (drops_a_count, "Locks have leaked.", "Since 1990 locks have leaked.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Diesel barges carry 60% of grain.", True),
         (widens_its_subject, "Diesel barges carry 60%.", "Diesel barges carry 60% of grain.", False),
         (widens_its_subject, "Barges carry 60% of grain.", "Despite locks, barges carry 60% of grain.", False),
