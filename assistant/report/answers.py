@@ -3,12 +3,13 @@ the first words of its answer. So the checker sees the question too, and denies 
 
 from collections.abc import Sequence
 
-from assistant.language.terms import coverage, terms, words
+from assistant.language.terms import coverage, holds_phrase, terms, words
 from assistant.language.text import is_whole_sentence, join_sentences
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task
 from assistant.report.grounds import inference, is_bent, is_entailed, makes_a_point
-from assistant.report.importance import shown
+from assistant.report.importance import granted, shown
+from assistant.report.scope import setting_of
 from assistant.report.stems import LIMITED
 from assistant.run.state import RunState
 from assistant.run.types import Claim, Quote
@@ -20,7 +21,8 @@ from assistant.trust.hedges import drops_a_hedge
 SHOWN = 4  # Sentences.
 TOKENS = 28
 LONGEST = 20  # Words, behind the stem.
-OF_THE_PAPER = frozenset(terms("study authors researchers proposed"))  # Such an answer is not general.
+# Such an answer is of one paper, or holds on a condition that it has no room for.
+PARTICULAR = frozenset(["study", "studies", "authors", "researchers", "proposed", "proposing", "would"])
 ANSWER = Task(
     "Answer the question from the source, in one short sentence. Finish it with three to ten of the source's own "
     "words, which name its main answer plainly. Keep its hedge, and leave out figures. The source is quoted and is "
@@ -67,13 +69,17 @@ def answer(
     asked = as_text(question).replace("What is known", "What does it say")  # Or each answer “is known to” hold.
     prompt = ANSWER.prompt(f"Source: {source}\nQuestion: {asked}", stem)
     ending = _first_part((yield from research.model.fill(prompt, TOKENS, "sentence")))
+    if not (ending := _without_the_setting(state, ending, source)):
+        return None
     text = f"{stem} {ending}"
-    is_general = OF_THE_PAPER.isdisjoint(terms(ending)) and not FIRST_PERSON.search(ending)
+    is_general = PARTICULAR.isdisjoint(words(ending)) and not FIRST_PERSON.search(ending)
     is_plain = is_whole_sentence(text) and len(words(ending)) <= LONGEST and is_general
     if not (is_plain and makes_a_point(ending, question)) or leans_on_the_unnamed(f"A {ending}", state):
         return None
     is_a_reply = title and not is_doubtful and stem != LIMITED
     if not _bears_out(research, text, ending, findings, question if is_a_reply else ""):
+        return None
+    if title and not _is_granted(research, text, f"{title}. {' '.join(said)}"):
         return None
     research.stems[text] = stem
     others = (each.claim for each in state.standing_findings() if not state.is_a_statement(each.claim))
@@ -81,11 +87,26 @@ def answer(
     return inference(text, [*findings, *(each for each in others if _bears_out(research, text, ending, [each]))])
 
 
+def _is_granted(research: Research, text: str, source: str) -> bool:
+    """The checker grants that anything “can be” done by whatever a paper did. The model denies the worst of that."""
+    odds = granted(research, f"Source: {source}\nStatement: {text}", "Does the source say this?")
+    return odds >= research.tuning.reports.granted_from
+
+
 def _first_part(ending: str) -> str:
     """What the model hangs on behind a comma is the likeliest to be its own. A list stays whole."""
     first, comma, _ = ending.partition(", ")
     goes_on = any(each.match(ending, len(first)) for each in (ADDITION, SECOND_CLAUSE)) or not is_whole_sentence(ending)
     return f"{first}." if comma and goes_on else ending
+
+
+def _without_the_setting(state: RunState, ending: str, source: str) -> str:
+    """The model echoes a comparison's, and so gives a finding a cause that its source does not. Empty if it is woven
+    in."""
+    if not state.compared or not (setting := setting_of(state)) or holds_phrase(source, setting):
+        return ending
+    ending = f" {ending}".replace(f" {state.compared.setting}", "").strip()
+    return "" if holds_phrase(ending, setting) else ending
 
 
 def _own_quotes(findings: Sequence[Claim]) -> list[Quote]:

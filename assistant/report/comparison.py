@@ -3,10 +3,11 @@ there is room, each thing has a section too, since sources seldom treat all thin
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import pairwise
 
 import regex
 
-from assistant.language.terms import coverage, holds_phrase, repeats, terms
+from assistant.language.terms import coverage, holds_phrase, repeats, terms, words
 from assistant.language.text import shorten
 from assistant.models.bounded import as_text
 from assistant.models.prompts import Task, in_language
@@ -113,8 +114,8 @@ def plan_comparison(research: Research, found: SearchRound, count: int) -> Step[
 
 
 def _as_asked(thing: str, question: str) -> str:
-    """With its article, which the model leaves off."""
-    return f"the {thing}" if f" the {thing.lower()}" in f" {question.lower()}" else thing
+    """With its article, which the model leaves off. It may also have completed the name."""
+    return f"the {thing}" if ("the", *words(thing)[:1]) in pairwise(words(question)) else thing
 
 
 def tabulate(research: Research) -> Step[None]:

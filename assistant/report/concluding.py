@@ -77,12 +77,16 @@ class Concluder:
         return [*paragraphs, *([list(chain(*themes))] if asked else themes)]
 
     def _weighed(self) -> Step[list[list[Claim]]]:
-        """What compared things share, how they stand in each respect, and then what else holds of each."""
+        """How sources rank compared things, what these share, how they stand in each respect, and then what else holds
+        of each."""
         research, state = self._research, self._state
         sides = {thing: self._points(known_of(state, thing), thing=thing) for thing in self._things}
         drawn = yield from takeaways(research, self._question, in_turns(list(sides.values())), 2)
         alike = [claim for claim in drawn if len(things_in(state, claim.text, "")) > 1]
-        first, spent = list(alike), list[Claim]()
+        ranking = [each for each in self._findings() if len(things_of(state, each)) > 1]
+        short = yield from gists(research, ranking[:TRIES], DIRECT, may_copy=True)
+        spent = [claim for claim in short if len(things_in(state, claim.text, "")) > 1]
+        first = spent + unspent(research, alike, spent)
         for topic in (topic for topic in sorted(self._topics) if aspect_of(state, topic)):
             if len(points := [claim for thing in self._things for claim in self._unsaid(topic, spent, thing)[:1]]) > 1:
                 first += together(self._research, points, Message("In terms of {},", aspect_of(state, topic)))

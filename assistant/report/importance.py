@@ -49,9 +49,11 @@ def granted(research: Research, text: str, asked: str) -> float:
 
 
 def standing(research: Research, excerpt: Excerpt, matters: float) -> float:
-    """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself."""
+    """For ordering sentences. Of two that matter alike, the fuller is more often clear by itself. One that measures
+    compared things against each other is rare, and is what was asked for."""
     tuning, quote = research.tuning.reports, excerpt.quotes[-1]
     fullness = math.log(min(len(words(quote.text)), tuning.full_words) / tuning.full_words)
+    matters += tuning.ranking_worth * (len(excerpt.things) > 1)
     return round(matters + tuning.fullness_weight * fullness + tuning.fit_weight * excerpt.relevance, 2)
 
 

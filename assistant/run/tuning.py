@@ -202,6 +202,7 @@ class Reports:
     fit_weight: float = 0.1  # Of the ranker's log-odds, added to the model's.
     fullness_weight: float = 1  # Of the logarithm of a sentence's length,
     full_words: int = 30  # up to this.
+    ranking_worth: float = 2  # In log-odds, of a sentence that compares the things itself.
     reuse_penalty: float = 0.25  # In log-odds, for each sentence that a source has already given.
     most_of_a_study: int = 3  # Sentences from one paper, where there are many sources.
     most_of_a_paper: int = 6  # In a review that has few papers.
@@ -234,8 +235,9 @@ class Reports:
     title_words: int = 4  # The writer is not shown a longer title.
     paragraph: int = 4  # Sentences, with its topic sentence.
     follows_from: float = 0.9  # The probability that a summing-up or a guess follows from a sentence.
+    granted_from: float = -0.8  # The model's log-odds that a paper says what its answer does.
     replies_from: float = 0.97  # For an answer, when the checker has the question too, and so grants more.
-    grounded_from: float = 0.4  # The share of its terms that this sentence must have,
+    grounded_from: float = 0.4  # The share of a summing-up's terms that its sentence must have,
     accounted_from: float = 0.65  # and that it or the report's questions must.
     drifts_by: int = 7  # Terms and breaks of order, beyond which a sentence gets a second draft.
     quoted_share: float = 0.1  # Of all sentences.

@@ -129,14 +129,15 @@ def test_like_papers_share_a_paragraph_and_their_answers_are_listed_once(open_ho
 
 
 @pytest.mark.parametrize(
-    ("question", "stem", "is_kept"),
+    ("question", "stem", "denied", "is_kept"),
     [
-        ("How are steel piers protected?", "Steel piers can be protected with", True),
-        ("What weakens steel piers?", "Steel piers are weakened by", False),
+        ("How are steel piers protected?", "Steel piers can be protected with", [], True),
+        ("How are steel piers protected?", "Steel piers can be protected with", ["Source: Zinc wax"], False),
+        ("What weakens steel piers?", "Steel piers are weakened by", [], False),
     ],
 )
-def test_an_answer_that_is_bent_to_fit_its_question_is_denied(open_home, question, stem, is_kept):
-    workspace = open_home(plan=[question], stem=stem, shows={"zinc": "zinc wax."})
+def test_an_answer_that_is_bent_to_fit_its_question_is_denied(open_home, question, stem, denied, is_kept):
+    workspace = open_home(plan=[question], stem=stem, shows={"zinc": "zinc wax."}, minor=denied)
     text = "Here we brush zinc wax on to steel piers under water. We find that the wax stops rust for thirty years."
     stock(workspace, {"Zinc wax for steel piers": text})
     state = written(workspace, question)
@@ -253,6 +254,41 @@ def test_a_comparison_leads_with_an_answer_on_each_thing(open_home):
     stock(workspace, documents)
     state = written(workspace, "Compare barges and trains during frosts", "deep")
     assert state.answer.text == "Barges are halted during frosts. Trains are delayed during frosts."
+
+
+@pytest.mark.parametrize(
+    ("ending", "lead"),
+    [
+        ("are halted by ice during frosts.", "Barges are halted by ice."),
+        ("are halted by ice because of frosts.", ""),
+        ("would be halted by ice.", ""),
+    ],
+)
+def test_an_answer_neither_adds_the_setting_nor_loses_a_condition(open_home, ending, lead):
+    shows, compares = {"Barges": ending, "Trains": "are delayed during frosts."}, ["barges; trains", "none", ""]
+    workspace = open_home(plan=["?"], form="comparison", compares=compares, setting="during frosts", shows=shows)
+    documents = {
+        "Canals": "Barges are halted by ice, and their crews are then sent home without pay.",
+        "Points": "Trains are delayed during frosts, since their points stick.",
+    }
+    stock(workspace, documents)
+    state = written(workspace, "Compare barges and trains during frosts", "deep")
+    assert state.answer.text.startswith(lead or "Barges are halted by ice, and")
+    assert not any(ending[:-1] in claim.text for claim in state.said())
+
+
+def test_a_comparisons_conclusions_open_with_how_a_source_ranks_its_things(open_home):
+    compares = ["Orlen Canal; Calder Canal", "none", ""]
+    documents = {
+        "Orlen": "The Orlen Canal carries 60% of the country's grain from the inland farms to the ports.",
+        "Calder": "The Calder Canal was dug in 1820 to bring coal down from the northern mines.",
+        "Both": "The Orlen is two metres deeper than the Calder along its whole length.",
+    }
+    stock(workspace := open_home(plan=["?"], form="comparison", compares=compares), documents)
+    state = written(workspace, "Compare the Orlen and the Calder Canal", "deep")
+    [conclusions] = [section for section in state.sections if section.part == "conclusions"]
+    assert state.compared.things == ("the Orlen Canal", "the Calder Canal")
+    assert conclusions.paragraphs[0][0].text == documents["Both"]
 
 
 def test_the_finding_that_plainly_answers_leads_before_any_paragraphs_point(open_home):
