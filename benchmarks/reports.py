@@ -26,8 +26,8 @@ from benchmarks.trust import CASES, research
 
 # Each with its corpus and its depth.
 TOPICS: dict[str, tuple[str, Depth, str]] = {
-    "review": ("scholarqa", "deep", "How are gravitational waves detected, and what has been learned from them?"),
-    "comparison": ("climate", "deep", "Compare the Pacific, the Atlantic and the Indian Ocean under climate change"),
+    "review": ("scholarqa", "deep", "How can phonons be controlled in nanoscale devices?"),
+    "comparison": ("climate", "deep", "Compare deforestation, transport and livestock as sources of greenhouse gases"),
     "chinese": ("climate", "standard", "海平面为什么在上升，会带来什么影响？"),
     "web": ("", "standard", "Why did Silicon Valley Bank collapse, and what followed?"),
 }
