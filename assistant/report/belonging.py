@@ -21,6 +21,7 @@ SHORTCOMINGS = ("There is a problem.", "This is about shortcomings.")
 IS_A_DRAWBACK = "Does this sentence tell of a drawback, an obstacle or a risk?"
 OTHER = "Other"
 HEADING_TOKENS = 8
+SEVERAL = 3  # Sections.
 SORT = Task("You are an editor who sorts sentences into the sections of a research report.", ())
 HEADINGS = Task(
     "Give each section of the report a heading of one to three words, which says what sets it apart from the others.",
@@ -109,8 +110,17 @@ class Sorter:
         return self._is_hasty or granted(self._research, said, IS_A_DRAWBACK) >= self._tuning.bears_from
 
     def _asked(self, quote: Quote) -> list[float]:
+        """Among several sections the model leans to the first, so it is asked from both ends."""
+        sections = list(zip(self._headings, self._questions, strict=True))
+        chances = self._chosen(quote, sections)
+        if len(sections) < SEVERAL:
+            return chances
+        *backwards, of_none = self._chosen(quote, sections[::-1])
+        return np.mean([chances, [*backwards[::-1], of_none]], axis=0).tolist()
+
+    def _chosen(self, quote: Quote, sections: Sequence[tuple[str, str]]) -> list[float]:
         """By heading, since the model picks letters and numbers by their place."""
-        sections = [*zip(self._headings, self._questions, strict=True), (OTHER, "none of these")]
+        sections = [*sections, (OTHER, "none of these")]
         listed = "".join(f"- {heading}: {question}\n" for heading, question in sections)
         request = f"The sections:\n{listed}\nSentence: {shown(self._research, quote)}\nWhich section does it belong in?"
         return self._research.model.choose(SORT.prompt(request, "Section:"), [f" {each}" for each, _ in sections])
