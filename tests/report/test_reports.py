@@ -5,6 +5,7 @@ import pypdfium2
 import pytest
 from examples import PLAN, SAMPLE, TOPIC
 from homes import ask, pdf_text, stock
+from scripted import ScriptedModel
 
 from assistant.export.files import export
 from assistant.export.record import record_of
@@ -476,6 +477,17 @@ def test_a_chinese_report_leaves_no_word_untranslated(open_home, monkeypatch, wo
     monkeypatch.setattr(model, "_reply", lambda prompt: f" {written}" if prompt.system == REPORTING else reply(prompt))
     text = ask(workspace, "淤泥对鲱鱼卵有什么影响？", depth="standard", sources=["library"])["markdown"]
     assert (written in text) == is_kept
+
+
+def test_a_model_that_leans_to_the_first_section_is_asked_from_both_ends(open_home, monkeypatch):
+    chosen = set()
+    monkeypatch.setattr(ScriptedModel, "_section", lambda _, request, headings: chosen.add(headings[0]) or headings[0])
+    plan = [f"How has the dam changed the bay’s {each}?" for each in ("wildlife", "climate", "economy")]
+    wages = "Since the dam was built, wages on the bay have fallen by a tenth."
+    stock(workspace := open_home(plan=plan), {"Terns": "The dam drove the terns from the bay.", "Work": wages})
+    state = workspace.run(ask(workspace, "the dam on the bay", depth="deep", sources=["library"])["id"])
+    assert chosen == {"Wildlife", "Economy"}
+    assert placed_in(state, state.topics.index(plan[2])) == [wages]
 
 
 def test_a_thin_section_takes_what_is_about_its_heading_from_a_full_one(open_home):
