@@ -115,7 +115,7 @@ def plan_comparison(research: Research, found: SearchRound, count: int) -> Step[
 
 def _as_asked(thing: str, question: str) -> str:
     """With its article, which the model leaves off. It may also have completed the name."""
-    return f"the {thing}" if ("the", *words(thing)[:1]) in pairwise(words(question)) else thing
+    return f"the {thing}" if ("the", "".join(words(thing)[:1])) in pairwise(words(question)) else thing
 
 
 def tabulate(research: Research) -> Step[None]:
