@@ -89,7 +89,9 @@ def lay_out(state: RunState, style: CitationStyle = "numeric") -> Report:
 def heading_of(state: RunState, section: WrittenSection) -> str:
     if section.topic is not None:
         return state.topics[section.topic]
-    return section.title if section.part == "draft" else translator(state.language)(HEADINGS[section.part])
+    if section.title or section.part == "draft":
+        return section.title
+    return translator(state.language)(HEADINGS[section.part])
 
 
 def gaps(state: RunState) -> list[str]:

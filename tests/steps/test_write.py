@@ -24,6 +24,18 @@ def test_half_an_answer_is_given_and_the_other_half_is_named(open_home):
     assert "What did the Arlo Dam cost?" in record["markdown"]
 
 
+def test_each_account_in_an_answer_stands_under_its_own_question(open_home):
+    piles = "The Arlo Dam was raised on oak piles, which were driven in winter."
+    says = {
+        "Why was the Arlo Dam built?": [REASON, "The Arlo Dam was also built to hold back spring floods."],
+        "How was the Arlo Dam raised?": [piles, "The Arlo Dam was raised with granite that came by rail."],
+    }
+    workspace = open_home(parts=dict.fromkeys(says, "explanation"), says=says)
+    stock(workspace, {title: " ".join(lines) for title, lines in zip(["Aims", "Works"], says.values(), strict=True)})
+    text = ask(workspace, "why and how was the arlo dam built", sources=["library"])["markdown"]
+    assert [line[3:] for line in text.splitlines() if line.startswith("## ")] == [*says, "References"]
+
+
 def test_findings_that_are_only_on_the_subject_are_no_answer(open_home):
     stock(workspace := open_home(answer="88 metres", answered=False), DOCUMENTS)
     record = ask(workspace, "How wide is the Arlo Dam?")
