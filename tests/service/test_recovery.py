@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,6 +16,7 @@ from assistant.errors import LeadlineError
 from assistant.export.record import record_of
 from assistant.models import loading, opening
 from assistant.models.cache import silent
+from assistant.models.encoders import Encoder
 from assistant.run.types import Options
 from assistant.service import jobs
 from assistant.service.workspace import Workspace
@@ -44,6 +46,8 @@ def cut_off(workspace, events):
 def test_a_run_cut_off_anywhere_ends_the_same_and_repeats_no_search(
     open_home, monkeypatch, question, options, script, stride
 ):
+    run = cache(Encoder._run)  # Each resumption asks the encoders much the same.
+    monkeypatch.setattr(Encoder, "_run", lambda encoder, inputs, _stop: run(encoder, tuple(inputs), None).copy())
     stock(workspace := open_home(**script), DOCUMENTS)
     queries, find = [], workspace.find
     monkeypatch.setattr(workspace, "find", lambda query, *rest: queries.append(query) or find(query, *rest))
